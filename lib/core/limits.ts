@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+/** Every stated bound on input. Each is set above real use. */
+export const LIMITS = {
+  bodyBytes: 4 * MIB,
+  nestingDepth: 64,
+  configBytes: 2 * MIB,
+  /** A larger result is stored cut, and the record says so. */
+  resultBytes: 16 * MIB,
+  /** Goals, reasons, questions and answers. */
+  textChars: 20_000,
+  evidenceSteps: 100,
+  openStepsPerRun: 1_000,
+  waitSeconds: 300,
+  pageItems: 500,
+} as const;

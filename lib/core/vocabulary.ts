@@ -1,0 +1,86 @@
+export const ROLES = ['approver', 'auditor', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+export const RISK_LEVELS = ['low', 'medium', 'high', 'critical'] as const;
+export type RiskLevel = (typeof RISK_LEVELS)[number];
+
+export const TOOL_ACTIONS = ['read', 'write', 'external'] as const;
+export type ToolAction = (typeof TOOL_ACTIONS)[number];
+
+export const AUTONOMY_LEVELS = ['runs_alone', 'needs_approval', 'suspended'] as const;
+export type AutonomyLevel = (typeof AUTONOMY_LEVELS)[number];
+
+export const CALL_STATUSES = [
+  'blocked',
+  'pending',
+  'approved',
+  'executing',
+  'succeeded',
+  'failed',
+  'unknown',
+  'rejected',
+  'expired',
+  'stale',
+  'cancelled',
+] as const;
+export type CallStatus = (typeof CALL_STATUSES)[number];
+
+export const APPROVAL_STATUSES = [
+  'pending',
+  'approved',
+  'rejected',
+  'edited',
+  'expired',
+  'stale',
+  'cancelled',
+] as const;
+export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];
+
+export const RUN_STATUSES = [
+  'running',
+  'completed',
+  'failed',
+  'cancelled',
+  'terminated',
+  'quota_exceeded',
+  'idle',
+] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** Why a call did not succeed. */
+export const CALL_CODES = {
+  tool_not_allowed: 'The context does not list the tool, or denies it.',
+  tool_unavailable: 'The tool’s MCP server has not yet given its definition.',
+  host_not_allowed: 'The context’s egress list does not hold the tool’s host.',
+  invalid_params: 'The parameters do not fit the tool’s schema.',
+  constraint_violated: 'A parameter breaks one of `param_constraints`.',
+  rule_denied: 'A `deny` rule matched.',
+  rule_error: 'A rule or another expression could not be evaluated.',
+  limit_exceeded: 'A cap across runs would be passed.',
+  quota_exceeded: 'The run has used up a quota.',
+  too_many_open_steps: 'The run has too many unfinished steps.',
+  agent_suspended: 'The agent is suspended from this tool.',
+  invalid_evidence: 'The evidence names a step that the run does not have.',
+  run_ended: 'The run has ended.',
+  key_held: 'The key is held after its run was stopped.',
+  key_revoked: 'The key that proposed the call was revoked.',
+  twin_unknown: 'An identical write has an unknown outcome.',
+  target_unreadable: 'The target’s state could not be read.',
+  precondition_failed: 'A precondition on the target does not hold.',
+  target_changed: 'The target changed after it was shown.',
+  tool_changed: 'The tool’s registration changed after the call was proposed.',
+  more_approvers_needed: 'Today’s policy asks for more approvers than the call has.',
+  approver_ineligible: 'An approver lost the authority to approve.',
+  rejected_by_approver: 'A person rejected the call.',
+  already_rejected: 'A person rejected the same action earlier in the run.',
+  approval_timeout: 'Nobody decided in time.',
+  approval_too_old: 'The call was not dispatched while its permission held.',
+  cancelled_by_agent: 'The agent withdrew the call.',
+  target_error: 'The target answered with an error.',
+  target_unreachable: 'The request did not reach the target.',
+  timeout: 'The target did not answer in time.',
+  connection_lost: 'The connection ended before the answer arrived.',
+  lease_lost: 'No outcome was reported before the lease ran out.',
+  not_applied: 'A person found that the write did not take effect.',
+} as const;
+export type CallCode = keyof typeof CALL_CODES;

@@ -1,0 +1,185 @@
+import { z } from 'zod';
+import { isJsonObject, type Json, type JsonObject } from './json';
+import { LIMITS } from './limits';
+import {
+  APPROVAL_STATUSES,
+  CALL_CODES,
+  CALL_STATUSES,
+  type CallCode,
+  RISK_LEVELS,
+  RUN_STATUSES,
+} from './vocabulary';
+
+export const id = z
+  .string()
+  .regex(
+    /^[A-Za-z0-9][A-Za-z0-9_.:-]{0,127}$/,
+    'must be 1 to 128 of A-Z a-z 0-9 _ . : - and start with a letter or digit',
+  );
+export const text = z.string().max(LIMITS.textChars);
+
+// These pass their value through untouched: a copy would drop a key named `__proto__`.
+export const json = z.unknown() as z.ZodType<Json>;
+export const jsonObject = z
+  .unknown()
+  .refine(isJsonObject, 'must be a JSON object')
+  .meta({ type: 'object' }) as z.ZodType<JsonObject>;
+
+export const Page = z.object({
+  cursor: z.string().max(1024).optional(),
+  limit: z.coerce.number().int().min(1).max(LIMITS.pageItems).default(100),
+});
+export interface List<Item> {
+  items: Item[];
+  next_cursor: string | null;
+}
+
+export const Wait = z.object({ wait: z.coerce.number().min(0).max(LIMITS.waitSeconds).default(0) });
+
+export const OpenRun = z.strictObject({
+  run_id: id.optional(),
+  goal: text.optional(),
+  env: jsonObject.optional(),
+  on_behalf_of: text.optional(),
+  parent_run_id: id.optional(),
+});
+
+export const FinishRun = z.strictObject({
+  status: z.enum(['completed', 'failed', 'cancelled']),
+  output: json.optional(),
+});
+
+export const RunStatusAnswer = z.object({ run_id: id, status: z.enum(RUN_STATUSES) });
+
+export const ProposeCall = z.strictObject({
+  step_id: id,
+  tool: z
+    .string()
+    .min(1)
+    .max(200)
+    .regex(/^\P{Cc}+$/u, 'must not hold control characters'),
+  params: jsonObject.default({}),
+  reason: text.optional(),
+  suggested_params: jsonObject.optional(),
+  evidence: z.array(id).max(LIMITS.evidenceSteps).optional(),
+  claim_id: id.optional(),
+});
+
+export const ClaimCall = z.strictObject({ claim_id: id, params: jsonObject });
+
+export const ReportOutcome = z.strictObject({
+  claim_id: id,
+  status: z.enum(['succeeded', 'failed', 'unknown']),
+  result: json.optional(),
+});
+
+/** A value that an edit added has no `from`; one that it removed has no `to`. */
+export const Change = z.object({ path: z.string(), from: json.optional(), to: json.optional() });
+export type Change = z.infer<typeof Change>;
+
+export const Call = z.object({
+  run_id: id,
+  step_id: id,
+  status: z.enum(CALL_STATUSES),
+  tool: z.string(),
+  params: jsonObject,
+  action_hash: z.string(),
+  approval_id: z.string().optional(),
+  approval_url: z.string().optional(),
+  expires_at: z.string().optional(),
+  operation_id: z.string().optional(),
+  result: json.optional(),
+  result_cut: z.boolean().optional(),
+  code: z.enum(Object.keys(CALL_CODES) as CallCode[]).optional(),
+  reason: z.string().optional(),
+  edited: z
+    .object({ by: z.string(), step_id: id, changes: z.array(Change), reason: z.string().optional() })
+    .optional(),
+  repeated: z.boolean().optional(),
+  /** True when the request's own `claim_id` holds the call: run the tool now, then report the outcome. */
+  claimed: z.boolean().optional(),
+});
+export type Call = z.infer<typeof Call>;
+
+export const AgentTool = z.object({
+  tool: z.string(),
+  description: z.string().optional(),
+  action: z.string(),
+  risk_level: z.enum(RISK_LEVELS),
+  input_schema: jsonObject,
+  output_schema: jsonObject.optional(),
+  executed_by: z.enum(['gate', 'agent']),
+});
+export type AgentTool = z.infer<typeof AgentTool>;
+
+export const AskQuestion = z.strictObject({
+  step_id: id,
+  question: text.min(1),
+  choices: z.array(z.string().min(1).max(500)).min(1).max(50).optional(),
+  /** With choices, whether another answer may be typed. */
+  free_text: z.boolean().optional(),
+  timeout_minutes: z.number().positive().max(43_200).default(60),
+});
+
+export const Question = z.object({
+  run_id: id,
+  step_id: id,
+  status: z.enum(['pending', 'answered', 'expired', 'cancelled']),
+  question: z.string(),
+  choices: z.array(z.string()).optional(),
+  free_text: z.boolean(),
+  expires_at: z.string(),
+  answer: z.string().optional(),
+  answered_by: z.string().optional(),
+});
+export type Question = z.infer<typeof Question>;
+
+const decision = { action_hash: z.string().max(100), reason: text.optional() };
+export const Decide = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('approve'), ...decision }),
+  z.strictObject({
+    kind: z.literal('reject'),
+    ...decision,
+    then: z.enum(['replan', 'terminate']).optional(),
+  }),
+  z.strictObject({ kind: z.literal('edit'), ...decision, params: jsonObject }),
+]);
+export type Decide = z.infer<typeof Decide>;
+
+export const Approval = z.object({
+  approval_id: z.string(),
+  status: z.enum(APPROVAL_STATUSES),
+  run_id: id,
+  step_id: id,
+  agent: z.string(),
+  context: z.string(),
+  environment: z.string(),
+  tool: z.string(),
+  risk_level: z.enum(RISK_LEVELS),
+  params: jsonObject,
+  action_hash: z.string(),
+  approvers_required: z.number(),
+  groups: z.array(z.string()),
+  decisions: z.array(
+    z.object({
+      kind: z.enum(['approve', 'reject', 'edit']),
+      by: z.string(),
+      at: z.string(),
+      reason: z.string().optional(),
+    }),
+  ),
+  requested_at: z.string(),
+  expires_at: z.string(),
+  closed_at: z.string().optional(),
+  /** Where the call stands now. After an edit it is `edited`, and `replaced_by` names the step that took over. */
+  call_status: z.enum([...CALL_STATUSES, 'edited']),
+  replaces: id.optional(),
+  replaced_by: id.optional(),
+  side_effects: z.array(z.string()),
+});
+export type Approval = z.infer<typeof Approval>;
+
+export const ResolveOperation = z.strictObject({
+  outcome: z.enum(['applied', 'not_applied']),
+  reason: text.min(1),
+});

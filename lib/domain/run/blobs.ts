@@ -1,0 +1,53 @@
+import type { FieldIssue } from '@/lib/core/errors';
+import { sha256 } from '@/lib/core/hash';
+import type { JsonObject } from '@/lib/core/json';
+import type { CallDescription, Ground, LimitUse } from '@/lib/domain/policy/types';
+
+export interface Blob {
+  digest: string;
+  salt: string;
+  /** JSON text. */
+  content: string;
+}
+
+/**
+ * Within a run, equal content has one digest, so the core compares digests. The salt travels with the blob
+ * alone: once both are erased, the digest that stays in the log gives nothing to guess from.
+ */
+export function makeBlob(streamSalt: string, content: string): Blob {
+  const salt = sha256(streamSalt + content).slice(0, 32);
+  return { digest: sha256(salt + content), salt, content };
+}
+
+export interface BriefBlob {
+  goal?: string;
+  on_behalf_of?: string;
+  env?: JsonObject;
+}
+
+/** The agent's own account of a call. */
+export interface NoteBlob {
+  reason?: string;
+  suggested_params?: JsonObject;
+  evidence?: string[];
+}
+
+export interface VerdictBlob {
+  grounds: Ground[];
+  limits: LimitUse[];
+  issues?: FieldIssue[];
+}
+
+/** What the registration told the approver, fixed when the request was made. */
+export interface CardBlob extends CallDescription {
+  description?: string;
+  reversible: 'full' | 'partial' | 'none';
+  impact_scope: 'single_record' | 'single_domain' | 'cross_domain' | 'global';
+  rollback?: { method: string; cost?: string };
+}
+
+export interface QuestionBlob {
+  question: string;
+  choices?: string[];
+  free_text: boolean;
+}

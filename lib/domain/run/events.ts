@@ -1,0 +1,165 @@
+import type { JsonObject } from '@/lib/core/json';
+import type { AutonomyLevel, CallCode, RiskLevel, Role, RunStatus, ToolAction } from '@/lib/core/vocabulary';
+
+/*
+ * The events of a run's stream. They are a stored format: add to them, and never change a meaning.
+ * A `*_digest` names a blob of the same run; `blobs.ts` has their shapes. Times are ISO 8601 in UTC.
+ */
+
+export type ExecutorKind = 'http' | 'mcp' | 'agent';
+export type AfterRejection = 'replan' | 'terminate';
+
+export interface StepRef {
+  run_id: string;
+  step_id: string;
+}
+
+/** The intent to send, with the lease of whoever sends. For an `agent` tool the lease's id is the claim's. */
+export interface Dispatch {
+  operation_id: string;
+  lease_id: string;
+  lease_until: string;
+}
+
+/** What a verdict rested on besides the call, the run, the configuration and the event's time. */
+export interface VerdictFacts {
+  config_version: number;
+  evaluator: number;
+  /** Left out when it is `runs_alone`. */
+  autonomy?: AutonomyLevel;
+  /** An identical write whose outcome is unknown. */
+  twin?: StepRef;
+  /** The random number that chose whether to spot-check. */
+  draw?: number;
+  /** A `TargetState` blob. */
+  target_digest?: string;
+  /** A `VerdictBlob`, which holds the limits' totals. Left out when nothing but the risk level spoke. */
+  verdict_digest?: string;
+}
+
+/** Who acted, with the authority that they had then. */
+export interface PersonRef {
+  user_id: string;
+  email: string;
+  roles: Role[];
+  groups: string[];
+}
+
+export interface Ending {
+  code: CallCode;
+  /** A string blob. */
+  reason_digest?: string;
+  facts?: VerdictFacts;
+}
+
+export interface Answer {
+  status: 'succeeded' | 'failed' | 'unknown' | 'stale';
+  result_digest?: string;
+  result_cut?: true;
+  http_status?: number;
+  code?: CallCode;
+  reason_digest?: string;
+}
+
+export interface RunPayloads {
+  run_started: {
+    context: string;
+    agent: string;
+    environment: string;
+    key_id: string;
+    implicit?: true;
+    parent_run_id?: string;
+    /** A `BriefBlob`. */
+    brief_digest?: string;
+  };
+  run_finished: { status: Exclude<RunStatus, 'running'>; output_digest?: string; key_held_until?: string };
+  key_released: { person?: PersonRef };
+
+  /** A call and its verdict. An allowed call that is sent at once carries its `dispatch`. */
+  tool_call: {
+    tool: string;
+    params_digest: string;
+    /** A `NoteBlob`. */
+    note_digest?: string;
+    action_hash: string;
+    key_id: string;
+    risk_level: RiskLevel;
+    /** These three are left out when the context has no such tool. */
+    action?: ToolAction;
+    executor?: ExecutorKind;
+    registration_digest?: string;
+    /** A salted digest of the target's version as it was read. */
+    target_version?: string;
+    policy_decision: 'allow' | 'require_approval' | 'deny' | 'repeat_rejection';
+    code?: CallCode;
+    reason_digest?: string;
+    approval_id?: string;
+    /** The step whose edit this is, or whose rejection this repeats. */
+    replaces?: string;
+    repeats?: string;
+    spot_check?: true;
+    /** Until when an allowed call may wait for its claim. */
+    valid_until?: string;
+    dispatch?: Dispatch;
+    facts: VerdictFacts;
+  };
+
+  approval_requested: {
+    approval_id: string;
+    approvers_required: number;
+    groups: string[];
+    excluded_user_id?: string;
+    expires_at: string;
+    valid_ms: number;
+    on_reject: AfterRejection;
+    /** A `CardBlob`. */
+    card_digest: string;
+  };
+  approval_vote: {
+    approval_id: string;
+    kind: 'approve' | 'reject' | 'edit';
+    action_hash: string;
+    person: PersonRef;
+    reason_digest?: string;
+  };
+  approval_granted: { approval_id: string; valid_until: string };
+  /** `changes_digest` is a `Change[]` blob. */
+  call_edited: { approval_id: string; replaced_by: string; changes_digest: string };
+  call_rejected: Ending & { then: AfterRejection };
+  call_expired: Ending;
+  call_cancelled: Ending;
+  /** The recheck before dispatch stopped the call. */
+  call_blocked: Ending;
+  call_stale: Ending;
+  rejection_lifted: { person: PersonRef; reason_digest?: string };
+
+  call_dispatched: Dispatch & { facts: VerdictFacts };
+  call_outcome: Answer;
+  /** An answer from a sender whose lease had gone. It is evidence, and changes no status. */
+  late_answer: Answer & { contradicts?: true };
+  call_resolved: { outcome: 'applied' | 'not_applied'; person: PersonRef; reason_digest: string };
+  /** An MCP client was handed the outcome of a write. */
+  outcome_delivered: Record<string, never>;
+  spot_check_reviewed: { verdict: 'fine' | 'not_fine'; person: PersonRef; reason_digest?: string };
+
+  /** `question_digest` is a `QuestionBlob`, and `answer_digest` a string blob. */
+  question_asked: { question_digest: string; expires_at: string };
+  question_answered: { answer_digest: string; person: PersonRef };
+  question_closed: { status: 'expired' | 'cancelled' };
+}
+
+export type RunEventType = keyof RunPayloads;
+
+/** An event as `decide` makes it and `fold` reads it. The log adds its place in the chain. */
+export type RunEvent<Type extends RunEventType = RunEventType> = {
+  [T in Type]: {
+    event_type: T;
+    step_id: string | null;
+    ts: string;
+    /** `agent:NAME`, `user:EMAIL`, `operator` or `gate`. */
+    actor: string;
+    payload: RunPayloads[T];
+    /** Versions beyond the gate's own, such as an MCP server's. */
+    env?: JsonObject;
+  };
+}[Type];

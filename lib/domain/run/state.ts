@@ -1,0 +1,140 @@
+import type {
+  ApprovalStatus,
+  CallCode,
+  CallStatus,
+  RiskLevel,
+  RunStatus,
+  ToolAction,
+} from '@/lib/core/vocabulary';
+import type { AfterRejection, Dispatch, ExecutorKind } from './events';
+
+/** A run's counters. Its size does not follow the number of finished steps. */
+export interface RunState {
+  run_id: string;
+  context: string;
+  agent: string;
+  environment: string;
+  key_id: string;
+  status: RunStatus;
+  implicit?: true;
+  parent_run_id?: string;
+  brief_digest?: string;
+  output_digest?: string;
+  started_at: string;
+  /** The time of the latest event. */
+  active_at: string;
+  ended_at?: string;
+  key_held_until?: string;
+  /** The number of the latest event. */
+  seq: number;
+  steps: number;
+  /** What the calls quota counts. */
+  calls: number;
+  /** Steps that are pending, approved, executing or unknown. */
+  open: string[];
+  /** Standing rejections: from `actionKey` to the step that a person rejected. */
+  rejected: Record<string, string>;
+  /** The latest write that was not refused on arrival. */
+  last_write?: string;
+}
+
+export interface Vote {
+  kind: 'approve' | 'reject' | 'edit';
+  user_id: string;
+  email: string;
+  at: string;
+  reason_digest?: string;
+}
+
+export interface ApprovalState {
+  approval_id: string;
+  status: ApprovalStatus;
+  approvers_required: number;
+  groups: string[];
+  excluded_user_id?: string;
+  requested_at: string;
+  expires_at: string;
+  closed_at?: string;
+  valid_ms: number;
+  on_reject: AfterRejection;
+  card_digest: string;
+  votes: Vote[];
+}
+
+interface StepBase {
+  step_id: string;
+  /** The numbers of the step's first and latest events. */
+  seq: number;
+  last_seq: number;
+  created_at: string;
+  ended_at?: string;
+}
+
+export interface CallStep extends StepBase {
+  kind: 'call';
+  /** `approved` is permitted and not yet dispatched. An `edited` step answers for `replaced_by`. */
+  status: CallStatus | 'edited';
+  tool: string;
+  params_digest: string;
+  note_digest?: string;
+  action_hash: string;
+  key_id: string;
+  risk_level: RiskLevel;
+  action?: ToolAction;
+  executor?: ExecutorKind;
+  registration_digest?: string;
+  config_version: number;
+  target_version?: string;
+  target_digest?: string;
+  verdict_digest?: string;
+  approval?: ApprovalState;
+  valid_until?: string;
+  dispatch?: Dispatch;
+  result_digest?: string;
+  result_cut?: true;
+  code?: CallCode;
+  reason_digest?: string;
+  /** On a replacement: the step that it replaced, and the step that the agent first sent. */
+  replaces?: string;
+  origin?: { step_id: string; params_digest: string };
+  replaced_by?: string;
+  changes_digest?: string;
+  repeats?: string;
+  lifted?: true;
+  /** The status of the latest late answer. */
+  late?: string;
+  delivered_at?: string;
+  spot_check?: 'open' | 'fine' | 'not_fine';
+}
+
+export interface QuestionStep extends StepBase {
+  kind: 'question';
+  status: 'pending' | 'answered' | 'expired' | 'cancelled';
+  question_digest: string;
+  expires_at: string;
+  answer_digest?: string;
+  answered_by?: string;
+}
+
+export type StepState = CallStep | QuestionStep;
+
+/** A run with some of its steps, or all of them. */
+export interface RunView {
+  run: RunState | undefined;
+  /** `undefined` records that the run has no such step. An id that is absent was not looked up. */
+  steps: Map<string, StepState | undefined>;
+}
+
+export const OPEN_STATUSES: readonly StepState['status'][] = ['pending', 'approved', 'executing', 'unknown'];
+
+export function actionKey(tool: string, paramsDigest: string): string {
+  return `${paramsDigest} ${tool}`;
+}
+
+export function isWrite(step: Pick<CallStep, 'action'>): boolean {
+  return step.action !== 'read';
+}
+
+export function runStream(runId: string): string {
+  return `run:${runId}`;
+}

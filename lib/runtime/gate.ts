@@ -1,0 +1,47 @@
+import type { Logger } from 'pino';
+import { Authorities } from '@/lib/auth/authorities';
+import type { Database } from '@/lib/db/database';
+import { createExecutors, type Executors } from '@/lib/executors/executors';
+import { Clock } from '@/lib/log/clock';
+import { Log } from '@/lib/log/log';
+import { Background } from './background';
+import { RunCache } from './run-cache';
+import { Signals } from './signals';
+
+/** One node: all that a service needs. It holds caches, and no state that matters. */
+export interface Gate {
+  db: Database;
+  clock: Clock;
+  log: Log;
+  authorities: Authorities;
+  executors: Executors;
+  runs: RunCache;
+  signals: Signals;
+  background: Background;
+  logger: Logger;
+  /** Where people reach the console, with no trailing slash. The launcher sets it once it has a port. */
+  publicUrl: string;
+}
+
+export function createGate(db: Database, logger: Logger, publicUrl: string): Gate {
+  const clock = new Clock();
+  return {
+    db,
+    clock,
+    log: new Log(db, clock),
+    authorities: new Authorities(db),
+    executors: createExecutors(logger),
+    runs: new RunCache(),
+    signals: new Signals(db, logger),
+    background: new Background(logger),
+    logger,
+    publicUrl,
+  };
+}
+
+/** Stops due work, releases waiting agents, and lets what is in flight record its outcome. The database stays open. */
+export async function closeGate(gate: Gate): Promise<void> {
+  gate.signals.close();
+  await gate.background.close();
+  await gate.executors.close();
+}
