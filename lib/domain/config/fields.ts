@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import type { Json, JsonObject } from '@/lib/core/json';
+
+const YEAR_MINUTES = 366 * 24 * 60;
+
+function named(pattern: RegExp, longest: number) {
+  const message = `use up to ${longest} letters, digits, "_", "-" and ".", starting with a letter or digit`;
+  return z.string().max(longest, message).regex(pattern, message);
+}
+
+/** Of a tenant, context, server or environment. */
+export const name = named(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, 64);
+/** The names that MCP lets a tool have. */
+export const toolName = named(/^[A-Za-z0-9_][A-Za-z0-9_.-]*$/, 128);
+export const text = z.string().regex(/\S/, 'must not be empty');
+export const minutes = z.number().positive().max(YEAR_MINUTES);
+export const approvers = z.int().min(1).max(20);
+export const environments = z.array(name).min(1).optional();
+
+/** YAML reads the expressions `1` and `true` as a number and a boolean. */
+export const expression = z.preprocess(
+  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+  text,
+);
+export const expressions = z.record(text, expression);
+
+/** The reader of the file yields nothing but JSON. */
+export const json = z.custom<Json>();
+export const jsonObject = z.record(z.string(), json) satisfies z.ZodType<JsonObject>;
+
+export const headers = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is not a header name'),
+  z.string().regex(/^[^\r\n]*$/, 'a header holds one line'),
+);
+
+/** One of `values`, in any letter case. */
+export function choice<const Values extends readonly [string, ...string[]]>(values: Values) {
+  const spelled = (value: unknown) =>
+    values.find((known) => typeof value === 'string' && known.toLowerCase() === value.toLowerCase()) ?? value;
+  return z.preprocess(spelled, z.enum(values));
+}

@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { RISK_LEVELS, TOOL_ACTIONS, type RiskLevel } from '@/lib/core/vocabulary';
+import { executorSchema, type Executor } from './executor-schema';
+import {
+  approvers,
+  choice,
+  environments,
+  expression,
+  expressions,
+  jsonObject,
+  minutes,
+  text,
+  toolName,
+} from './fields';
+
+export const RESERVED_TOOL_NAMES = ['wait_for_approval', 'ask_human'];
+export const RISK_APPROVERS: Record<RiskLevel, number> = { low: 0, medium: 1, high: 1, critical: 2 };
+
+const choices = z.array(z.union([z.string(), z.number(), z.boolean(), z.null()])).min(1);
+const directory = z.string().startsWith('/', 'must be an absolute path');
+
+const constraint = z.strictObject({
+  min: z.number().optional(),
+  max: z.number().optional(),
+  one_of: choices.optional(),
+  pattern: text.optional(),
+  max_items: z.int().min(0).optional(),
+  path_under: z.union([directory, z.array(directory).min(1)]).optional(),
+  optional: z.boolean().optional(),
+});
+export type Constraint = z.output<typeof constraint>;
+
+const rule = z.strictObject({
+  when: expression,
+  then: choice(['deny', 'require_approval', 'allow']),
+  approvers: approvers.optional(),
+  reason: text.optional(),
+});
+
+const limit = z.strictObject({
+  sum: expression.default('1'),
+  per: expression.optional(),
+  window_minutes: minutes,
+  max: z.number().min(0),
+  then: choice(['deny', 'require_approval']).default('deny'),
+  approvers: approvers.optional(),
+});
+
+const approvalPolicy = z.strictObject({
+  required: z.boolean().optional(),
+  approvers: z.int().min(0).max(20).optional(),
+  groups: z.array(text).default([]),
+  sla_minutes: minutes.default(30),
+  valid_minutes: minutes.default(15),
+  on_timeout: choice(['reject']).default('reject'),
+  on_reject: choice(['terminate', 'replan']).default('terminate'),
+  spot_check_rate: z.number().min(0).max(1).optional(),
+});
+
+const target = z.strictObject({
+  read: z.strictObject({ tool: toolName, params: expressions.default({}) }),
+  version: expression.optional(),
+  absent_when: expression.optional(),
+  preconditions: z.array(z.strictObject({ check: expression, message: text })).default([]),
+  before: expressions.default({}),
+  summary: z.array(text).default([]),
+});
+
+const writtenTool = z.strictObject({
+  tool: toolName.refine((tool) => !RESERVED_TOOL_NAMES.includes(tool), 'is the name of a built-in tool'),
+  description: z.string().optional(),
+  domain: text.optional(),
+  environments,
+  action: choice(TOOL_ACTIONS).default('write'),
+  risk_level: choice(RISK_LEVELS).default('critical'),
+  reversible: choice(['full', 'partial', 'none']).default('none'),
+  impact_scope: choice(['single_record', 'single_domain', 'cross_domain', 'global']).default('global'),
+  input_schema: jsonObject.optional(),
+  /** A number or a list is a short form. After loading, only a tool that awaits its server's schema has any. */
+  param_constraints: z.record(text, z.union([constraint, z.number(), choices])).default({}),
+  rules: z.array(rule).default([]),
+  limits: z.array(limit).default([]),
+  reference: expression.optional(),
+  suggest: expressions.default({}),
+  approval_policy: approvalPolicy.prefault({}),
+  side_effects: z.array(text).default([]),
+  affected_count: expression.optional(),
+  target: target.optional(),
+  rollback: z.strictObject({ method: text, cost: text.optional() }).optional(),
+  executor: executorSchema,
+});
+
+/** Of the calls that run without a person, none is sampled unless a rule waived their approval. */
+export function defaultSpotCheckRate(required: boolean, rules: { then: string }[]): number {
+  return required && rules.some(({ then }) => then === 'allow') ? 0.1 : 0;
+}
+
+export const toolSchema = writtenTool.transform((tool) => {
+  const written = tool.approval_policy;
+  const least = RISK_APPROVERS[tool.risk_level];
+  const required = written.required ?? (written.approvers ?? least) > 0;
+  const { groups, sla_minutes, valid_minutes, on_timeout, on_reject } = written;
+  const approval_policy = {
+    required,
+    approvers: written.approvers ?? (required ? Math.max(least, 1) : 0),
+    groups,
+    sla_minutes,
+    valid_minutes,
+    on_timeout,
+    on_reject,
+    spot_check_rate: written.spot_check_rate ?? defaultSpotCheckRate(required, tool.rules),
+  };
+  const executor: Executor =
+    tool.executor.kind === 'mcp'
+      ? {
+          kind: 'mcp',
+          server: tool.executor.server,
+          name: tool.executor.name ?? tool.tool,
+          timeout_seconds: tool.executor.timeout_seconds,
+        }
+      : tool.executor;
+  return { ...tool, approval_policy, executor };
+});
+
+export type Tool = z.output<typeof toolSchema>;
