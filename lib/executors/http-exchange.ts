@@ -1,0 +1,62 @@
+import type { Dispatcher } from 'undici';
+import { LIMITS } from '@/lib/core/limits';
+
+export interface HttpRequest {
+  method: string;
+  url: URL;
+  headers: Record<string, string>;
+  body?: string;
+}
+
+/** All that is known of one request once it is over. */
+export interface Exchange {
+  /** False only if no byte of the request can have left. */
+  sent: boolean;
+  ending: 'complete' | 'too_large' | 'timeout' | 'broken';
+  response?: { status: number; contentType?: string; body: Buffer };
+  error?: Error;
+}
+
+/** Sends the request at most once, follows no redirect, and settles within the time. */
+export function exchange(dispatcher: Dispatcher, request: HttpRequest, timeoutMs: number): Promise<Exchange> {
+  return new Promise((resolve) => {
+    const chunks: Buffer[] = [];
+    let room = LIMITS.resultBytes;
+    let head: { status: number; contentType?: string } | undefined;
+    let started: Dispatcher.DispatchController | undefined;
+    let over = false;
+
+    const timer = setTimeout(end, timeoutMs, 'timeout');
+    function end(ending: Exchange['ending'], error?: Error) {
+      if (over) return;
+      over = true;
+      clearTimeout(timer);
+      const response = head && { ...head, body: Buffer.concat(chunks) };
+      resolve({ sent: started !== undefined, ending, response, error });
+      if (ending !== 'complete') started?.abort(new Error(ending));
+    }
+
+    const { url, method, headers, body } = request;
+    dispatcher.dispatch(
+      { origin: url.origin, path: url.pathname + url.search, method, headers, body, idempotent: false },
+      {
+        // Called with a connection in hand, before the first byte is written. A connection that comes
+        // after we reported "nothing was sent", or a second one, must carry nothing.
+        onRequestStart(controller) {
+          if (over || started) controller.abort(new Error('The request may not be sent now.'));
+          else started = controller;
+        },
+        onResponseStart(_controller, status, received) {
+          if (status >= 200) head = { status, contentType: received['content-type']?.toString() };
+        },
+        onResponseData(_controller, chunk) {
+          chunks.push(chunk.subarray(0, room));
+          room -= chunk.length;
+          if (room < 0) end('too_large');
+        },
+        onResponseEnd: () => end('complete'),
+        onResponseError: (_controller, error) => end('broken', error),
+      },
+    );
+  });
+}

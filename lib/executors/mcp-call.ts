@@ -1,0 +1,80 @@
+import { type Client, ProtocolError, SdkHttpError, type Tool } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import { isJsonObject } from '@/lib/core/json';
+import type { Outcome } from '@/lib/core/outcome';
+import type { McpExecutor } from '@/lib/domain/config/schema';
+import { inDoubt, type Job, notSent } from './job';
+import type { McpConnections } from './mcp-connections';
+import { NotConnected } from './mcp-http';
+import { resultOfValue } from './result';
+
+const UNREACHABLE = notSent('target_unreachable', 'The tool’s MCP server could not be reached.');
+
+export async function callMcpTool(
+  connections: McpConnections,
+  job: Job,
+  executor: McpExecutor,
+): Promise<Outcome> {
+  const { server } = job.tool;
+  if (!server) return UNREACHABLE;
+  const timeoutMs = Math.ceil(executor.timeout_seconds * 1000);
+  const signal = AbortSignal.timeout(timeoutMs);
+
+  const call = async (client: Client): Promise<Outcome> => {
+    const serverVersion = client.getServerVersion()?.version;
+    // The signal started earlier, so it fires before the SDK's own time-out, which cannot be turned off.
+    const outcome = await send(client, job, executor, { signal, timeout: timeoutMs + 1000 })
+      .then(ofResult)
+      .catch((error: unknown) =>
+        signal.aborted
+          ? inDoubt(job, 'timeout', `The MCP server did not answer within ${executor.timeout_seconds} s.`)
+          : ofError(job, error),
+      );
+    return { ...outcome, serverVersion };
+  };
+  return connections.use(job.tenantId, server, signal, call).catch(() => UNREACHABLE);
+}
+
+function send(
+  client: Client,
+  job: Job,
+  executor: McpExecutor,
+  options: { signal: AbortSignal; timeout: number },
+): Promise<unknown> {
+  const { name } = executor;
+  const params = { name, arguments: job.params, _meta: { 'trisluice/operation_id': job.operationId } };
+  if (client.getProtocolEra() !== 'modern')
+    return client.request({ method: 'tools/call', params }, z.unknown(), options);
+  // Only `callTool` mirrors parameters into headers, as newer servers may require. Given a definition it never
+  // sends again, and with no output schema in it, it does not check the result against one.
+  const inputSchema = (job.tool.upstream?.inputSchema ?? job.tool.inputSchema) as Tool['inputSchema'];
+  return client.callTool(params, { ...options, toolDefinition: { name, inputSchema } });
+}
+
+function ofResult(result: unknown): Outcome {
+  if (!isJsonObject(result) || result.isError !== true)
+    return { status: 'succeeded', ...resultOfValue(result) };
+  return {
+    status: 'failed',
+    code: 'target_error',
+    reason: 'The tool reported an error.',
+    ...resultOfValue(result),
+  };
+}
+
+function ofError(job: Job, error: unknown): Outcome {
+  if (error instanceof NotConnected) return UNREACHABLE;
+  if (error instanceof ProtocolError) {
+    const reason = `The MCP server refused the call with error ${error.code}.`;
+    const result = { content: [{ type: 'text', text: error.message }], isError: true };
+    return { status: 'failed', code: 'target_error', reason, ...resultOfValue(result) };
+  }
+  if (error instanceof SdkHttpError) {
+    const httpStatus = error.status;
+    const reason = `The MCP server answered with HTTP ${httpStatus}.`;
+    if (httpStatus >= 400 && httpStatus < 500)
+      return { status: 'failed', code: 'target_error', reason, httpStatus };
+    return { ...inDoubt(job, 'target_error', reason), httpStatus };
+  }
+  return inDoubt(job, 'connection_lost', 'No usable answer came from the MCP server.');
+}

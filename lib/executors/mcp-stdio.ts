@@ -1,0 +1,107 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  type JSONRPCMessage,
+  ReadBuffer,
+  serializeMessage,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import type { Logger } from 'pino';
+import { childEnvironment } from '@/lib/settings/child-environment';
+import { MAX_MESSAGE_BYTES } from './mcp-limits';
+
+const STDERR_CHARS = 2000;
+
+/**
+ * Waits for its input to close, which the kernel sees to even if we are killed, then ends the process
+ * group `$1`. The server has a second to leave by itself.
+ */
+const REAPER = 'read _; sleep 1; kill -s TERM -- "-$1" && sleep 2 && kill -s KILL -- "-$1"';
+
+/** MCP over a child's pipes. Unlike the SDK's transport, it leaves behind neither the child nor the child's children. */
+export class ChildTransport implements Transport {
+  onclose?: Transport['onclose'];
+  onerror?: Transport['onerror'];
+  onmessage?: Transport['onmessage'];
+  /** The end of what the server wrote to standard error, and how it exited. For admins only. */
+  lastWords = '';
+
+  private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  private child?: ChildProcessWithoutNullStreams;
+  private closed?: Promise<void>;
+  private reap?: () => void;
+
+  constructor(
+    private readonly command: string[],
+    private readonly env: Record<string, string>,
+    private readonly logger: Logger,
+  ) {}
+
+  async start(): Promise<void> {
+    const [program = '', ...args] = this.command;
+    const env = childEnvironment() as NodeJS.ProcessEnv;
+    const child = spawn(program, args, { env: { ...env, ...this.env }, detached: true });
+    if (child.pid === undefined) throw (await once(child, 'error'))[0];
+    this.child = child;
+
+    const reaper = spawn('/bin/sh', ['-c', REAPER, 'trisluice-reaper', String(child.pid)], {
+      env,
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    reaper.unref();
+    this.reap = () => reaper.stdin.destroy();
+
+    for (const part of [reaper, child, child.stdin]) part.on('error', (error) => this.onerror?.(error));
+    child.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.lastWords = (this.lastWords + text).slice(-STDERR_CHARS);
+      this.logger.info({ stderr: text.trimEnd() }, 'An MCP server wrote to standard error');
+    });
+    child.once('exit', () => {
+      this.reap?.();
+      // A process that the server left behind may hold the pipes open.
+      setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), 500).unref();
+    });
+    this.closed = new Promise((resolve) => {
+      child.once('close', (code, signal) => {
+        this.lastWords = `${this.lastWords.trimEnd()}\nIt exited with ${signal ?? `code ${code}`}.`;
+        this.onclose?.();
+        resolve();
+      });
+    });
+  }
+
+  /** False from the moment that the server is known to be going, which is before `onclose`. */
+  get writable(): boolean {
+    return this.child?.stdin.writable ?? false;
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.child?.stdin.write(serializeMessage(message));
+  }
+
+  async close(): Promise<void> {
+    this.child?.stdin.end();
+    this.reap?.();
+    await this.closed;
+  }
+
+  private receive(chunk: Buffer): void {
+    try {
+      this.buffer.append(chunk);
+    } catch (error) {
+      this.onerror?.(error as Error);
+      void this.close();
+    }
+    for (;;) {
+      try {
+        const message = this.buffer.readMessage();
+        if (message === null) return;
+        this.onmessage?.(message);
+      } catch (error) {
+        this.onerror?.(error as Error);
+      }
+    }
+  }
+}
