@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '@/lib/core/errors';
+import { packagePath } from '@/lib/settings/package-path';
+
+interface Waiting {
+  resolve(answer: Uint8Array): void;
+  reject(error: Error): void;
+}
+
+/** PostgreSQL in a thread of its own, so that neither a query nor an fsync holds up the server's event loop. */
+export class Engine {
+  private readonly waiting: Waiting[] = [];
+  private readonly exited: Promise<void>;
+  private failure?: Error;
+
+  private constructor(private readonly worker: Worker) {
+    worker.on('message', (answer: Uint8Array) => this.waiting.shift()?.resolve(answer));
+    worker.on('error', (cause) => this.fail(cause));
+    this.exited = new Promise<void>((resolve) => worker.once('exit', () => resolve())).then(() =>
+      this.fail(),
+    );
+  }
+
+  static async start(folder: string): Promise<Engine> {
+    const worker = new Worker(packagePath('lib/db/embedded/worker.js'), { workerData: folder, execArgv: [] });
+    try {
+      await once(worker, 'message');
+    } catch (cause) {
+      await worker.terminate();
+      throw new Error(`The embedded store in ${folder} did not start: ${messageOf(cause)}`, { cause });
+    }
+    return new Engine(worker);
+  }
+
+  /** Sends whole messages of PostgreSQL's wire protocol. Answers come in the order of asking. */
+  exchange(messages: Uint8Array): Promise<Uint8Array> {
+    if (this.failure) return Promise.reject(this.failure);
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ resolve, reject });
+      this.worker.postMessage(messages);
+    });
+  }
+
+  stop(): Promise<void> {
+    this.worker.postMessage('stop');
+    return this.exited;
+  }
+
+  private fail(cause?: Error): void {
+    const failure = (this.failure ??= new Error('Connection terminated: the embedded store stopped.', {
+      cause,
+    }));
+    for (const { reject } of this.waiting.splice(0)) reject(failure);
+  }
+}

@@ -1,0 +1,10 @@
+import { Pool, type PoolConfig } from 'pg';
+import type { Warn } from './store';
+
+/** A lost connection fails the query that was using it, never the process. */
+export function createPool(config: PoolConfig, warn: Warn): Pool {
+  const pool = new Pool(config);
+  pool.on('error', (error) => warn(error, 'An idle database connection was lost.'));
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
+}

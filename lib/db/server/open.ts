@@ -1,0 +1,37 @@
+import { Client, type ClientConfig } from 'pg';
+import { messageOf } from '@/lib/core/errors';
+import { createPool } from '@/lib/db/pool';
+import type { Store, Warn } from '@/lib/db/store';
+import { Notifications } from './notifications';
+
+const POOL_SIZE = 10;
+const CONNECT_TIMEOUT_MS = 5_000;
+const KEEP_ALIVE_MS = 10_000;
+
+export async function openServerStore(url: string, warn: Warn): Promise<Store> {
+  const config: ClientConfig = {
+    connectionString: url,
+    fallback_application_name: 'trisluice',
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
+  };
+  const { host, port, database } = new Client(config);
+  const notifications = new Notifications(config, warn);
+  try {
+    await notifications.connect();
+  } catch (cause) {
+    const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+    throw new Error(`Cannot connect to the database "${database}" at ${host}:${port}: ${reason}.`, { cause });
+  }
+
+  const pool = createPool({ ...config, max: POOL_SIZE }, warn);
+  return {
+    pool,
+    notify: (message) => notifications.send(message),
+    onNotify: (listener) => notifications.listen(listener),
+    close: async () => {
+      await Promise.all([notifications.close(), pool.end()]);
+    },
+  };
+}

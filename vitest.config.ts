@@ -1,0 +1,25 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const integration = (name: 'embedded' | 'postgres') => ({
+  extends: true as const,
+  test: { name, include: ['e2e/integration/**/*.test.ts'], env: { TEST_STORE: name } },
+});
+
+export default defineConfig({
+  resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
+  test: {
+    // These only end a test that hangs. They are long so that a busy machine fails nothing.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['{lib,app,components,examples,scripts}/**/*.test.{ts,tsx}'] },
+      },
+      integration('embedded'),
+      ...(process.env.TEST_DATABASE_URL ? [integration('postgres')] : []),
+    ],
+  },
+});
