@@ -1,0 +1,43 @@
+import { celEnv, celFunc, CelScalar, type CelFunc } from '@bufbuild/cel';
+import { strings } from '@bufbuild/cel/ext';
+import { RE2JS } from '@bufbuild/re2';
+import { LRUCache } from 'lru-cache';
+
+const { DOUBLE, INT, STRING } = CelScalar;
+
+const OPERATORS: Record<string, (left: number, right: number) => number> = {
+  '_+_': (left, right) => left + right,
+  '_-_': (left, right) => left - right,
+  '_*_': (left, right) => left * right,
+  '_/_': (left, right) => left / right,
+  '_%_': (left, right) => left % right,
+};
+
+/** NaN compares false with everything, so it would slip past a `deny` rule. */
+function finite(value: number, cause: string): number {
+  if (Number.isFinite(value)) return value;
+  throw new Error(cause);
+}
+
+// JSON numbers are doubles and CEL's literals are ints, which standard CEL refuses to mix.
+const arithmetic = Object.entries(OPERATORS).flatMap(([operator, apply]): CelFunc[] => {
+  const run = (left: number | bigint, right: number | bigint) =>
+    finite(apply(Number(left), Number(right)), 'division by zero, or a number out of range');
+  return [
+    celFunc(operator, [DOUBLE, DOUBLE], DOUBLE, run),
+    celFunc(operator, [DOUBLE, INT], DOUBLE, run),
+    celFunc(operator, [INT, DOUBLE], DOUBLE, run),
+    ...(operator === '_/_' ? [celFunc(operator, [INT, INT], DOUBLE, run)] : []),
+  ];
+});
+
+const parseDouble = celFunc('double', [STRING], DOUBLE, (text) =>
+  finite(text.trim() === '' ? NaN : Number(text), 'the text is not a number'),
+);
+
+const patterns = new LRUCache<string, RE2JS>({ max: 500, memoMethod: (source) => RE2JS.compile(source) });
+
+export const environment = celEnv({
+  funcs: [...strings, ...arithmetic, parseDouble],
+  re2: { compile: (source) => patterns.memo(source) },
+});

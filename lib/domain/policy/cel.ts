@@ -1,0 +1,67 @@
+import { isCelError, parse, plan, type CelInput } from '@bufbuild/cel';
+import { LRUCache } from 'lru-cache';
+import type { Json } from '@/lib/core/json';
+import { environment } from './cel-env';
+import { fromCel, toCel } from './cel-values';
+
+/** What an expression may name, by where it stands. `current` needs the tool to have a `target`. */
+export const CEL_VARIABLES = {
+  /** `rules`, `limits`, `reference` and `target.read.params`. */
+  call: ['params', 'context', 'run'],
+  /** `side_effects`, `affected_count`, `suggest` and the rest of `target`. */
+  card: ['params', 'context', 'run', 'current'],
+  /** `target.absent_when`. */
+  absence: ['params', 'context', 'run', 'status', 'result', 'error'],
+  /** An http executor's `headers` and `body`. */
+  request: ['params', 'current'],
+} as const;
+
+export const CEL_FIELDS = {
+  context: ['name', 'environment', 'tenant'],
+  run: ['run_id', 'agent', 'calls'],
+} as const;
+
+export type CelVariable = (typeof CEL_VARIABLES)[keyof typeof CEL_VARIABLES][number];
+
+/** It is converted on first use, so it must not change afterwards. */
+export type Scope = Readonly<Partial<Record<CelVariable, Json>>>;
+
+const programs = new LRUCache<string, ReturnType<typeof compile>>({ max: 20_000, memoMethod: compile });
+const converted = new WeakMap<Scope, Record<string, CelInput>>();
+
+function compile(source: string) {
+  return plan(environment, parse(source));
+}
+
+function bindingsOf(scope: Scope): Record<string, CelInput> {
+  let bindings = converted.get(scope);
+  if (!bindings) {
+    const present = Object.entries(scope).filter(([, value]) => value !== undefined);
+    bindings = Object.fromEntries(present.map(([name, value]) => [name, toCel(value)]));
+    converted.set(scope, bindings);
+  }
+  return bindings;
+}
+
+/** Throws if the expression does not compile or fails. */
+export function celValue(source: string, scope: Scope): Json {
+  const result = programs.memo(source)(bindingsOf(scope));
+  if (isCelError(result)) throw new Error(result.message);
+  return fromCel(result);
+}
+
+export function celValues(sources: Record<string, string>, scope: Scope): Record<string, Json> {
+  return Object.fromEntries(Object.entries(sources).map(([name, source]) => [name, celValue(source, scope)]));
+}
+
+export function celBoolean(source: string, scope: Scope): boolean {
+  const value = celValue(source, scope);
+  if (typeof value !== 'boolean') throw new Error('the value is neither true nor false');
+  return value;
+}
+
+export function celAmount(source: string, scope: Scope): number {
+  const value = celValue(source, scope);
+  if (typeof value !== 'number' || value < 0) throw new Error('the value is not a number of 0 or more');
+  return value;
+}

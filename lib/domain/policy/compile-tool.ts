@@ -1,0 +1,80 @@
+import { messageOf } from '@/lib/core/errors';
+import { sha256, digestOf } from '@/lib/core/hash';
+import type { JsonObject } from '@/lib/core/json';
+import type { Config, Server, Tool } from '@/lib/domain/config/schema';
+import { bindConstraints } from './bind-constraints';
+import type { Scope } from './cel';
+import { compileConstraints } from './constraints';
+import { endpointOf, type Endpoint } from './egress';
+import { compileSchema, type Validator } from './json-schema';
+import type { Definitions, PolicyCall, UpstreamTool } from './types';
+
+export interface CompiledTool {
+  spec: Tool;
+  server?: Server;
+  upstream?: UpstreamTool;
+  inputSchema: JsonObject;
+  description?: string;
+  /** The registration digest: it covers what decides the effect of a call. */
+  digest: string;
+  /** Where the gate connects to run it, if that is over the network. */
+  endpoint?: Endpoint;
+  /** `unavailable` says why no call can be judged. */
+  checks: { schema: Validator; constraints: Validator } | { unavailable: string };
+  /** What the tool's expressions see of a call. */
+  scopeOf(call: PolicyCall): Scope;
+}
+
+export function upstreamOf({ executor }: Tool, definitions: Definitions): UpstreamTool | undefined {
+  if (executor.kind !== 'mcp' || !Object.hasOwn(definitions, executor.server)) return undefined;
+  return definitions[executor.server]?.tools.find(({ name }) => name === executor.name);
+}
+
+function compileChecks(spec: Tool, schema: JsonObject, upstream?: UpstreamTool): CompiledTool['checks'] {
+  if (spec.executor.kind === 'mcp' && !upstream)
+    return { unavailable: 'its server has not given its definition' };
+  try {
+    const { constraints, problems } = bindConstraints(spec.param_constraints, schema);
+    if (problems[0]) return { unavailable: `its constraint "${problems[0].key}" ${problems[0].message}` };
+    return { schema: compileSchema(schema), constraints: compileConstraints(constraints, schema) };
+  } catch (error) {
+    return { unavailable: `its schema cannot be used: ${messageOf(error)}` };
+  }
+}
+
+export function compileTool(spec: Tool, config: Config, definitions: Definitions): CompiledTool {
+  const { executor } = spec;
+  const server = config.servers.find(({ name }) => executor.kind === 'mcp' && name === executor.server);
+  const upstream = upstreamOf(spec, definitions);
+  const inputSchema = spec.input_schema ?? upstream?.inputSchema ?? { type: 'object' };
+  const address = executor.kind === 'http' ? executor : server;
+  return {
+    spec,
+    server,
+    upstream,
+    inputSchema,
+    description: spec.description ?? upstream?.description,
+    digest: digestOf({
+      input_schema: spec.input_schema,
+      executor,
+      server: server && { ...server, environments: undefined },
+      upstream: upstream && upstreamDigest(upstream),
+      read: spec.target?.read,
+    }),
+    endpoint: address && 'url' in address ? endpointOf(address.url) : undefined,
+    checks: compileChecks(spec, inputSchema, upstream),
+    scopeOf: ({ params, context, run }) => {
+      const environment = config.contexts.find(({ name }) => name === context)?.environment ?? null;
+      return { params, run, context: { name: context, environment, tenant: config.tenant } };
+    },
+  };
+}
+
+/** A server's text may hold a lone surrogate, which has no canonical form. */
+export function upstreamDigest(upstream: UpstreamTool): string {
+  try {
+    return digestOf(upstream);
+  } catch {
+    return sha256(JSON.stringify(upstream));
+  }
+}

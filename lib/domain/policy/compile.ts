@@ -1,0 +1,64 @@
+import type { Config, Context } from '@/lib/domain/config/schema';
+import { compileTool, type CompiledTool } from './compile-tool';
+import { compileEgress, type Endpoint } from './egress';
+import { globMatcher } from './glob';
+import type { Definitions } from './types';
+
+export type { CompiledTool } from './compile-tool';
+
+export interface CompiledContext {
+  spec: Context;
+  /** What its lists and its environment let it use, available or not. */
+  tools: Map<string, CompiledTool>;
+  mayReach(endpoint: Endpoint): boolean;
+}
+
+export interface Policy {
+  config: Config;
+  definitions: Definitions;
+  tools: Map<string, CompiledTool>;
+  contexts: Map<string, CompiledContext>;
+  /** The servers that have yet to define a registered tool. */
+  undiscovered: string[];
+}
+
+export function servesEnvironment({ spec, server }: CompiledTool, environment: string): boolean {
+  return [spec.environments, server?.environments].every((listed) => listed?.includes(environment) ?? true);
+}
+
+function compileContext(spec: Context, tools: CompiledTool[]): CompiledContext {
+  const allowed = globMatcher(spec.allowed_tools);
+  const denied = globMatcher(spec.denied_tools);
+  const permitted = tools.filter(
+    (tool) => allowed(tool.spec.tool) && !denied(tool.spec.tool) && servesEnvironment(tool, spec.environment),
+  );
+  return { spec, tools: byName(permitted), mayReach: compileEgress(spec.network_egress.allow) };
+}
+
+function byName(tools: CompiledTool[]): Map<string, CompiledTool> {
+  return new Map(tools.map((tool) => [tool.spec.tool, tool]));
+}
+
+/** Never throws for a configuration that loaded: a definition that cannot be used costs that one tool. */
+export function compilePolicy(config: Config, definitions: Definitions): Policy {
+  const tools = config.tools.map((spec) => compileTool(spec, config, definitions));
+  const awaited = tools.flatMap(({ server, upstream }) => (server && !upstream ? [server.name] : []));
+  return {
+    config,
+    definitions,
+    tools: byName(tools),
+    contexts: new Map(config.contexts.map((spec) => [spec.name, compileContext(spec, tools)])),
+    undiscovered: [...new Set(awaited)],
+  };
+}
+
+const isAvailable = (tool: CompiledTool) => !('unavailable' in tool.checks);
+
+export function toolsOf(policy: Policy, contextName: string): CompiledTool[] {
+  return [...(policy.contexts.get(contextName)?.tools.values() ?? [])].filter(isAvailable);
+}
+
+export function usableTool(policy: Policy, contextName: string, toolName: string): CompiledTool | undefined {
+  const tool = policy.contexts.get(contextName)?.tools.get(toolName);
+  return tool && isAvailable(tool) ? tool : undefined;
+}

@@ -1,0 +1,115 @@
+import { messageOf } from '@/lib/core/errors';
+import { celBoolean, type Scope } from './cel';
+import { checkParams, shown, unavailable } from './check-params';
+import type { CompiledContext, CompiledTool, Policy } from './compile';
+import { firmGrounds, ruleGround, usualGrounds } from './grounds';
+import { chargeOf, judgeLimit, type Charged } from './limits';
+import type { Ground, LimitUse, PolicyCall, PolicyFacts, Refusal, Verdict } from './types';
+
+/** Raise it whenever the same call, configuration and facts could get another verdict. */
+export const EVALUATOR_VERSION = 1;
+
+function deny(refusal: Refusal, grounds: Ground[] = [], limits: LimitUse[] = []): Verdict {
+  return { decision: 'deny', ...refusal, grounds, limits };
+}
+
+/** It reads the same whether or not the tool exists. */
+function notAllowed(tool: string): Refusal {
+  const reason = `This agent has no tool named ${shown(tool)}. Use only the tools that it lists.`;
+  return { code: 'tool_not_allowed', reason };
+}
+
+function checkReach(policy: Policy, context: CompiledContext, tool: CompiledTool): Refusal | undefined {
+  if ('unavailable' in tool.checks) return unavailable(tool, tool.checks.unavailable);
+  const reader = tool.spec.target && policy.tools.get(tool.spec.target.read.tool);
+  const closed = [tool.endpoint, reader?.endpoint].some(
+    (endpoint) => endpoint && !context.mayReach(endpoint),
+  );
+  if (!closed) return undefined;
+  const reason = `"${tool.spec.tool}" needs a host that this agent may not reach. Only an admin can change that.`;
+  return { code: 'host_not_allowed', reason };
+}
+
+function failed(ground: Pick<Ground, 'source' | 'index' | 'when'>, what: string, error: unknown): Verdict {
+  const text = `The ${what} could not be evaluated for these parameters: ${messageOf(error)}.`;
+  return deny({ code: 'rule_error', reason: text }, [{ ...ground, then: 'deny', text }]);
+}
+
+/** The rules that match, or the verdict if one denies or fails. */
+function matchRules({ spec }: CompiledTool, scope: Scope): Ground[] | Verdict {
+  const matched: Ground[] = [];
+  for (const [index, rule] of spec.rules.entries()) {
+    try {
+      if (!celBoolean(rule.when, scope)) continue;
+    } catch (error) {
+      return failed({ source: 'rule', index, when: rule.when }, `rule \`${rule.when}\``, error);
+    }
+    const ground = ruleGround(rule, index);
+    if (rule.then === 'deny') return deny({ code: 'rule_denied', reason: ground.text }, [ground]);
+    matched.push(ground);
+  }
+  return matched;
+}
+
+function chargeLimits({ spec }: CompiledTool, scope: Scope): Charged[] | Verdict {
+  const charged: Charged[] = [];
+  for (const [index, limit] of spec.limits.entries()) {
+    try {
+      charged.push(chargeOf(spec.tool, limit, scope));
+    } catch (error) {
+      const each = limit.per === undefined ? '' : ` for each \`${limit.per}\``;
+      return failed({ source: 'limit', index }, `limit on \`${limit.sum}\`${each}`, error);
+    }
+  }
+  return charged;
+}
+
+/** The strictest wins: an `allow` rule counts only when nothing but the usual approval asks for a person. */
+function weigh({ spec }: CompiledTool, spoken: Ground[], limits: LimitUse[]): Verdict {
+  const usual = usualGrounds(spec);
+  const asking = spoken.filter(({ then }) => then === 'require_approval');
+  if (asking.length === 0 && usual.length === 0)
+    return { decision: 'allow', waived: false, grounds: [], limits };
+  if (asking.length === 0 && spoken.length > 0 && spec.risk_level !== 'critical') {
+    return { decision: 'allow', waived: true, grounds: spoken, limits };
+  }
+  const grounds = [...usual, ...asking];
+  const approvers = Math.max(...grounds.map((ground) => ground.approvers ?? 1));
+  return { decision: 'require_approval', approvers, grounds, limits };
+}
+
+export function evaluate(policy: Policy, call: PolicyCall, facts: PolicyFacts): Verdict {
+  const context = policy.contexts.get(call.context);
+  const tool = context?.tools.get(call.tool);
+  if (!context || !tool) return deny(notAllowed(call.tool));
+  if (facts.autonomy === 'suspended') {
+    const text = `This agent is suspended from "${call.tool}" until an admin restores it.`;
+    return deny({ code: 'agent_suspended', reason: text }, [{ source: 'autonomy', then: 'deny', text }]);
+  }
+  const refusal = checkReach(policy, context, tool) ?? checkParams(tool, call.params);
+  if (refusal) return deny(refusal);
+
+  const scope = tool.scopeOf(call);
+  const matched = matchRules(tool, scope);
+  if (!Array.isArray(matched)) return matched;
+  const charged = chargeLimits(tool, scope);
+  if (!Array.isArray(charged)) return charged;
+
+  const totals = charged.length > 0 ? facts.usage(charged.map(({ charge }) => charge)) : [];
+  const judged = charged.map((each, index) => {
+    const used = totals[index];
+    if (used === undefined) throw new Error('The facts hold fewer totals than there are limits.');
+    return judgeLimit(each, index, used);
+  });
+  const limits = judged.map(({ use }) => use);
+  const passed = judged.flatMap(({ ground }) => ground ?? []);
+  const cap = passed.find(({ then }) => then === 'deny');
+  if (cap) return deny({ code: 'limit_exceeded', reason: cap.text }, [cap], limits);
+
+  return weigh(tool, [...firmGrounds(tool.spec, facts.autonomy), ...matched, ...passed], limits);
+}
+
+/** The share of such calls that a person reviews afterwards. */
+export function spotCheckRate(tool: CompiledTool, verdict: Verdict): number {
+  return verdict.decision === 'allow' ? tool.spec.approval_policy.spot_check_rate : 0;
+}

@@ -1,0 +1,69 @@
+import { Ajv, type ErrorObject, type Options } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { fullFormats } from 'ajv-formats/dist/formats.js';
+import type { FieldIssue } from '@/lib/core/errors';
+import { canonicalJson } from '@/lib/core/hash';
+import type { Json, JsonObject } from '@/lib/core/json';
+import { compilePattern } from './regex';
+import { schemaIssue } from './schema-issue';
+
+/** It may throw on parameters that it cannot judge. */
+export type Validator = (params: JsonObject) => FieldIssue[];
+
+export const ISSUES_SHOWN = 10;
+
+// `url` is no format of the standard, and its expression backtracks badly.
+const { url: _url, ...formats } = fullFormats;
+const regExp = Object.assign((source: string) => compilePattern(source), { code: 'compilePattern' });
+const OPTIONS: Options = { strict: false, logger: false, allErrors: true, ownProperties: true };
+
+const DRAFTS = {
+  '2020-12': { Compiler: Ajv2020, checker: new Ajv2020(OPTIONS) },
+  '07': { Compiler: Ajv, checker: new Ajv(OPTIONS) },
+};
+
+function draftOf({ $schema, ...body }: JsonObject) {
+  if ($schema === undefined) return DRAFTS[DRAFTS['2020-12'].checker.validateSchema(body) ? '2020-12' : '07'];
+  if (/draft-0[67]\/schema/.test(String($schema))) return DRAFTS['07'];
+  if (/2020-12\/schema/.test(String($schema))) return DRAFTS['2020-12'];
+  throw new Error('"$schema" must name draft-07 or 2020-12');
+}
+
+/** Where the schema breaks its draft's own schema. */
+export function schemaErrors(schema: JsonObject): ErrorObject[] {
+  const { checker } = draftOf(schema);
+  const { $schema: _draft, ...body } = schema;
+  return checker.validateSchema(body) ? [] : (checker.errors ?? []);
+}
+
+/** Throws if the schema is unusable. `warn` hears of what the validator would ignore. */
+export function compileSchema(schema: JsonObject, warn?: (message: string) => void): Validator {
+  const [error] = schemaErrors(schema);
+  if (error) throw new Error(`${error.instancePath} ${error.message}`.trim());
+  // The verdict of such a validator is a promise, which would pass for `true`.
+  if (schema.$async) throw new Error('"$async" is not JSON Schema');
+
+  // A compiler of its own keeps one schema's `$id` from meeting another's.
+  const compiler = new (draftOf(schema).Compiler)({
+    ...OPTIONS,
+    ...(warn && { strictSchema: 'log', logger: { log: warn, warn, error: warn } }),
+    meta: false,
+    validateSchema: false,
+    formats,
+    code: { regExp },
+  });
+  // The built-in keyword compares every pair of items.
+  compiler.removeKeyword('uniqueItems').addKeyword({
+    keyword: 'uniqueItems',
+    type: 'array',
+    errors: false,
+    error: { message: 'must not hold the same item twice' },
+    validate: (unique: boolean, items: Json[]) =>
+      !unique || new Set(items.map(canonicalJson)).size === items.length,
+  });
+  const validate = compiler.compile(schema);
+  return (params) => {
+    if (validate(params)) return [];
+    return (validate.errors ?? []).slice(0, ISSUES_SHOWN).map((found) => schemaIssue(found, params));
+  };
+}

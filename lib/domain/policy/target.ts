@@ -1,0 +1,93 @@
+import { messageOf } from '@/lib/core/errors';
+import { digestOf } from '@/lib/core/hash';
+import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
+import type { Outcome } from '@/lib/core/outcome';
+import type { Tool } from '@/lib/domain/config/schema';
+import { celBoolean, celValue, celValues, type Scope } from './cel';
+import { checkParams } from './check-params';
+import { servesEnvironment, type CompiledTool, type Policy } from './compile';
+import { failureText, parseResult } from './read-result';
+import type { PolicyCall, Refusal, TargetState } from './types';
+
+type Target = NonNullable<Tool['target']>;
+
+const REASON_CHARS = 500;
+
+/** The gate's own read for a call. The context need not list its tool, whose schema and constraints still hold. */
+export function targetRead(
+  policy: Policy,
+  tool: CompiledTool,
+  call: PolicyCall,
+): { tool: CompiledTool; params: JsonObject } | Refusal | undefined {
+  const read = tool.spec.target?.read;
+  if (!read) return undefined;
+  const refuse = (cause: string): Refusal => {
+    return { code: 'target_unreadable', reason: `The target cannot be read first. ${cause}` };
+  };
+  const reader = policy.tools.get(read.tool);
+  const context = policy.contexts.get(call.context);
+  if (!reader || !context || !servesEnvironment(reader, context.spec.environment)) {
+    return refuse('The tool that reads it is not offered in this environment.');
+  }
+  try {
+    const params = celValues(read.params, tool.scopeOf(call));
+    const refusal = checkParams(reader, params);
+    return refusal ? refuse(refusal.reason) : { tool: reader, params };
+  } catch (error) {
+    return refuse(`The read’s parameters could not be computed: ${messageOf(error)}.`);
+  }
+}
+
+function failedPreconditions({ preconditions }: Target, scope: Scope): string[] {
+  return preconditions.flatMap(({ check, message }) => {
+    try {
+      return celBoolean(check, scope) ? [] : [message];
+    } catch (error) {
+      return [`${message} (The check could not be evaluated: ${messageOf(error)}.)`];
+    }
+  });
+}
+
+/** Never null, which is the version of an absent target. */
+function versionOf(target: Target, current: Json, scope: Scope): Json {
+  if (target.version === undefined) {
+    // The `_meta` of an MCP result describes the exchange, and may differ between two reads of the same thing.
+    const fromMcp = isJsonObject(current) && Array.isArray(current.content);
+    return digestOf(fromMcp ? { ...current, _meta: undefined } : current);
+  }
+  const version = celValue(target.version, scope);
+  if (version === null) throw new Error('its version is null');
+  return version;
+}
+
+function judge(target: Target, base: Scope, outcome: Outcome): TargetState {
+  if (outcome.cut) throw new Error('its state is too large');
+  const succeeded = outcome.status === 'succeeded';
+  const result = outcome.resultJson === undefined ? null : parseResult(outcome.resultJson);
+  const error = succeeded ? '' : failureText(result) || (outcome.reason ?? '');
+
+  // Silence never shows that a thing is absent.
+  const answered = succeeded || outcome.code === 'target_error' || outcome.httpStatus !== undefined;
+  const answer = { ...base, status: outcome.httpStatus ?? 0, result, error };
+  if (answered && target.absent_when !== undefined && celBoolean(target.absent_when, answer)) {
+    const failed = failedPreconditions(target, { ...base, current: null });
+    return { state: 'absent', current: null, version: null, failed };
+  }
+  if (!succeeded) throw new Error(outcome.reason ?? (error || 'the read failed'));
+
+  const scope = { ...base, current: result };
+  const version = versionOf(target, result, scope);
+  return { state: 'present', current: result, version, failed: failedPreconditions(target, scope) };
+}
+
+/** What the outcome of `targetRead` says of the target. `tool` is the one that was called, not the reader. */
+export function judgeTarget(tool: CompiledTool, call: PolicyCall, outcome: Outcome): TargetState {
+  const { target } = tool.spec;
+  if (!target) throw new Error(`The tool "${tool.spec.tool}" has no target.`);
+  try {
+    return judge(target, tool.scopeOf(call), outcome);
+  } catch (error) {
+    const cause = messageOf(error).slice(0, REASON_CHARS).toWellFormed();
+    return { state: 'unreadable', reason: `The target could not be read: ${cause}` };
+  }
+}
