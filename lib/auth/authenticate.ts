@@ -1,0 +1,77 @@
+import { LRUCache } from 'lru-cache';
+import { GateError } from '@/lib/core/errors';
+import type { Database } from '@/lib/db/database';
+import type { Agent, Person, Staff } from '@/lib/domain/permissions';
+import type { Authorities } from './authorities';
+import { operatorOf, type TenantChoice } from './operator';
+import { hashSecret, looksLike, sameSecret } from './secrets';
+
+export interface AuthNode {
+  db: Database;
+  authorities: Authorities;
+}
+
+/** A hash names the same key for ever. Whether that key still holds is for the tenant's authority to say. */
+const keysByHash = new LRUCache<string, { tenant_id: string; id: string }>({ max: 10_000 });
+
+/**
+ * With `cached`, a key that another node has just revoked may still pass. Ask for it only when the answer
+ * comes from an append, which checks the authority version.
+ */
+export async function authenticateAgent(
+  node: AuthNode,
+  bearer: string | undefined,
+  { cached = false, operatorToken }: { cached?: boolean; operatorToken?: string } = {},
+): Promise<Agent> {
+  if (!bearer) throw new GateError('unauthenticated', 'Send an agent key as "Authorization: Bearer KEY".');
+  const agent = await findAgent(node, bearer, cached);
+  if (agent) return agent;
+  if (isOperator(bearer, operatorToken) || (await findPerson(node, bearer))) {
+    throw new GateError('wrong_token_kind', 'This route takes an agent key, not a token.');
+  }
+  throw new GateError('unauthenticated', 'The key is unknown, or was revoked.');
+}
+
+export async function authenticateStaff(
+  node: AuthNode,
+  bearer: string | undefined,
+  { operatorToken, ...choice }: { operatorToken: string | undefined } & TenantChoice,
+): Promise<Staff> {
+  if (!bearer) throw new GateError('unauthenticated', 'Send a token as "Authorization: Bearer TOKEN".');
+  if (isOperator(bearer, operatorToken)) return operatorOf(node.db, choice);
+
+  const person = await findPerson(node, bearer);
+  if (person && choice.tenant && choice.tenant !== person.tenantId) {
+    throw new GateError('forbidden', `This token works only in the tenant "${person.tenantId}".`);
+  }
+  if (person) return person;
+  if (await findAgent(node, bearer, false)) {
+    throw new GateError('wrong_token_kind', 'This route takes a person’s token, not an agent key.');
+  }
+  throw new GateError('unauthenticated', 'The token is unknown, or was revoked.');
+}
+
+function isOperator(bearer: string, operatorToken: string | undefined): boolean {
+  return operatorToken !== undefined && sameSecret(bearer, operatorToken);
+}
+
+async function findAgent(node: AuthNode, bearer: string, cached: boolean): Promise<Agent | undefined> {
+  if (!looksLike('agent_key', bearer)) return undefined;
+  const secret_hash = hashSecret(bearer);
+  let key = keysByHash.get(secret_hash);
+  if (!key) {
+    const select = { tenant_id: true, id: true };
+    key = (await node.db.prisma.agentKey.findUnique({ where: { secret_hash }, select })) ?? undefined;
+    if (!key) return undefined;
+    keysByHash.set(secret_hash, key);
+  }
+  const remembered = cached ? node.authorities.cached(key.tenant_id)?.keys.get(key.id) : undefined;
+  return remembered ?? (await node.authorities.current(key.tenant_id)).keys.get(key.id);
+}
+
+async function findPerson(node: AuthNode, bearer: string): Promise<Person | undefined> {
+  if (!looksLike('person_token', bearer)) return undefined;
+  const token = await node.db.prisma.personToken.findUnique({ where: { secret_hash: hashSecret(bearer) } });
+  if (!token || token.revoked_at) return undefined;
+  return (await node.authorities.current(token.tenant_id)).people.get(token.user_id);
+}

@@ -1,0 +1,35 @@
+import type { List } from '@/lib/core/wire';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { Gate } from '@/lib/runtime/gate';
+import { emailsOf } from '@/lib/services/people/emails';
+import { pageAfter } from '@/lib/services/tenants/paging';
+
+export interface KeyItem {
+  id: string;
+  context: string;
+  agent: string;
+  owner?: string;
+  created_at: string;
+  revoked_at?: string;
+}
+
+export async function listKeys(gate: Gate, who: Staff, input: unknown = {}): Promise<List<KeyItem>> {
+  authorise(who, 'read_config');
+  const load = async (after: string, take: number) => {
+    const where = { tenant_id: who.tenantId, id: { gt: after } };
+    const rows = await gate.db.prisma.agentKey.findMany({ where, orderBy: { id: 'asc' }, take });
+    const emails = await emailsOf(
+      gate,
+      rows.map((row) => row.owner_user_id),
+    );
+    return rows.map((row) => ({
+      id: row.id,
+      context: row.context,
+      agent: row.agent,
+      owner: emails.get(row.owner_user_id),
+      created_at: row.created_at.toISOString(),
+      revoked_at: row.revoked_at?.toISOString(),
+    }));
+  };
+  return pageAfter(input, (item) => item.id, load);
+}

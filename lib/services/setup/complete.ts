@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { hashPassword, password } from '@/lib/auth/passwords';
+import { GateError } from '@/lib/core/errors';
+import { parseInput } from '@/lib/core/parse-input';
+import { ROLES } from '@/lib/core/vocabulary';
+import { name } from '@/lib/domain/config/fields';
+import { changeTenant } from '@/lib/log/change-tenant';
+import type { Gate } from '@/lib/runtime/gate';
+import { email } from '@/lib/services/people/fields';
+import { setMember, type Member } from '@/lib/services/people/member';
+import { setupLinkHolds, spendSetupLink } from './link';
+
+const CompleteSetup = z.strictObject({ token: z.string(), tenant: name, email, password });
+
+function linkRefused(): GateError {
+  return new GateError('unauthenticated', 'This setup link was used, or a newer one replaced it.');
+}
+
+/** Makes the first admin, with every role, and their tenant if it is new. */
+export async function completeSetup(gate: Gate, input: unknown): Promise<Member> {
+  const given = parseInput(CompleteSetup, input);
+  if (!(await setupLinkHolds(gate.db.prisma, given.token))) throw linkRefused();
+  const password_hash = await hashPassword(given.password);
+
+  // Only the operator sees the server's output, where the link is printed.
+  return changeTenant(gate, { tenantId: given.tenant, actor: 'operator', create: true }, async (tx, now) => {
+    if (!(await spendSetupLink(tx, given.token))) throw linkRefused();
+    const member = { email: given.email, roles: [...ROLES], groups: [], password_hash };
+    return setMember(tx, now, { ...member, tenant_id: given.tenant, byOperator: true });
+  });
+}
