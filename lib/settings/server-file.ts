@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { randomHex } from '@/lib/core/ids';
@@ -28,4 +28,10 @@ export function readServerFile(dataDir: string): ServerFile | undefined {
   } catch {
     throw new Error(`${path} is damaged. Start the server again, which rewrites it.`);
   }
+}
+
+/** Nodes can share a data folder, so a server takes away only the file that it wrote. */
+export function removeServerFile(dataDir: string, token: string): void {
+  const path = pathIn(dataDir);
+  if (existsSync(path) && readFileSync(path, 'utf8').includes(token)) rmSync(path, { force: true });
 }

@@ -1,0 +1,86 @@
+import { resolve } from 'node:path';
+import { destination, pino, stdTimeFunctions } from 'pino';
+import { randomHex } from '@/lib/core/ids';
+import { APP_VERSION } from '@/lib/core/version';
+import { openDatabase } from '@/lib/db/open';
+import { startDueWork } from '@/lib/runtime/due-work';
+import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
+import { createSetupLink } from '@/lib/services/setup/create-link';
+import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
+import { readSettings } from '@/lib/settings/settings';
+import { isLoopback, localUrl, parsePublicUrl } from './launch/address';
+import { requireBuiltConsole, startConsole } from './launch/console';
+import { listen } from './launch/http-server';
+import { createRouter } from './launch/router';
+import { stopOnSignal } from './launch/stop-on-signal';
+
+const DEFAULT_HOST = '127.0.0.1';
+const DEFAULT_PORT = 7420;
+
+export interface ServeOptions {
+  data?: string;
+  /** With 0, any free one. */
+  port?: number;
+  host?: string;
+  publicUrl?: string;
+  /** Runs before the first request is answered, and before the link that makes the first admin is considered. */
+  prepare?(gate: Gate): Promise<void>;
+}
+
+export interface Serving {
+  gate: Gate;
+  /** How programs on this machine reach it. People use `gate.publicUrl`. */
+  url: string;
+  /** New at every start. */
+  operatorToken: string;
+  close(): Promise<void>;
+}
+
+/** Starts one node: the store, the API, MCP, the console and due work. SIGINT and SIGTERM stop it. */
+export async function serve(options: ServeOptions = {}): Promise<Serving> {
+  const settings = readSettings();
+  const dataDir = resolve(options.data ?? settings.dataDir);
+  const named = options.publicUrl ?? settings.publicUrl;
+  const publicUrl = named === undefined ? undefined : parsePublicUrl(named);
+  requireBuiltConsole();
+
+  const logger = pino({ level: settings.logLevel, timestamp: stdTimeFunctions.isoTime }, destination(2));
+  const db = await openDatabase({ url: settings.databaseUrl, dataDir, logger });
+  const server = await listen(options.host ?? DEFAULT_HOST, options.port ?? DEFAULT_PORT).catch(
+    async (error: unknown) => {
+      await db.close();
+      throw error;
+    },
+  );
+  const url = localUrl(server.address);
+  const gate = createGate(db, logger, publicUrl ?? url);
+  const operatorToken = randomHex(32);
+
+  async function shutDown() {
+    removeServerFile(dataDir, operatorToken);
+    await server.close(() => closeGate(gate));
+    await db.close();
+    releaseSignals();
+  }
+  let closed: Promise<void> | undefined;
+  const close = () => (closed ??= shutDown());
+  const releaseSignals = stopOnSignal(close, logger);
+
+  try {
+    const pages = await startConsole(gate, url);
+    await options.prepare?.(gate);
+    const setupLink = await createSetupLink(gate);
+    writeServerFile(dataDir, { url, token: operatorToken });
+    server.open(createRouter(gate, { operatorToken, onLoopback: isLoopback(server.address.address), pages }));
+    startDueWork(gate);
+
+    const store = settings.databaseUrl ? 'server' : 'embedded';
+    logger.info({ version: APP_VERSION, url, store, data: dataDir }, 'Ready.');
+    console.log(`Trisluice is running at ${gate.publicUrl}`);
+    if (setupLink) console.log(`Make the first admin with this link, which works once:\n  ${setupLink}`);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { gate, url, operatorToken, close };
+}

@@ -1,0 +1,8 @@
+/** Next and next-auth take these from the environment alone. Call it before either is loaded. */
+export function setConsoleEnvironment(publicUrl: string): void {
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    NEXTAUTH_URL: publicUrl,
+    NEXT_TELEMETRY_DISABLED: '1',
+  });
+}

@@ -1,0 +1,62 @@
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { install } from './install.js';
+import { must, ROOT, say } from './run.js';
+import { whenChanged } from './when-changed.js';
+
+const SHARED_INPUTS = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json'];
+const CONSOLE_INPUTS = ['app', 'components', 'public', 'next.config.js', 'postcss.config.js'];
+
+export async function generateClient() {
+  install();
+  await whenChanged(
+    { inputs: ['prisma/schema.prisma', 'package-lock.json'], output: 'lib/db/generated' },
+    () => {
+      say('Generating the database client');
+      must('prisma', ['generate', '--no-hints']);
+    },
+  );
+}
+
+export async function buildCli() {
+  await generateClient();
+  await whenChanged(
+    { inputs: [...SHARED_INPUTS, 'scripts/support/build-steps.js'], output: 'dist' },
+    async () => {
+      say('Building the command line');
+      const esbuild = await import('esbuild');
+      // Splitting keeps each dynamic import a chunk of its own, so a command loads only the packages that it uses.
+      const { outputFiles } = await esbuild.build({
+        absWorkingDir: ROOT,
+        entryPoints: ['lib/cli/main.ts'],
+        outdir: 'dist',
+        bundle: true,
+        splitting: true,
+        packages: 'external',
+        platform: 'node',
+        format: 'esm',
+        target: 'node20',
+        write: false,
+      });
+      await esbuild.stop();
+      replaceFiles(join(ROOT, 'dist'), outputFiles);
+    },
+  );
+}
+
+export async function buildAll() {
+  await buildCli();
+  await whenChanged({ inputs: [...SHARED_INPUTS, ...CONSOLE_INPUTS], output: '.next' }, () => {
+    say('Building the console, which takes a minute or two');
+    // Turbopack's output holds symbolic links, which `npm pack` drops.
+    must('next', ['build', '--webpack'], { NODE_ENV: 'production' });
+  });
+}
+
+function replaceFiles(folder, files) {
+  mkdirSync(folder, { recursive: true });
+  for (const { path, contents } of files) writeFileSync(path, contents);
+  for (const old of readdirSync(folder).map((name) => join(folder, name))) {
+    if (!files.some(({ path }) => path === old)) rmSync(old, { recursive: true });
+  }
+}

@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { delimiter, join, resolve } from 'node:path';
+
+export const ROOT = resolve(import.meta.dirname, '../..');
+
+/** Progress goes to standard error, so that standard output is the product's alone. */
+export function say(message) {
+  console.error(`> ${message}`);
+}
+
+/** Runs a program in the project's folder, with its tools on the PATH. Returns whether it succeeded. */
+export function attempt(command, args, { env = {}, stdout = 'inherit' } = {}) {
+  const { status, error } = spawnSync(command, args, {
+    cwd: ROOT,
+    stdio: ['ignore', stdout, 'inherit'],
+    env: {
+      ...process.env,
+      PATH: [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter),
+      NEXT_TELEMETRY_DISABLED: '1',
+      CHECKPOINT_DISABLE: '1',
+      ...env,
+    },
+  });
+  if (error) console.error(error.message);
+  return status === 0;
+}
+
+/** A step of setting up, without which there is no going on. */
+export function must(command, args, env) {
+  if (!attempt(command, args, { env, stdout: process.stderr })) {
+    throw new Error(`\`${[command, ...args].join(' ')}\` failed.`);
+  }
+}
+
+/** The tools have already said what went wrong, so a stack trace would only bury it. */
+export function exitWith(error) {
+  console.error(error.message);
+  process.exit(1);
+}
