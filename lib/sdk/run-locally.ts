@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
+import type { Call } from '@/lib/core/wire';
+import { hasCode, UnknownOutcome } from './errors';
+import { reportOutcome, type LocalOutcome } from './report-outcome';
+import type { Step } from './step';
+import type { LocalTool } from './types';
+
+type Tool = LocalTool<JsonObject, unknown>;
+
+/** Proposes a call of an `agent` tool, and runs `tool` only if the gate gives the call to this invocation. */
+export async function runLocally(step: Step<Call>, proposal: object, tool: Tool): Promise<Call> {
+  // Never derived from the step: a restarted agent must not win the claim under which it may already have run.
+  const claim_id = randomUUID();
+  let call = await step.open({ ...proposal, claim_id }, { hold: false });
+  if (!call.claimed) call = await step.settle(call);
+  if (call.status === 'approved') call = await claim(step, claim_id, call.params);
+  if (call.claimed !== true || call.status !== 'executing' || !call.operation_id) return step.settle(call);
+
+  const context = {
+    operation_id: call.operation_id,
+    run_id: call.run_id,
+    step_id: step.id,
+    signal: step.signal,
+  };
+  return reportOutcome(step, claim_id, await attempt(() => tool(call.params, context), step.signal));
+}
+
+async function claim(step: Step<Call>, claim_id: string, params: JsonObject): Promise<Call> {
+  try {
+    return await step.post('claim', { claim_id, params }, step.signal);
+  } catch (error) {
+    if (hasCode(error, 'already_claimed')) return step.read();
+    throw error;
+  }
+}
+
+async function attempt(work: () => unknown, signal: AbortSignal | undefined): Promise<LocalOutcome> {
+  try {
+    return { status: 'succeeded', result: await work() };
+  } catch (error) {
+    // Work that was cut short may have had its effect, so it is not called a failure.
+    const cutShort = signal?.aborted || (error instanceof Error && /^(Abort|Timeout)Error$/.test(error.name));
+    const status = cutShort || error instanceof UnknownOutcome ? 'unknown' : 'failed';
+    return { status, result: { error: messageOf(error) } };
+  }
+}

@@ -1,0 +1,24 @@
+import { digestOf } from '@/lib/core/hash';
+
+/**
+ * Names a step by what it does, and by how many identical steps came before it. So a restarted agent gives its
+ * steps the same ids, in whatever order parallel work gets to them. Runs in flight rely on this format.
+ */
+export class StepIds {
+  private readonly series = new Map<string, { issued: number; unanswered: number[] }>();
+
+  /** A step that throws may still have reached the gate, so the next identical one takes its id and resumes it. */
+  async within<Answer>(name: string, input: object, step: (id: string) => Promise<Answer>): Promise<Answer> {
+    const label = name.replace(/^[^A-Za-z0-9]+|[^\w.-]/g, '').slice(0, 80) || 'step';
+    const stem = `${label}:${digestOf([name, input]).slice(0, 16)}`;
+    const series = this.series.get(stem) ?? { issued: 0, unanswered: [] };
+    this.series.set(stem, series);
+    const count = series.unanswered.shift() ?? ++series.issued;
+    try {
+      return await step(`${stem}:${count}`);
+    } catch (error) {
+      series.unanswered = [...series.unanswered, count].sort((a, b) => a - b);
+      throw error;
+    }
+  }
+}

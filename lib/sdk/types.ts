@@ -1,0 +1,51 @@
+import type { Json } from '@/lib/core/json';
+import type { Call as WireCall } from '@/lib/core/wire';
+
+/** Where a tool call stands. `Result` is your word for what a success gives: nothing checks it. */
+export type Call<Result = Json> = Omit<WireCall, 'status' | 'result'> &
+  (
+    | { status: 'succeeded'; result: Result }
+    | { status: Exclude<WireCall['status'], 'succeeded'>; result?: Json }
+  );
+
+export interface Abortable {
+  /** Stops the waiting. A step that has reached the gate stays as it is there. */
+  signal?: AbortSignal;
+}
+
+export interface WaitOptions extends Abortable {
+  /** `true`, the default, waits until the step settles; a number, for at most that many seconds; `false`, not at all. */
+  wait?: boolean | number;
+}
+
+export interface StepOptions extends WaitOptions {
+  /** The default is made from what the step does, and is the same after a restart. */
+  step_id?: string;
+}
+
+export interface CallOptions extends StepOptions {
+  /** Why the agent wants this. Approvers see it as the agent's own account. */
+  reason?: string;
+  /** Earlier steps of this run that the call rests on, or their ids. */
+  evidence?: (string | { step_id: string })[];
+  suggested_params?: object;
+}
+
+export interface AskOptions extends StepOptions {
+  choices?: string[];
+  /** With choices, whether another answer may be typed. */
+  free_text?: boolean;
+  timeout_minutes?: number;
+}
+
+export interface ToolContext extends Abortable {
+  /** Hand it to the target as an idempotency key. */
+  operation_id: string;
+  run_id: string;
+  step_id: string;
+}
+
+/** `params` are the ones that were approved, which a person may have edited. */
+export type LocalTool<Params, Result> = (params: Params, context: ToolContext) => Result | Promise<Result>;
+
+export type GatedTool<Params, Result> = (params: Params, options?: CallOptions) => Promise<Call<Result>>;
