@@ -3,16 +3,15 @@ import type { Json } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
 import type { HttpExecutor } from '@/lib/domain/config/schema';
 import { APP_VERSION } from '@/lib/core/version';
-import { renderValue } from '@/lib/domain/policy/template';
+import { asText, renderValue } from '@/lib/domain/policy/template';
 import type { HttpRequest } from './http-exchange';
-import { asText, fillUrl, UrlError } from './http-url';
+import { fillUrl, UrlError } from './http-url';
 import { type Job, notSent } from './job';
 
 /** The request to send, or why there can be none. */
 export function buildRequest(job: Job, executor: HttpExecutor): HttpRequest | Outcome {
   const { method } = executor;
-  const render = (template: Json) =>
-    renderValue(template, { params: job.params, current: job.current ?? null });
+  const render = (template: Json) => renderValue(template, job);
   try {
     const url = fillUrl(executor.url, job.params, method === 'GET');
     const headers: Record<string, string> = {

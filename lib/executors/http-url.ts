@@ -1,4 +1,5 @@
-import type { Json, JsonObject } from '@/lib/core/json';
+import type { JsonObject } from '@/lib/core/json';
+import { asText } from '@/lib/domain/policy/template';
 
 const HOLE = /\{([^{}]+)\}/g;
 const PARTS = /^(?<origin>[^/]*\/\/[^/?#]*)(?<path>[^?#]*)(?:\?(?<query>[^#]*))?/;
@@ -40,8 +41,4 @@ export function fillUrl(template: string, params: JsonObject, asQuery: boolean):
     }
   }
   return new URL(`${origin}${segments.join('/')}${pairs.length > 0 ? '?' : ''}${pairs.join('&')}`);
-}
-
-export function asText(value: Json): string {
-  return typeof value === 'string' ? value : JSON.stringify(value);
 }
