@@ -1,0 +1,62 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import {
+  INVALID_REQUEST,
+  isJSONRPCNotification,
+  isJSONRPCRequest,
+  isJSONRPCResultResponse,
+  type JSONRPCRequest,
+  PARSE_ERROR,
+} from '@modelcontextprotocol/client';
+import { readSettings } from '@/lib/settings/settings';
+import { type Door, relay } from './mcp-relay';
+
+/** Serves MCP on standard input and output by passing each request to a gate. It returns when its input ends. */
+export async function bridge(): Promise<void> {
+  const { url, key } = readSettings();
+  if (!url) throw new Error('Set TRISLUICE_URL to the gate’s address, as `trisluice serve` prints it.');
+  if (!key) throw new Error('Set TRISLUICE_KEY to an agent key. `trisluice key create` makes one.');
+  if (!/^[\x21-\x7e]+$/.test(key))
+    throw new Error('TRISLUICE_KEY holds a space or another character that no key has.');
+
+  const door: Door = {
+    url: new URL(`${url.replace(/\/api\/mcp$/, '')}/api/mcp`),
+    key,
+    warn: (text) => process.stderr.write(`trisluice mcp: ${text}\n`),
+  };
+  const write = (message: object) => process.stdout.write(`${JSON.stringify(message)}\n`);
+  const refuse = (code: number, message: string) =>
+    write({ jsonrpc: '2.0', id: null, error: { code, message } });
+  const inFlight = new Map<unknown, AbortController>();
+
+  async function pass(request: JSONRPCRequest, line: string) {
+    const controller = new AbortController();
+    inFlight.set(request.id, controller);
+    const answer = await relay(door, { request, line, signal: controller.signal, notify: write });
+    inFlight.delete(request.id);
+    if (!answer) return;
+    if (request.method === 'initialize' && isJSONRPCResultResponse(answer)) {
+      door.protocolVersion = String(answer.result.protocolVersion);
+    }
+    write(answer);
+  }
+
+  function receive(line: string) {
+    let message: unknown;
+    try {
+      message = JSON.parse(line);
+    } catch {
+      return refuse(PARSE_ERROR, 'This line is not JSON.');
+    }
+    if (isJSONRPCRequest(message)) return void pass(message, line);
+    if (!isJSONRPCNotification(message)) return refuse(INVALID_REQUEST, 'This is not a JSON-RPC request.');
+    // The gate keeps no session, so no other notification means anything to it.
+    if (message.method === 'notifications/cancelled') inFlight.get(message.params?.requestId)?.abort();
+  }
+
+  const lines = createInterface({ input: process.stdin });
+  lines.on('line', (line) => line.trim() && receive(line));
+  process.stdout.on('error', () => lines.close());
+  await once(lines, 'close');
+  for (const controller of inFlight.values()) controller.abort();
+}

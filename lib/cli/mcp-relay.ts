@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  INTERNAL_ERROR,
+  isJSONRPCErrorResponse,
+  isJSONRPCResponse,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { messageOf } from '@/lib/core/errors';
+import { isJsonObject } from '@/lib/core/json';
+
+/** Less than the 60 s that clients wait, and than the 60 s for which the gate knows a write again. */
+const PATIENCE_MS = 50_000;
+const RETRY_MS = 500;
+const GATE_AWAY = [502, 503, 504];
+
+export interface Door {
+  url: URL;
+  key: string;
+  protocolVersion?: string;
+  warn(text: string): void;
+}
+
+interface Relayed {
+  request: JSONRPCRequest;
+  /** The request as the client wrote it. This is what is sent, since parsing rounds large numbers. */
+  line: string;
+  signal: AbortSignal;
+  notify(message: JSONRPCMessage): void;
+}
+
+/**
+ * The answer to one request, or nothing if the client gave it up. While the gate is away the request is
+ * sent again, which rests on the gate's merging of identical writes.
+ */
+export async function relay(door: Door, relayed: Relayed): Promise<JSONRPCMessage | undefined> {
+  const { request, signal } = relayed;
+  const deadline = performance.now() + PATIENCE_MS;
+  const fail = (message: string): JSONRPCMessage => {
+    door.warn(message);
+    return { jsonrpc: '2.0', id: request.id, error: { code: INTERNAL_ERROR, message } };
+  };
+
+  for (let attempt = 0; !signal.aborted; attempt++) {
+    const secondsLeft = Math.max(0, Math.floor((deadline - performance.now()) / 1000));
+    try {
+      return await post(door, relayed, attempt === 0 ? {} : { prefer: `wait=${secondsLeft}` });
+    } catch (error) {
+      if (signal.aborted) break;
+      if (error instanceof SdkHttpError && !GATE_AWAY.includes(error.status)) {
+        const body = parsed(error.data.text);
+        if (isJSONRPCErrorResponse(body) && body.id === request.id) return body;
+        const detail =
+          isJsonObject(body) && typeof body.detail === 'string' ? body.detail : 'Check TRISLUICE_URL.';
+        const hint = error.status === 401 || error.status === 403 ? ' Check TRISLUICE_KEY.' : '';
+        return fail(`The gate at ${door.url.origin} answered HTTP ${error.status}. ${detail}${hint}`);
+      }
+      const cause = error instanceof Error && error.cause ? error.cause : error;
+      const away = `The gate at ${door.url.origin} does not answer (${messageOf(cause)}).`;
+      if (performance.now() + RETRY_MS > deadline) {
+        return fail(`${away} Check that it is running. A call that reached it before may still run.`);
+      }
+      if (attempt === 0) door.warn(`${away} Trying again.`);
+      await sleep(RETRY_MS);
+    }
+  }
+  return undefined;
+}
+
+async function post(door: Door, { request, line, signal, notify }: Relayed, headers: Record<string, string>) {
+  const transport = new StreamableHTTPClientTransport(door.url, {
+    protocolVersion: door.protocolVersion,
+    requestInit: { headers: { ...headers, authorization: `Bearer ${door.key}` } },
+    fetch: (url, init) => fetch(url, { ...init, body: line }),
+  });
+  await transport.start();
+  return new Promise<JSONRPCMessage>((resolve, reject) => {
+    const lost = () => reject(new Error('the connection ended'));
+    signal.addEventListener('abort', lost, { once: true });
+    transport.onmessage = (message) => (isJSONRPCResponse(message) ? resolve(message) : notify(message));
+    transport.send(request, { onRequestStreamEnd: lost }).catch(reject);
+  }).finally(() => transport.close());
+}
+
+function parsed(text: unknown): unknown {
+  try {
+    return JSON.parse(String(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import { z } from 'zod';
+import { AskQuestion, id } from '@/lib/core/wire';
+
+export const WAIT_FOR_APPROVAL = 'wait_for_approval';
+export const ASK_HUMAN = 'ask_human';
+
+export const WaitForApproval = z.strictObject({
+  approval_id: id.describe('From the answer that said the call is pending.'),
+});
+
+export const AskHuman = z.strictObject({
+  question: AskQuestion.shape.question.describe(
+    'Complete in itself: the person does not see this conversation.',
+  ),
+  choices: AskQuestion.shape.choices.describe('Answers to choose from.'),
+  free_text: AskQuestion.shape.free_text.describe('With choices, whether another answer may be typed.'),
+});
+
+function builtIn(name: string, input: z.ZodObject, description: string): Tool {
+  const inputSchema = z.toJSONSchema(input) as Tool['inputSchema'];
+  return { name, description, inputSchema, annotations: { readOnlyHint: true } };
+}
+
+export const BUILT_IN_TOOLS = [
+  builtIn(
+    WAIT_FOR_APPROVAL,
+    WaitForApproval,
+    'Waits for a person’s decision on a call that was answered as pending, and gives that call’s outcome. It never runs anything again. If the call is still pending, call this again.',
+  ),
+  builtIn(
+    ASK_HUMAN,
+    AskHuman,
+    'Asks a person a question and waits for the answer. If nobody has answered yet, call it again with the same arguments to go on waiting. An answer does not approve any call.',
+  ),
+];

@@ -1,0 +1,38 @@
+import { isJSONRPCNotification, type RequestId } from '@modelcontextprotocol/server';
+import type { Caller } from './caller';
+
+/**
+ * A 2025 client that gives up leaves its request open, and says so in another one. Unheard, that would
+ * let an outcome count as handed over when nobody was there to take it.
+ */
+export class Cancellations {
+  private readonly waiting = new Map<string, AbortController>();
+
+  /** Runs `work` for a caller whose signal also aborts when the request is cancelled. */
+  async watch<T>(caller: Caller, requestId: RequestId, work: (caller: Caller) => Promise<T>): Promise<T> {
+    const key = keyOf(caller, requestId);
+    if (key === undefined) return work(caller);
+    const controller = new AbortController();
+    const abort = () => controller.abort();
+    if (caller.signal.aborted) abort();
+    caller.signal.addEventListener('abort', abort, { once: true });
+    this.waiting.set(key, controller);
+    try {
+      return await work({ ...caller, signal: controller.signal });
+    } finally {
+      this.waiting.delete(key);
+    }
+  }
+
+  hear(caller: Caller, message: unknown): void {
+    if (!isJSONRPCNotification(message) || message.method !== 'notifications/cancelled') return;
+    const key = keyOf(caller, message.params?.requestId);
+    if (key !== undefined) this.waiting.get(key)?.abort();
+  }
+}
+
+/** Request ids are unique only within a session, and several clients may share a key. */
+function keyOf({ agent, headers }: Caller, requestId: unknown): string | undefined {
+  const session = headers.get('mcp-session-id');
+  return session === null ? undefined : JSON.stringify([agent.keyId, session, requestId]);
+}

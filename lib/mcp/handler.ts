@@ -1,0 +1,45 @@
+import { createMcpHandler as createProtocolHandler, isInitializeRequest } from '@modelcontextprotocol/server';
+import { authenticateAgent } from '@/lib/auth/authenticate';
+import { GateError } from '@/lib/core/errors';
+import { bearerOf, problemResponse, readJson } from '@/lib/core/http';
+import { newId } from '@/lib/core/ids';
+import type { Gate } from '@/lib/runtime/gate';
+import { type Caller, runNamedBy } from './caller';
+import { Cancellations } from './cancellations';
+import { createServer } from './server';
+
+/** The `/api/mcp` door. Each request is authenticated and served by itself, so any node can answer it. */
+export function createMcpHandler(gate: Gate): (request: Request) => Promise<Response> {
+  const cancellations = new Cancellations();
+  const onerror = (error: Error) => gate.logger.debug({ error: error.message }, 'An MCP request was refused');
+
+  async function serve(request: Request): Promise<Response> {
+    const { headers, signal } = request;
+    const origin = headers.get('origin');
+    if (origin !== null && origin !== new URL(gate.publicUrl).origin) {
+      throw new GateError('forbidden', 'Pages of another origin may not call this endpoint.');
+    }
+    const agent = await authenticateAgent(gate, bearerOf(request));
+    if (request.method !== 'POST') {
+      const refusal = problemResponse(
+        new GateError('method_not_allowed', 'Send MCP messages by POST.'),
+        gate.logger,
+      );
+      refusal.headers.set('allow', 'POST');
+      return refusal;
+    }
+    const caller: Caller = { gate, agent, headers, signal, runId: runNamedBy(headers) };
+    const message = await readJson(request);
+    if (Array.isArray(message))
+      throw new GateError('invalid_request', 'Send one JSON-RPC message a request, not a batch.');
+
+    cancellations.hear(caller, message);
+    const protocol = createProtocolHandler(() => createServer(caller, message, cancellations), { onerror });
+    const response = await protocol.fetch(request, { parsedBody: message });
+    // Only a label that cancellations are matched by. Nothing is stored under it, so it outlives a restart.
+    if (isInitializeRequest(message)) response.headers.set('mcp-session-id', newId('mcp'));
+    return response;
+  }
+
+  return (request) => serve(request).catch((error: unknown) => problemResponse(error, gate.logger));
+}

@@ -1,0 +1,80 @@
+import type { CreateTaskParams, DetailedTask, Task, TaskStore } from '@modelcontextprotocol/server/ext/tasks';
+import { z } from 'zod';
+import { id } from '@/lib/core/wire';
+import { cancelCall } from '@/lib/services/calls/cancel';
+import { collectCall } from '@/lib/services/calls/collect';
+import { getCall } from '@/lib/services/calls/get';
+import { answerOfCall, isUnderWay, type McpCall } from './answer';
+import type { Caller } from './caller';
+import { asProtocolError } from './errors';
+import { fitOutputSchema } from './output-schema';
+
+const POLL_INTERVAL_MS = 2000;
+
+/** `RUN/STEP/MILLISECONDS`. It is no secret: the services decide whose run it is. */
+const TaskId = z
+  .string()
+  .transform((taskId) => taskId.split('/'))
+  .pipe(z.tuple([id, id, z.string().regex(/^\d{1,14}$/)]))
+  .transform(([run_id, step_id, created]) => ({
+    ref: { run_id, step_id },
+    created: new Date(Number(created)),
+  }));
+
+/** A task is a view of a call. Nothing is stored for it, so it survives a restart and any node answers for it. */
+export class CallTasks implements TaskStore {
+  constructor(private readonly caller: Caller) {}
+
+  async create({ context }: CreateTaskParams): Promise<Task> {
+    const call = context?.call as McpCall;
+    const now = new Date();
+    return { ...view(`${call.run_id}/${call.step_id}/${now.getTime()}`, now), ...working(call) };
+  }
+
+  get(taskId: string): Promise<DetailedTask | undefined> {
+    const { gate, agent, signal } = this.caller;
+    return this.find(taskId, async ({ ref, created }): Promise<DetailedTask> => {
+      const call = await collectCall(gate, agent, ref, { seconds: 0, signal });
+      const task = view(taskId, created);
+      if (isUnderWay(call)) return { ...task, ...working(call) };
+      if (call.status === 'cancelled') return { ...task, status: 'cancelled', statusMessage: call.reason };
+      return {
+        ...task,
+        status: 'completed',
+        result: await fitOutputSchema(this.caller, call, answerOfCall(call)),
+      };
+    });
+  }
+
+  /** Our tasks ask the client for nothing, so this only says whether the task exists. */
+  async update(taskId: string): Promise<boolean> {
+    const { gate, agent } = this.caller;
+    return (await this.find(taskId, ({ ref }) => getCall(gate, agent, ref))) !== undefined;
+  }
+
+  async cancel(taskId: string): Promise<boolean> {
+    const { gate, agent } = this.caller;
+    return (await this.find(taskId, ({ ref }) => cancelCall(gate, agent, ref))) !== undefined;
+  }
+
+  private async find<T>(
+    taskId: string,
+    work: (task: z.output<typeof TaskId>) => Promise<T>,
+  ): Promise<T | undefined> {
+    const { data } = TaskId.safeParse(taskId);
+    return data && work(data).catch((error: unknown) => asProtocolError(error, this.caller.gate.logger));
+  }
+}
+
+function view(taskId: string, created: Date) {
+  const times = { createdAt: created.toISOString(), lastUpdatedAt: new Date().toISOString() };
+  return { taskId, ...times, ttlMs: null, pollIntervalMs: POLL_INTERVAL_MS };
+}
+
+function working(call: McpCall) {
+  const statusMessage =
+    call.status === 'pending'
+      ? `Pending, not executed. A person decides at ${call.approval_url}`
+      : 'Running.';
+  return { status: 'working' as const, statusMessage };
+}

@@ -1,0 +1,22 @@
+import type { Tool } from '@modelcontextprotocol/server';
+import type { AgentTool } from '@/lib/core/wire';
+import { listTools } from '@/lib/services/tools/list';
+import { BUILT_IN_TOOLS } from './built-in-tools';
+import type { Caller } from './caller';
+
+export async function toolList({ gate, agent }: Caller): Promise<Tool[]> {
+  const { items } = await listTools(gate, agent);
+  return [...items.filter((tool) => tool.executed_by === 'gate').map(asMcpTool), ...BUILT_IN_TOOLS];
+}
+
+/** The hints come from the registration. An upstream server's own are not passed on, since nobody checked them. */
+function asMcpTool(tool: AgentTool): Tool {
+  return {
+    name: tool.tool,
+    description: tool.description,
+    inputSchema: { ...tool.input_schema, type: 'object' },
+    outputSchema: tool.output_schema,
+    annotations: { readOnlyHint: tool.action === 'read' },
+    _meta: { trisluice: { action: tool.action, risk_level: tool.risk_level } },
+  };
+}

@@ -1,0 +1,92 @@
+import type { Call, Change, Question } from '@/lib/core/wire';
+import { ASK_HUMAN, WAIT_FOR_APPROVAL } from './built-in-tools';
+
+/** What a model needs to know beyond the target's own answer. A plain success needs nothing. */
+export function notesOnCall(call: Call): string[] {
+  const notes = [
+    standingOf(call),
+    editOf(call),
+    call.repeated &&
+      'This is a repeat. The same call was made before, and this is its outcome: nothing was executed again.',
+    call.result_cut && 'The result is incomplete, and only its start is shown.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+function standingOf(call: Call): string | undefined {
+  const say = (state: string, advice?: string) =>
+    [state, sentence(call.reason), advice].filter(Boolean).join(' ');
+  switch (call.status) {
+    case 'succeeded':
+      return call.result === undefined || call.reason ? say('The call succeeded.') : undefined;
+    case 'pending':
+      return `This call is pending, not executed. It needs a person’s approval by ${call.expires_at}, at ${call.approval_url} (give the user this link). It runs as soon as it is approved. ${howToGoOn(call)}`;
+    case 'approved':
+    case 'executing':
+      return `This call is running, and its outcome is not known yet. ${howToGoOn(call)}`;
+    case 'blocked':
+      return say('This call was blocked, not executed.');
+    case 'rejected':
+      return say(
+        'This call was rejected, not executed.',
+        'Do not repeat it, or seek the same effect another way.',
+      );
+    case 'expired':
+      return say('This call expired, not executed.', 'If it is still needed, make it again to ask anew.');
+    case 'stale':
+      return say(
+        'This call went stale, not executed.',
+        'Check that it is still right before you make it again.',
+      );
+    case 'cancelled':
+      return say('This call was cancelled, not executed.');
+    case 'failed':
+      return say('This call failed.');
+    case 'unknown':
+      return say(
+        'The outcome of this call is unknown.',
+        'Do not treat it as failed, or seek the same effect another way. Tell the user: a person must check the target and settle it. Until then, the same call gives this answer and is not executed again.',
+      );
+  }
+}
+
+export function wordsOnQuestion(question: Question): string {
+  switch (question.status) {
+    case 'answered':
+      return `That is the answer of ${question.answered_by}.`;
+    case 'pending':
+      return `Nobody has answered yet. The question is open until ${question.expires_at}. To go on waiting, call ${ASK_HUMAN} again with the same arguments.`;
+    case 'expired':
+      return 'Nobody answered in time. Do not assume an answer.';
+    case 'cancelled':
+      return 'The question was closed without an answer.';
+  }
+}
+
+function howToGoOn({ approval_id }: Call): string {
+  return approval_id === undefined
+    ? 'To get the outcome, make the same call again with the same arguments.'
+    : `To get the outcome, call ${WAIT_FOR_APPROVAL} with ${JSON.stringify({ approval_id })}.`;
+}
+
+function editOf({ edited, params, status }: Call): string | undefined {
+  if (!edited) return undefined;
+  return [
+    `A person (${edited.by}) edited this call: ${edited.changes.map(describe).join('; ')}.`,
+    edited.reason && `Their reason: ${sentence(edited.reason)}`,
+    `${status === 'succeeded' ? 'It ran with' : 'Its arguments are now'} ${JSON.stringify(params)}.`,
+    'The change is deliberate, so do not make up the difference with another call.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describe({ path, from, to }: Change): string {
+  if (to === undefined) return `removed ${path}`;
+  if (from === undefined) return `set ${path} to ${JSON.stringify(to)}`;
+  return `changed ${path} from ${JSON.stringify(from)} to ${JSON.stringify(to)}`;
+}
+
+function sentence(text: string | undefined): string | undefined {
+  return text && !/[.!?。！？]$/.test(text) ? `${text}.` : text;
+}
