@@ -1,0 +1,36 @@
+'use client';
+
+import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { Tooltip } from 'radix-ui';
+import { type ReactNode, useState } from 'react';
+import { isGateError } from '@/lib/core/errors';
+import { signInLink } from '@/lib/web/links';
+
+function createQueryClient(): QueryClient {
+  return new QueryClient({
+    queryCache: new QueryCache({
+      onError(error) {
+        if (!isGateError(error) || error.code !== 'unauthenticated') return;
+        location.assign(signInLink(location.pathname + location.search));
+      },
+    }),
+    defaultOptions: {
+      // The server may be on this machine, so the browser's idea of being offline says nothing.
+      queries: {
+        networkMode: 'always',
+        staleTime: 1_000,
+        retry: (failures, error) => failures < 1 && isGateError(error) && error.code === 'unavailable',
+      },
+      mutations: { networkMode: 'always' },
+    },
+  });
+}
+
+export function Providers({ children }: { children: ReactNode }) {
+  const [client] = useState(createQueryClient);
+  return (
+    <QueryClientProvider client={client}>
+      <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,35 @@
+export const LINK_HEADER = 'x-trisluice-link';
+
+export type Search = Record<string, string | number | undefined>;
+
+/** Leaves out what is empty, so that one view has one address. */
+export function withSearch(path: string, search: Search): string {
+  const params = new URLSearchParams();
+  for (const [name, value] of Object.entries(search)) {
+    if (value !== undefined && value !== '') params.set(name, String(value));
+  }
+  const text = params.toString();
+  return text ? `${path}?${text}` : path;
+}
+
+export function runLink(runId: string, stepId?: string): string {
+  return withSearch(`/runs/${encodeURIComponent(runId)}`, { step: stepId });
+}
+
+export function approvalLink(approvalId: string): string {
+  return `/approvals/${encodeURIComponent(approvalId)}`;
+}
+
+export function signInLink(back: string): string {
+  return withSearch('/sign-in', { next: back === '/' ? undefined : back });
+}
+
+const HERE = 'http://console.invalid';
+
+/** A path on this site, or `/`. It is judged as a browser would read it, where `/\host` and `/.//host` leave. */
+export function localLink(link: unknown): string {
+  if (typeof link !== 'string' || !link.startsWith('/') || !URL.canParse(link, HERE)) return '/';
+  const url = new URL(link, HERE);
+  if (url.origin !== HERE || url.pathname.startsWith('//')) return '/';
+  return url.pathname + url.search + url.hash;
+}

@@ -1,0 +1,26 @@
+import { decode } from 'next-auth/jwt';
+import { cookies } from 'next/headers';
+import { cache } from 'react';
+import { GateError } from '@/lib/core/errors';
+import type { Person } from '@/lib/domain/permissions';
+import { resolveSession } from '@/lib/services/sessions/resolve';
+import { signingSecret } from '@/lib/services/sessions/signing-secret';
+import { getGate } from './gate';
+
+export const SESSION_COOKIE = 'trisluice.session';
+
+/** The cookie holds only the session's secret. The row and the roles are loaded for every request. */
+export const currentPerson = cache(async (): Promise<Person | undefined> => {
+  const token = (await cookies()).get(SESSION_COOKIE)?.value;
+  if (!token) return undefined;
+  const gate = getGate();
+  const secret = await signingSecret(gate);
+  const claims = await decode({ token, secret }).catch(() => null);
+  return claims?.sub ? resolveSession(gate, claims.sub) : undefined;
+});
+
+export async function signedInPerson(): Promise<Person> {
+  const person = await currentPerson();
+  if (!person) throw new GateError('unauthenticated', 'Sign in first.');
+  return person;
+}
