@@ -33,6 +33,13 @@ export function declaredParams(schema: JsonObject): Map<string, { list: boolean 
   return declared;
 }
 
+/** It says nothing of which parameters there are, so no name can be known to be wrong. */
+export function isOpen(schema: JsonObject): boolean {
+  return (
+    schema.additionalProperties !== false && !branchesOf(schema, schema).some(({ properties }) => properties)
+  );
+}
+
 /** The long form of one entry, and the parameters that it speaks of. `undefined` if it is neither form. */
 export function readConstraint(
   key: string,
@@ -56,16 +63,17 @@ export function readConstraint(
   return { names: declared.filter(binds), constraint: { one_of: value } };
 }
 
-/** Expands the short forms against a schema. Where it names no parameter at all, any exact name may be bound. */
+/** Expands the short forms against a schema. Where it is open, any exact name may be bound. */
 export function bindConstraints(written: Tool['param_constraints'], schema: JsonObject): Binding {
   const declared = [...declaredParams(schema).keys()];
-  const open = declared.length === 0 && schema.additionalProperties !== false;
+  const open = isOpen(schema);
   const { constraints, problems }: Binding = { constraints: new Map(), problems: [] };
   for (const [key, value] of Object.entries(written)) {
     const { names = [], constraint = {} } = readConstraint(key, value, declared) ?? {};
     const bound = names.filter((name) => open || declared.includes(name));
     if (bound.length === 0) {
-      const known = declared.length > 0 ? `the tool has ${declared.join(', ')}` : 'its schema names none';
+      const known =
+        declared.length > 0 ? `the tool has ${declared.join(', ')}` : 'the tool’s schema names none';
       problems.push({ key, message: `binds no parameter (${known})`, unbound: true });
     }
     for (const name of bound) {

@@ -1,7 +1,6 @@
 import { celEnv, celFunc, CelScalar, type CelFunc } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
-import { RE2JS } from '@bufbuild/re2';
-import { LRUCache } from 'lru-cache';
+import { linearPattern } from './regex';
 
 const { DOUBLE, INT, STRING } = CelScalar;
 
@@ -35,9 +34,7 @@ const parseDouble = celFunc('double', [STRING], DOUBLE, (text) =>
   finite(text.trim() === '' ? NaN : Number(text), 'the text is not a number'),
 );
 
-const patterns = new LRUCache<string, RE2JS>({ max: 500, memoMethod: (source) => RE2JS.compile(source) });
-
 export const environment = celEnv({
   funcs: [...strings, ...arithmetic, parseDouble],
-  re2: { compile: (source) => patterns.memo(source) },
+  re2: { compile: linearPattern },
 });

@@ -5,3 +5,7 @@ export function globMatcher(globs: string[]): (name: string) => boolean {
   );
   return (name) => patterns.some((pattern) => pattern.test(name));
 }
+
+export function isGlob(name: string): boolean {
+  return /[*?]/.test(name);
+}

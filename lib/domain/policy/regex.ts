@@ -1,4 +1,5 @@
 import { RE2JS } from '@bufbuild/re2';
+import { LRUCache } from 'lru-cache';
 
 export const BACKTRACKING_CHARS = 1_000;
 
@@ -8,13 +9,20 @@ export interface Pattern {
   toString(): string;
 }
 
+const compiled = new LRUCache<string, RE2JS>({ max: 2_000, memoMethod: (source) => RE2JS.compile(source) });
+
+/** Throws on what RE2 cannot match in linear time. */
+export function linearPattern(source: string): Pattern {
+  return compiled.memo(source);
+}
+
 /**
  * Matches in linear time, since agents choose the text. Look-around and back-references, which servers'
  * schemas do use, need the backtracking engine: there a long text throws, and the call is refused.
  */
 export function compilePattern(source: string): Pattern {
   try {
-    return RE2JS.compile(source);
+    return linearPattern(source);
   } catch {
     const native = new RegExp(source, 'u');
     const test = (text: string) => {

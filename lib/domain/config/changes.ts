@@ -1,0 +1,51 @@
+import { canonicalJson } from '@/lib/core/hash';
+import { upstreamDigest, upstreamOf } from '@/lib/domain/policy/compile-tool';
+import type { Definitions } from '@/lib/domain/policy/types';
+import type { Config } from './schema';
+
+function changedKeys(before: object, after: object): string[] {
+  const [was, is] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  const keys = new Set([...is.keys(), ...was.keys()]);
+  return [...keys].filter((key) => canonicalJson([was.get(key)]) !== canonicalJson([is.get(key)]));
+}
+
+function listChanges<Entry extends object>(
+  kind: string,
+  before: Entry[],
+  after: Entry[],
+  nameOf: (entry: Entry) => string,
+): string[] {
+  const earlier = new Map(before.map((entry) => [nameOf(entry), entry]));
+  const kept = new Set(after.map(nameOf));
+  const present = after.flatMap((entry) => {
+    const old = earlier.get(nameOf(entry));
+    if (!old) return [`${kind} ${nameOf(entry)} added`];
+    const keys = changedKeys(old, entry);
+    return keys.length > 0 ? [`${kind} ${nameOf(entry)} changed: ${keys.join(', ')}`] : [];
+  });
+  const gone = [...earlier.keys()].filter((name) => !kept.has(name));
+  return [...present, ...gone.map((name) => `${kind} ${name} ${kind === 'tool' ? 'retired' : 'removed'}`)];
+}
+
+/** One line an entry. They go into the log, so they name keys and never values. Order alone is no change. */
+export function describeChanges(before: Config, after: Config): string[] {
+  return [
+    ...listChanges('server', before.servers, after.servers, ({ name }) => name),
+    ...listChanges('tool', before.tools, after.tools, ({ tool }) => tool),
+    ...listChanges('context', before.contexts, after.contexts, ({ name }) => name),
+  ];
+}
+
+/** What the servers now say otherwise of tools that were already registered. */
+export function describeDefinitionChanges(
+  before: { config: Config; definitions: Definitions },
+  after: { config: Config; definitions: Definitions },
+): string[] {
+  return after.config.tools.flatMap((tool) => {
+    const old = before.config.tools.find((other) => other.tool === tool.tool);
+    const [was, is] = [old && upstreamOf(old, before.definitions), upstreamOf(tool, after.definitions)];
+    if (!old || !is) return [];
+    if (!was) return [`tool ${tool.tool} defined by its server`];
+    return upstreamDigest(was) === upstreamDigest(is) ? [] : [`tool ${tool.tool} redefined by its server`];
+  });
+}

@@ -1,0 +1,33 @@
+import { messageOf } from '@/lib/core/errors';
+import { upstreamOf } from '@/lib/domain/policy/compile-tool';
+import { compileSchema } from '@/lib/domain/policy/json-schema';
+import type { Definitions } from '@/lib/domain/policy/types';
+import { checkParamNames } from './check-param-names';
+import { didYouMean, within, type Problem } from './problems';
+import type { Config, Tool } from './schema';
+
+function checkAgainst(tool: Tool, known: Definitions, answered: Definitions): Problem[] {
+  const { executor } = tool;
+  if (executor.kind !== 'mcp') return [];
+  const upstream = upstreamOf(tool, known);
+  if (!upstream) {
+    if (!Object.hasOwn(answered, executor.server)) return [];
+    const names = answered[executor.server]?.tools.map(({ name }) => name) ?? [];
+    const hint = didYouMean(executor.name, names) || `; it has ${names.join(', ') || 'none'}`;
+    const path = executor.name === tool.tool ? ['tool'] : ['executor', 'name'];
+    return [{ path, message: `the server "${executor.server}" has no tool "${executor.name}"${hint}` }];
+  }
+  if (tool.input_schema) return [];
+  try {
+    compileSchema(upstream.inputSchema);
+  } catch (error) {
+    const message = `its server’s schema cannot be used (${messageOf(error)}); give the tool an input_schema`;
+    return [{ path: ['tool'], message }];
+  }
+  return checkParamNames(tool, upstream.inputSchema);
+}
+
+/** What only the servers can tell. `known` will be stored; `answered` is all that the reachable ones listed. */
+export function checkDefinitions(config: Config, known: Definitions, answered: Definitions): Problem[] {
+  return config.tools.flatMap((tool, at) => within(['tools', at], checkAgainst(tool, known, answered)));
+}

@@ -1,0 +1,37 @@
+import { URL_HOLE } from '@/lib/domain/policy/url-holes';
+import { checkTemplate } from './check-expression';
+import { within, type Problem } from './problems';
+import type { HttpExecutor } from './schema';
+
+const GATE_HEADERS = ['connection', 'content-length', 'host', 'idempotency-key', 'transfer-encoding'];
+
+function urlFault(url: string): string | undefined {
+  const [, authority] = /^https?:\/\/([^/?#\\]+)/i.exec(url) ?? [];
+  if (authority === undefined) return 'must start with http:// or https:// and a host';
+  if (/[{}]/.test(authority)) return 'must not have a hole in its host or port';
+  if (authority.includes('@')) return 'must not hold a user name or password';
+  if (/[{}]/.test(url.replace(URL_HOLE, ''))) return 'has a stray brace; a hole here is {NAME}';
+  return URL.canParse(url) && !/[\s\\]/.test(url) ? undefined : 'is not a valid URL';
+}
+
+/** The address and headers of an http executor or of a server. */
+export function checkAddress({ url, headers }: { url: string; headers: Record<string, string> }): Problem[] {
+  const fault = urlFault(url);
+  const reserved = Object.keys(headers).filter((header) => GATE_HEADERS.includes(header.toLowerCase()));
+  return [
+    ...(fault ? [{ path: ['url'], message: fault }] : []),
+    ...reserved.map((header) => ({ path: ['headers', header], message: 'is set by the gate' })),
+  ];
+}
+
+export function checkRequest(executor: HttpExecutor, variables: readonly string[]): Problem[] {
+  const { method, headers, body } = executor;
+  return [
+    ...checkAddress(executor),
+    ...within(['headers'], checkTemplate(headers, variables)),
+    ...within(['body'], checkTemplate(body, variables)),
+    ...(method === 'GET' && body !== undefined
+      ? [{ path: ['body'], message: 'a GET request has no body' }]
+      : []),
+  ];
+}

@@ -1,0 +1,86 @@
+import { CEL_VARIABLES } from '@/lib/domain/policy/cel';
+import { checkExpression, checkTemplate } from './check-expression';
+import { checkInputSchema } from './check-input-schema';
+import { checkConstraintForms, checkParamNames, ownSchema } from './check-param-names';
+import { checkRequest } from './check-request';
+import { within, type Path, type Problem } from './problems';
+import type { Tool } from './schema';
+import { RISK_APPROVERS } from './tool-schema';
+
+type Names = readonly string[];
+
+const one = (path: Path, source: string | undefined, names: Names) =>
+  within(path, checkExpression(source, names));
+const each = (path: Path, sources: Record<string, string>, names: Names) =>
+  Object.entries(sources).flatMap(([name, source]) => one([...path, name], source, names));
+
+function checkApproval({ risk_level, approval_policy: { required, approvers } }: Tool): Problem[] {
+  const least = RISK_APPROVERS[risk_level];
+  const fault = (key: string, message: string) => [{ path: ['approval_policy', key], message }];
+  const unstated = risk_level === 'critical' ? ' (a tool with no risk_level is critical)' : '';
+  const less = `asks for less than a ${risk_level}-risk tool needs, which is ${least} to approve${unstated}`;
+  if (approvers < least) return fault(required ? 'approvers' : 'required', less);
+  if (required === approvers > 0) return [];
+  return fault('required', least > 0 ? less : `is ${required}, but approvers is ${approvers}`);
+}
+
+function checkRulesAndLimits({ rules, limits }: Tool): Problem[] {
+  const { call } = CEL_VARIABLES;
+  const idle = (path: Path, { then, approvers }: { then: string; approvers?: number }) =>
+    approvers !== undefined && then !== 'require_approval'
+      ? [{ path: [...path, 'approvers'], message: 'goes only with "then: require_approval"' }]
+      : [];
+  return [
+    ...rules.flatMap((rule, at) => [
+      ...one(['rules', at, 'when'], rule.when, call),
+      ...idle(['rules', at], rule),
+    ]),
+    ...limits.flatMap((limit, at) => [
+      ...one(['limits', at, 'sum'], limit.sum, call),
+      ...one(['limits', at, 'per'], limit.per, call),
+      ...idle(['limits', at], limit),
+    ]),
+  ];
+}
+
+function checkTarget(target: NonNullable<Tool['target']>): Problem[] {
+  const { call, card, absence } = CEL_VARIABLES;
+  return [
+    ...each(['read', 'params'], target.read.params, call),
+    ...one(['version'], target.version, card),
+    ...one(['absent_when'], target.absent_when, absence),
+    ...target.preconditions.flatMap(({ check }, at) => one(['preconditions', at, 'check'], check, card)),
+    ...each(['before'], target.before, card),
+    ...within(['summary'], checkTemplate(target.summary, card)),
+  ];
+}
+
+function checkParameters(tool: Tool): Problem[] {
+  const schema = ownSchema(tool);
+  const basics = [
+    ...within(['input_schema'], tool.input_schema ? checkInputSchema(tool.input_schema) : []),
+    ...checkConstraintForms(tool),
+  ];
+  return schema && basics.length === 0 ? checkParamNames(tool, schema) : basics;
+}
+
+/** What can be told from one registration alone. */
+export function checkTool(tool: Tool): Problem[] {
+  const known = (names: Names) => (tool.target ? names : names.filter((name) => name !== 'current'));
+  const card = known(CEL_VARIABLES.card);
+  const { executor, target } = tool;
+  return [
+    ...checkParameters(tool),
+    ...checkApproval(tool),
+    ...checkRulesAndLimits(tool),
+    ...one(['reference'], tool.reference, CEL_VARIABLES.call),
+    ...one(['affected_count'], tool.affected_count, card),
+    ...each(['suggest'], tool.suggest, card),
+    ...within(['side_effects'], checkTemplate(tool.side_effects, card)),
+    ...within(['target'], target ? checkTarget(target) : []),
+    ...within(
+      ['executor'],
+      executor.kind === 'http' ? checkRequest(executor, known(CEL_VARIABLES.request)) : [],
+    ),
+  ];
+}

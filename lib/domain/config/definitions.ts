@@ -1,0 +1,25 @@
+import type { Definitions, UpstreamTool } from '@/lib/domain/policy/types';
+import type { Config, Server } from './schema';
+
+function upstreamNames({ tools }: Config, server: string): string[] {
+  return tools.flatMap(({ executor }) =>
+    executor.kind === 'mcp' && executor.server === server ? executor.name : [],
+  );
+}
+
+export function serversInUse(config: Config): Server[] {
+  return config.servers.filter(({ name }) => upstreamNames(config, name).length > 0);
+}
+
+/** The definitions of the registered tools alone, each from the first source that has it. */
+export function pickDefinitions(config: Config, ...sources: Definitions[]): Definitions {
+  const entries = serversInUse(config).flatMap(({ name }) => {
+    const said = sources.flatMap((source) => (Object.hasOwn(source, name) ? (source[name] ?? []) : []));
+    const offered = said.flatMap(({ tools }) => tools);
+    const tools = [...new Set(upstreamNames(config, name))].flatMap(
+      (wanted): UpstreamTool | [] => offered.find((tool) => tool.name === wanted) ?? [],
+    );
+    return said[0] ? [[name, { version: said[0].version, tools }] as const] : [];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,35 @@
+import { canonicalJson } from '@/lib/core/hash';
+import type { Definitions } from '@/lib/domain/policy/types';
+import { describeChanges, describeDefinitionChanges } from './changes';
+import { checkDefinitions } from './check-definitions';
+import { pickDefinitions } from './definitions';
+import type { ConfigFile } from './load';
+import type { Config, Server } from './schema';
+
+/** Whether the configuration has this server, reached in the same way. */
+export function hasServer({ servers }: Config, server: Server): boolean {
+  const address = (each: Server) => canonicalJson({ ...each, environments: undefined });
+  return servers.some((other) => address(other) === address(server));
+}
+
+/** What a file would change. A server that did not answer keeps its definitions, if it is still the same server. */
+export function planApply(
+  before: { config: Config; definitions: Definitions },
+  { config, errorFor }: ConfigFile,
+  answered: Definitions,
+): { definitions: Definitions; changes: string[] } {
+  const unchanged = config.servers
+    .filter((server) => hasServer(before.config, server))
+    .map(({ name }) => name);
+  const kept = Object.entries(before.definitions).filter(
+    ([name]) => unchanged.includes(name) && !Object.hasOwn(answered, name),
+  );
+  const definitions = pickDefinitions(config, answered, Object.fromEntries(kept));
+  const problems = checkDefinitions(config, definitions, answered);
+  if (problems.length > 0) throw errorFor(problems);
+  const changes = [
+    ...describeChanges(before.config, config),
+    ...describeDefinitionChanges(before, { config, definitions }),
+  ];
+  return { definitions, changes };
+}

@@ -1,0 +1,96 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import type { Document, YAMLError } from 'yaml';
+import { messageOf } from '@/lib/core/errors';
+import { LIMITS } from '@/lib/core/limits';
+import { invalidConfig, type LineProblem, type Path } from './problems';
+import { yamlTraps } from './yaml-traps';
+
+export interface ConfigDocument {
+  value: unknown;
+  /** The line of the deepest part of the path that the file has. */
+  lineOf(path: Path): number;
+}
+
+const ALIAS_USES = 10_000;
+
+const PLAINER: Partial<Record<YAMLError['code'], string>> = {
+  MULTIPLE_DOCS: 'a file holds one tenant, so one YAML document',
+  NON_STRING_KEY: 'a key must be plain text; put quotes around a value that starts with "{{"',
+  DUPLICATE_KEY: 'this key appears twice in the same mapping',
+  BLOCK_AS_IMPLICIT_KEY: 'this line is indented wrongly, or holds a value with ": " that needs quotes',
+};
+
+/** Aliases can make a short file huge, or endless. */
+function checkExpansion(root: unknown): void {
+  let room = LIMITS.configBytes;
+  const measure = (value: unknown, depth: number) => {
+    room -= typeof value === 'string' ? value.length + 1 : 1;
+    if (room < 0) throw new Error('its aliases expand to more than a configuration may hold');
+    if (depth > LIMITS.nestingDepth) throw new Error(`it nests deeper than ${LIMITS.nestingDepth} levels`);
+    if (typeof value !== 'object' || value === null) return;
+    if (!Array.isArray(value)) room -= Object.keys(value).join('').length;
+    for (const member of Object.values(value)) measure(member, depth + 1);
+  };
+  measure(root, 0);
+}
+
+function offsetOf(document: Document, path: Path): number {
+  let node: unknown = document.contents;
+  let offset = document.contents?.range?.[0] ?? 0;
+  for (const part of path) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === part) : undefined;
+    const item = isSeq(node) ? node.items[Number(part)] : undefined;
+    const start = pair?.key ?? item;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+    node = pair ? pair.value : item;
+  }
+  return offset;
+}
+
+function parse(text: string): ConfigDocument | LineProblem[] {
+  const lineCounter = new LineCounter();
+  const lineAt = (offset = 0) => Math.max(1, lineCounter.linePos(offset).line);
+  const options = { lineCounter, schema: 'core', merge: true, stringKeys: true, prettyErrors: false };
+  const document = parseDocument(text, options);
+  const isJson = isMap(document.contents) && document.contents.flow === true;
+
+  const problems = [
+    ...yamlTraps(document, isJson).map(({ node, message }) => ({ line: lineAt(node.range?.[0]), message })),
+    // One slip in the syntax sets off many more errors, which only mislead.
+    ...document.errors
+      .slice(0, 1)
+      .map(({ pos, code, message }) => ({ line: lineAt(pos[0]), message: PLAINER[code] ?? message })),
+  ];
+  const anchors = new Set<string | undefined>();
+  visit(document, {
+    Value: (_key, node) => void anchors.add(node.anchor),
+    Alias(_key, { source, range }) {
+      const message = `*${source} names no anchor; put quotes around a value that starts with "*"`;
+      if (!anchors.has(source)) problems.push({ line: lineAt(range?.[0]), message });
+    },
+  });
+  if (problems.length > 0) return problems;
+
+  const value: unknown = document.toJS({ maxAliasCount: ALIAS_USES });
+  checkExpansion(value);
+  return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };
+}
+
+/** Reads YAML, and so JSON too. */
+export function readDocument(text: string, fileName: string): ConfigDocument {
+  const whole = (message: string) => invalidConfig(fileName, [{ line: 1, message }]);
+  if (Buffer.byteLength(text) > LIMITS.configBytes) {
+    throw whole(`the file is larger than ${LIMITS.configBytes / 2 ** 20} MB`);
+  }
+  if (text.includes('\0')) throw whole('the file is not UTF-8 text');
+  let parsed;
+  try {
+    parsed = parse(text);
+  } catch (error) {
+    throw whole(`the file cannot be read: ${messageOf(error)}`);
+  }
+  if (Array.isArray(parsed)) throw invalidConfig(fileName, parsed);
+  return parsed;
+}

@@ -1,0 +1,67 @@
+import { describeDefinitionChanges } from '@/lib/domain/config/changes';
+import { pickDefinitions } from '@/lib/domain/config/definitions';
+import { hasServer } from '@/lib/domain/config/plan-apply';
+import type { Server } from '@/lib/domain/config/schema';
+import { changeTenant } from '@/lib/log/change-tenant';
+import { readConfig, storeConfig } from '@/lib/log/config-versions';
+import { askServers } from './ask-servers';
+import type { Gate } from './gate';
+
+export const DISCOVERY_PAUSE_MS = 3_000;
+
+interface Attempt {
+  done: Promise<void>;
+  /** On the gate's clock. Infinite while the attempt lasts, so that callers share it. */
+  retryAt: number;
+}
+
+const attempts = new WeakMap<Gate, Map<string, Attempt>>();
+
+/** Only fills gaps. A definition that approvers may have relied on changes by `apply` alone. */
+async function discover(gate: Gate, tenantId: string, server: Server): Promise<void> {
+  const { answered, silent } = await askServers(gate, tenantId, [server]);
+  if (silent[0]) {
+    gate.logger.warn(
+      { tenant: tenantId, server: server.name, cause: silent[0].cause },
+      'A server did not answer',
+    );
+    return;
+  }
+  const actor = 'system';
+  await changeTenant(gate, { tenantId, actor }, async (tx, now) => {
+    const before = await readConfig(tx, tenantId);
+    if (!before || !hasServer(before.config, server)) return { events: [], value: undefined };
+    const definitions = pickDefinitions(before.config, before.definitions, answered);
+    const after = { version: before.version + 1, config: before.config, definitions };
+    const changes = describeDefinitionChanges(before, after);
+    if (changes.length === 0) return { events: [], value: undefined };
+    const event = await storeConfig(tx, after, { source: 'discovery', actor, now, changes });
+    return { events: [event], value: undefined };
+  });
+}
+
+function attempt(gate: Gate, tenantId: string, server: Server): Promise<void> {
+  const known = attempts.get(gate) ?? new Map<string, Attempt>();
+  attempts.set(gate, known);
+  const key = `${tenantId} ${server.name}`;
+  const last = known.get(key);
+  if (last && gate.clock.now() < last.retryAt) return last.done;
+
+  const next: Attempt = {
+    retryAt: Infinity,
+    done: discover(gate, tenantId, server)
+      .catch((error: unknown) => gate.logger.error({ err: error, tenant: tenantId }, 'Discovery failed'))
+      .finally(() => (next.retryAt = gate.clock.now() + DISCOVERY_PAUSE_MS)),
+  };
+  known.set(key, next);
+  return next.done;
+}
+
+/** Asks the servers that have yet to define a registered tool. Afterwards the gate's cached authority is current. */
+export async function discoverMissing(gate: Gate, tenantId: string): Promise<void> {
+  const { policy } = await gate.authorities.current(tenantId);
+  const servers = policy.config.servers.filter(({ name }) => policy.undiscovered.includes(name));
+  if (servers.length === 0) return;
+  await Promise.all(servers.map((server) => attempt(gate, tenantId, server)));
+  await gate.authorities.current(tenantId);
+}

@@ -1,0 +1,16 @@
+import { configToYaml } from '@/lib/domain/config/to-yaml';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { Gate } from '@/lib/runtime/gate';
+
+export interface ExportedConfig {
+  tenant: string;
+  version: number;
+  /** YAML. */
+  text: string;
+}
+
+export async function exportConfig(gate: Gate, who: Staff): Promise<ExportedConfig> {
+  authorise(who, 'read_config');
+  const { configVersion, policy } = await gate.authorities.current(who.tenantId);
+  return { tenant: who.tenantId, version: configVersion, text: configToYaml(policy.config) };
+}
