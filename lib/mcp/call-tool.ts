@@ -6,7 +6,8 @@ import { proposeMerged } from '@/lib/services/calls/propose-merged';
 import { askMerged } from '@/lib/services/questions/ask-merged';
 import { answerOfCall, answerOfQuestion, isUnderWay, type McpCall } from './answer';
 import { ASK_HUMAN, AskHuman, WAIT_FOR_APPROVAL, WaitForApproval } from './built-in-tools';
-import { type Caller, holdOf } from './caller';
+import type { Caller } from './caller';
+import { patienceOf } from './patience';
 import { fitOutputSchema } from './output-schema';
 
 /** `startTask` is given for a client that declared tasks. */
@@ -16,24 +17,29 @@ export async function callTool(
   params: JsonObject,
   startTask?: (call: McpCall) => Promise<CallToolResult>,
 ): Promise<CallToolResult> {
-  const { gate, agent, runId: run_id } = caller;
-  const hold = await holdOf(caller);
-  if (tool === WAIT_FOR_APPROVAL) {
-    return answerOfCall(await collectCall(gate, agent, parseInput(WaitForApproval, params), hold));
+  const { gate, agent, runId: run_id, signal } = caller;
+  const patience = await patienceOf(caller);
+  const hold = { seconds: patience.forPerson, signal };
+
+  async function onceRun(call: McpCall): Promise<McpCall> {
+    if (!isUnderWay(call) || call.status === 'pending') return call;
+    return collectCall(
+      gate,
+      agent,
+      { run_id: call.run_id, step_id: call.step_id },
+      { seconds: patience.leftForTarget(), signal },
+    );
   }
+
   if (tool === ASK_HUMAN) {
     return answerOfQuestion(await askMerged(gate, agent, { run_id, ...parseInput(AskHuman, params) }, hold));
   }
-
-  // A task spares its client the wait for a person, but the wait for a target is usually too short to need one.
-  let call = await proposeMerged(
-    gate,
-    agent,
-    { run_id, tool, params },
-    startTask ? { ...hold, seconds: 0 } : hold,
-  );
-  if (startTask && isUnderWay(call) && call.status !== 'pending') {
-    call = await collectCall(gate, agent, { run_id: call.run_id, step_id: call.step_id }, hold);
+  if (tool === WAIT_FOR_APPROVAL) {
+    return answerOfCall(
+      await onceRun(await collectCall(gate, agent, parseInput(WaitForApproval, params), hold)),
+    );
   }
+  const wait = startTask ? { seconds: 0, signal } : hold;
+  const call = await onceRun(await proposeMerged(gate, agent, { run_id, tool, params }, wait));
   return startTask && isUnderWay(call) ? startTask(call) : fitOutputSchema(caller, call, answerOfCall(call));
 }
