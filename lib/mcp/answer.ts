@@ -1,9 +1,8 @@
 import { type CallToolResult, isSpecType, type TextContent } from '@modelcontextprotocol/server';
 import { isJsonObject, type Json } from '@/lib/core/json';
 import type { Call, Question } from '@/lib/core/wire';
+import type { HandedCall } from '@/lib/services/calls/hand-over';
 import { notesOnCall, wordsOnQuestion } from './words';
-
-export type McpCall = Call & { executor?: string };
 
 /** A cut result is megabytes of half a document. No model takes that in, and stdio clients drop the connection. */
 const CUT_CHARS_SHOWN = 100_000;
@@ -17,14 +16,14 @@ export function textBlock(text: string): TextContent {
 }
 
 /** What an MCP server answered, if it is whole and well formed. An HTTP body is never taken for one, whatever its shape. */
-export function upstreamResult({ executor, result }: McpCall): CallToolResult | undefined {
+export function upstreamResult({ executor, result }: HandedCall): CallToolResult | undefined {
   if (executor !== 'mcp' || !isJsonObject(result)) return undefined;
   const whole = { content: [], ...result };
   return isSpecType.CallToolResult(whole) ? whole : undefined;
 }
 
 /** The target's content, then our notes. */
-export function answerOfCall(call: McpCall): CallToolResult {
+export function answerOfCall(call: HandedCall): CallToolResult {
   const { result, executor, ...trisluice } = call;
   const upstream = upstreamResult(call);
   const content =

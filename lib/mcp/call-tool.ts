@@ -4,7 +4,8 @@ import { parseInput } from '@/lib/core/parse-input';
 import { collectCall } from '@/lib/services/calls/collect';
 import { proposeMerged } from '@/lib/services/calls/propose-merged';
 import { askMerged } from '@/lib/services/questions/ask-merged';
-import { answerOfCall, answerOfQuestion, isUnderWay, type McpCall } from './answer';
+import type { HandedCall } from '@/lib/services/calls/hand-over';
+import { answerOfCall, answerOfQuestion, isUnderWay } from './answer';
 import { ASK_HUMAN, AskHuman, WAIT_FOR_APPROVAL, WaitForApproval } from './built-in-tools';
 import type { Caller } from './caller';
 import { patienceOf } from './patience';
@@ -15,13 +16,13 @@ export async function callTool(
   caller: Caller,
   tool: string,
   params: JsonObject,
-  startTask?: (call: McpCall) => Promise<CallToolResult>,
+  startTask?: (call: HandedCall) => Promise<CallToolResult>,
 ): Promise<CallToolResult> {
   const { gate, agent, runId: run_id, signal } = caller;
   const patience = await patienceOf(caller);
   const hold = { seconds: patience.forPerson, signal };
 
-  async function onceRun(call: McpCall): Promise<McpCall> {
+  async function onceRun(call: HandedCall): Promise<HandedCall> {
     if (!isUnderWay(call) || call.status === 'pending') return call;
     return collectCall(
       gate,

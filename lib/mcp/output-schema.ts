@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { listTools } from '@/lib/services/tools/list';
-import { type McpCall, textBlock, upstreamResult } from './answer';
+import type { HandedCall } from '@/lib/services/calls/hand-over';
+import { textBlock, upstreamResult } from './answer';
 import type { Caller } from './caller';
 
 const NOTE =
@@ -12,7 +13,7 @@ const NOTE =
  */
 export async function fitOutputSchema(
   { gate, agent }: Caller,
-  call: McpCall,
+  call: HandedCall,
   answer: CallToolResult,
 ): Promise<CallToolResult> {
   if (answer.isError || call.executor !== 'mcp' || upstreamResult(call)) return answer;

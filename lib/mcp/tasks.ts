@@ -4,7 +4,8 @@ import { id } from '@/lib/core/wire';
 import { cancelCall } from '@/lib/services/calls/cancel';
 import { collectCall } from '@/lib/services/calls/collect';
 import { getCall } from '@/lib/services/calls/get';
-import { answerOfCall, isUnderWay, type McpCall } from './answer';
+import type { HandedCall } from '@/lib/services/calls/hand-over';
+import { answerOfCall, isUnderWay } from './answer';
 import type { Caller } from './caller';
 import { asProtocolError } from './errors';
 import { fitOutputSchema } from './output-schema';
@@ -26,7 +27,7 @@ export class CallTasks implements TaskStore {
   constructor(private readonly caller: Caller) {}
 
   async create({ context }: CreateTaskParams): Promise<Task> {
-    const call = context?.call as McpCall;
+    const call = context?.call as HandedCall;
     const now = new Date();
     return { ...view(`${call.run_id}/${call.step_id}/${now.getTime()}`, now), ...working(call) };
   }
@@ -49,12 +50,18 @@ export class CallTasks implements TaskStore {
   /** Our tasks ask the client for nothing, so this only says whether the task exists. */
   async update(taskId: string): Promise<boolean> {
     const { gate, agent } = this.caller;
-    return (await this.find(taskId, ({ ref }) => getCall(gate, agent, ref))) !== undefined;
+    return (
+      (await this.find(taskId, ({ ref }) =>
+        getCall(gate, agent, ref.run_id, ref.step_id, { seconds: 0 }),
+      )) !== undefined
+    );
   }
 
   async cancel(taskId: string): Promise<boolean> {
     const { gate, agent } = this.caller;
-    return (await this.find(taskId, ({ ref }) => cancelCall(gate, agent, ref))) !== undefined;
+    return (
+      (await this.find(taskId, ({ ref }) => cancelCall(gate, agent, ref.run_id, ref.step_id))) !== undefined
+    );
   }
 
   private async find<T>(
@@ -71,7 +78,7 @@ function view(taskId: string, created: Date) {
   return { taskId, ...times, ttlMs: null, pollIntervalMs: POLL_INTERVAL_MS };
 }
 
-function working(call: McpCall) {
+function working(call: HandedCall) {
   const statusMessage =
     call.status === 'pending'
       ? `Pending, not executed. A person decides at ${call.approval_url}`
