@@ -50,6 +50,12 @@ export class Run {
     return (await step.settle(await step.read())) as Call<Result>;
   }
 
+  /** Withdraws a call that has not been sent, and closes its request for approval. */
+  async cancel(step_id: string, { signal }: Abortable = {}): Promise<Call> {
+    const step = new Step<WireCall>(this.#transport, `${this.#path}/calls`, step_id, {});
+    return (await step.post('cancel', {}, signal)) as Call;
+  }
+
   /** Puts a local function behind the gate, as the tool of this name whose executor is `agent`. */
   wrap<Params extends object, Result>(
     tool: string,

@@ -47,7 +47,7 @@ export class Step<State extends { status: string }> {
     });
   }
 
-  post(action: 'claim' | 'outcome', body: object, signal?: AbortSignal): Promise<State> {
+  post(action: 'claim' | 'outcome' | 'cancel', body: object, signal?: AbortSignal): Promise<State> {
     return this.transport({ method: 'POST', path: `${this.path}/${action}`, body, signal });
   }
 

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildSdk } from './build-sdk.js';
 import { install } from './install.js';
 import { must, ROOT, say } from './run.js';
 import { whenChanged } from './when-changed.js';
@@ -20,6 +21,7 @@ export async function generateClient() {
 
 export async function buildCli() {
   await generateClient();
+  await buildSdk();
   await whenChanged(
     { inputs: [...SHARED_INPUTS, 'scripts/support/build-steps.js'], output: 'dist' },
     async () => {
@@ -56,7 +58,8 @@ export async function buildAll() {
 function replaceFiles(folder, files) {
   mkdirSync(folder, { recursive: true });
   for (const { path, contents } of files) writeFileSync(path, contents);
-  for (const old of readdirSync(folder).map((name) => join(folder, name))) {
-    if (!files.some(({ path }) => path === old)) rmSync(old, { recursive: true });
+  for (const old of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, old.name);
+    if (old.isFile() && !files.some((file) => file.path === path)) rmSync(path);
   }
 }
