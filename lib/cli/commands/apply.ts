@@ -1,0 +1,19 @@
+import { Remote, type GlobalOptions } from '@/lib/cli/remote';
+import { counted, note, print } from '@/lib/cli/terminal';
+import type { AppliedConfig } from '@/lib/services/config/apply';
+import { readConfigFile } from './config-file';
+
+export async function apply(file: string, options: GlobalOptions & { dryRun?: boolean }): Promise<void> {
+  const body = { text: await readConfigFile(file), file_name: file, dry_run: options.dryRun };
+  const { tenant, version, changes, warnings, applied } = await new Remote(options).send<AppliedConfig>(
+    'POST',
+    '/config',
+    body,
+  );
+
+  for (const warning of warnings) note(`warning: ${warning}`);
+  for (const change of changes) print(change);
+  if (applied) print(`Applied: ${tenant} is at version ${version}.`);
+  else if (changes.length === 0) print(`No changes: ${tenant} is at version ${version}.`);
+  else print(`Dry run: ${counted(changes.length, 'change')} to ${tenant}, not applied.`);
+}
