@@ -9,6 +9,8 @@ export const LIMITS = {
   resultBytes: 16 * MIB,
   /** Goals, reasons, questions and answers. */
   textChars: 20_000,
+  /** The versions that an agent reports for a run. */
+  envChars: 4_000,
   evidenceSteps: 100,
   openStepsPerRun: 1_000,
   waitSeconds: 300,

@@ -16,6 +16,11 @@ export const id = z
     /^[A-Za-z0-9][A-Za-z0-9_.:-]{0,127}$/,
     'must be 1 to 128 of A-Z a-z 0-9 _ . : - and start with a letter or digit',
   );
+/** For what is compared with a column: PostgreSQL refuses a NUL. */
+export const searchText = z
+  .string()
+  .max(500)
+  .regex(/^[^\0]*$/, 'must not hold a NUL');
 export const text = z.string().max(LIMITS.textChars);
 
 // These pass their value through untouched: a copy would drop a key named `__proto__`.
@@ -39,7 +44,12 @@ export const Wait = z.object({ wait: z.coerce.number().min(0).max(LIMITS.waitSec
 export const OpenRun = z.strictObject({
   run_id: id.optional(),
   goal: text.optional(),
-  env: jsonObject.optional(),
+  env: jsonObject
+    .refine(
+      (env) => JSON.stringify(env).length <= LIMITS.envChars,
+      `must be at most ${LIMITS.envChars} characters of JSON`,
+    )
+    .optional(),
   on_behalf_of: text.optional(),
   parent_run_id: id.optional(),
 });
@@ -71,6 +81,8 @@ export const ReportOutcome = z.strictObject({
   claim_id: id,
   status: z.enum(['succeeded', 'failed', 'unknown']),
   result: json.optional(),
+  /** The result was too large for a request, and `result` is its start. */
+  result_cut: z.boolean().optional(),
 });
 
 /** A value that an edit added has no `from`; one that it removed has no `to`. */
@@ -183,3 +195,22 @@ export const ResolveOperation = z.strictObject({
   outcome: z.enum(['applied', 'not_applied']),
   reason: text.min(1),
 });
+
+export const RunSummary = RunStatusAnswer.extend({
+  agent: z.string(),
+  context: z.string(),
+  environment: z.string(),
+  /** It gathers a key's MCP calls that name no run. */
+  implicit: z.boolean(),
+  parent_run_id: id.optional(),
+  goal: z.string().optional(),
+  on_behalf_of: z.string().optional(),
+  started_at: z.string(),
+  active_at: z.string(),
+  ended_at: z.string().optional(),
+  key_held_until: z.string().optional(),
+  steps: z.number(),
+  open_steps: z.number(),
+  calls: z.number(),
+});
+export type RunSummary = z.infer<typeof RunSummary>;

@@ -56,6 +56,13 @@ export function authorise(who: Staff, permission: Permission): void {
   throw new GateError('forbidden', `This needs the ${roles.join(' or ')} role.`, { roles });
 }
 
+/** For what only a person may do, whatever the operator token may. */
+export function authorisePerson(who: Staff, permission: Permission): Person {
+  authorise(who, permission);
+  if (who.kind === 'person') return who;
+  throw new GateError('forbidden', 'This needs a person’s token.');
+}
+
 export function actorOf(who: Principal): string {
   if (who.kind === 'operator') return 'operator';
   return who.kind === 'agent' ? `agent:${who.agent}` : `user:${who.email}`;

@@ -138,12 +138,12 @@ export interface RunPayloads {
   /** An answer from a sender whose lease had gone. It is evidence, and changes no status. */
   late_answer: Answer & { contradicts?: true };
   call_resolved: { outcome: 'applied' | 'not_applied'; person: PersonRef; reason_digest: string };
-  /** An MCP client was handed the outcome of a write. */
+  /** An MCP client was handed the outcome of a write or a held call, or the answer to a question. */
   outcome_delivered: Record<string, never>;
   spot_check_reviewed: { verdict: 'fine' | 'not_fine'; person: PersonRef; reason_digest?: string };
 
   /** `question_digest` is a `QuestionBlob`, and `answer_digest` a string blob. */
-  question_asked: { question_digest: string; expires_at: string };
+  question_asked: { question_digest: string; expires_at: string; merges?: true };
   question_answered: { answer_digest: string; person: PersonRef };
   question_closed: { status: 'expired' | 'cancelled' };
 }

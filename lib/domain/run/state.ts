@@ -31,10 +31,12 @@ export interface RunState {
   /** What the calls quota counts. */
   calls: number;
   /** Steps that are pending, approved, executing or unknown. */
-  open: string[];
+  open: { step_id: string; deadline?: string }[];
   /** Standing rejections: from `actionKey` to the step that a person rejected. */
   rejected: Record<string, string>;
-  /** The latest write that was not refused on arrival. */
+  /** Questions from an MCP client whose answers it has not been handed: from the question's digest to its step. */
+  uncollected?: Record<string, string>;
+  /** The write that was last held or dispatched. */
   last_write?: string;
 }
 
@@ -72,7 +74,7 @@ interface StepBase {
 
 export interface CallStep extends StepBase {
   kind: 'call';
-  /** `approved` is permitted and not yet dispatched. An `edited` step answers for `replaced_by`. */
+  /** `approved` is permitted and not yet dispatched. A step with `replaced_by` answers for that one. */
   status: CallStatus | 'edited';
   tool: string;
   params_digest: string;
@@ -84,8 +86,12 @@ export interface CallStep extends StepBase {
   executor?: ExecutorKind;
   registration_digest?: string;
   config_version: number;
+  /** The run’s count of calls when this one came, which is what its rules see again at the recheck. */
+  calls_before: number;
   target_version?: string;
   target_digest?: string;
+  /** The target as the recheck found it, when the recheck stopped the call. */
+  recheck_target_digest?: string;
   verdict_digest?: string;
   approval?: ApprovalState;
   valid_until?: string;
@@ -101,7 +107,9 @@ export interface CallStep extends StepBase {
   changes_digest?: string;
   repeats?: string;
   lifted?: true;
-  /** The status of the latest late answer. */
+  /** The lease’s holder has given its answer, in time or late. It gives one. */
+  answered?: true;
+  /** The status of an answer that came late. */
   late?: string;
   delivered_at?: string;
   spot_check?: 'open' | 'fine' | 'not_fine';
@@ -114,6 +122,7 @@ export interface QuestionStep extends StepBase {
   expires_at: string;
   answer_digest?: string;
   answered_by?: string;
+  delivered_at?: string;
 }
 
 export type StepState = CallStep | QuestionStep;
@@ -137,4 +146,23 @@ export function isWrite(step: Pick<CallStep, 'action'>): boolean {
 
 export function runStream(runId: string): string {
   return `run:${runId}`;
+}
+
+/** When the step changes by itself, if nothing else happens to it first. */
+export function deadlineOf(step: StepState): string | undefined {
+  if (step.kind === 'question') return step.status === 'pending' ? step.expires_at : undefined;
+  if (step.status === 'pending') return step.approval?.expires_at;
+  if (step.status === 'approved') return step.valid_until;
+  return step.status === 'executing' ? step.dispatch?.lease_until : undefined;
+}
+
+/** Permitted, and the gate's to send. */
+export function awaitsDispatch(step: StepState): step is CallStep {
+  return step.kind === 'call' && step.status === 'approved' && step.executor !== 'agent';
+}
+
+export type HeldStep = CallStep & { approval: ApprovalState };
+
+export function hasApproval(step: StepState | undefined): step is HeldStep {
+  return step?.kind === 'call' && step.approval !== undefined;
 }

@@ -105,7 +105,7 @@ CREATE TABLE "decisions" (
     "kind" TEXT NOT NULL,
     "decided_at" TIMESTAMPTZ(3) NOT NULL,
 
-    CONSTRAINT "decisions_pkey" PRIMARY KEY ("tenant_id","approval_id","user_id","kind")
+    CONSTRAINT "decisions_pkey" PRIMARY KEY ("tenant_id","approval_id","user_id")
 );
 
 CREATE TABLE "limit_charges" (
@@ -213,7 +213,7 @@ CREATE INDEX "steps_tenant_id_run_id_seq_idx" ON "steps"("tenant_id", "run_id", 
 
 CREATE INDEX "steps_tenant_id_status_created_at_idx" ON "steps"("tenant_id", "status", "created_at");
 
-CREATE INDEX "steps_fingerprint_idx" ON "steps"("fingerprint");
+CREATE INDEX "steps_fingerprint_created_at_idx" ON "steps"("fingerprint", "created_at");
 
 CREATE INDEX "steps_operation_id_idx" ON "steps"("operation_id");
 

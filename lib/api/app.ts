@@ -1,0 +1,58 @@
+import { type Context, Hono } from 'hono';
+import { authenticateAgent, authenticateStaff } from '@/lib/auth/authenticate';
+import { GateError } from '@/lib/core/errors';
+import { bearerOf, readJson } from '@/lib/core/http';
+import { parseInput } from '@/lib/core/parse-input';
+import { parseJson, parseJsonLeniently } from '@/lib/core/parse-json';
+import { Wait } from '@/lib/core/wire';
+import { answerFailure } from '@/lib/runtime/failure';
+import type { Gate } from '@/lib/runtime/gate';
+import type { Route } from './route';
+import { routes } from './routes/all';
+
+/** `/api/v1` and `/api/health`. */
+export function createApi(gate: Gate, { operatorToken }: { operatorToken: string }): Hono {
+  const app = new Hono();
+  app.get('/api/health', async (context) => {
+    await gate.db.pool.query('SELECT 1');
+    return context.json({ status: 'ready' });
+  });
+  for (const route of routes) {
+    app.on(route.method, `/api/v1${route.path}`, async (context) => {
+      const answer = await serve(gate, operatorToken, route, context);
+      return answer instanceof Response ? answer : context.json(answer ?? {});
+    });
+  }
+  for (const { path } of routes) {
+    app.all(`/api/v1${path}`, ({ req }) => {
+      throw new GateError('method_not_allowed', `This route does not take ${req.method}.`);
+    });
+  }
+  app.notFound(() => answerFailure(gate, new GateError('not_found', 'There is no such route.')));
+  app.onError((error) => answerFailure(gate, error));
+  return app;
+}
+
+/** The caller is known before the body is read. */
+async function serve(gate: Gate, operatorToken: string, route: Route, { req }: Context): Promise<unknown> {
+  const bearer = bearerOf(req.raw);
+  const read = async (parse = parseJson) => {
+    const query = req.query();
+    const { wait: seconds } = parseInput(Wait, query);
+    const body = req.method === 'POST' ? await readJson(req.raw, parse) : {};
+    return {
+      gate,
+      path: req.param(),
+      query,
+      body,
+      wait: { seconds, signal: seconds > 0 ? req.raw.signal : undefined },
+    };
+  };
+  if (route.caller === 'agent') {
+    const who = await authenticateAgent(gate, bearer, { cached: route.checksKey });
+    return route.handle({ who, ...(await read(route.carriesResult ? parseJsonLeniently : parseJson)) });
+  }
+  const tenant = req.header('trisluice-tenant');
+  const who = await authenticateStaff(gate, bearer, { operatorToken, tenant, anyTenant: route.anyTenant });
+  return route.handle({ who, ...(await read()) });
+}

@@ -1,0 +1,83 @@
+import { agentRoute } from '@/lib/api/route';
+import { cancelCall } from '@/lib/services/calls/cancel';
+import { claimCall } from '@/lib/services/calls/claim';
+import { getCall } from '@/lib/services/calls/get';
+import { proposeCall } from '@/lib/services/calls/propose';
+import { reportOutcome } from '@/lib/services/calls/report-outcome';
+import { askQuestion } from '@/lib/services/questions/ask';
+import { getQuestion } from '@/lib/services/questions/get';
+import { finishRun } from '@/lib/services/runs/finish';
+import { openRun } from '@/lib/services/runs/open';
+import { listTools } from '@/lib/services/tools/list';
+
+export const agentRoutes = [
+  agentRoute({
+    method: 'GET',
+    path: '/tools',
+    summary: 'List the tools of this key’s context',
+    handle: ({ gate, who }) => listTools(gate, who),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs',
+    summary: 'Open or resume a run',
+    handle: ({ gate, who, body }) => openRun(gate, who, body),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/finish',
+    summary: 'End a run, and close what it has not sent',
+    checksKey: true,
+    handle: ({ gate, who, path, body }) => finishRun(gate, who, path.run, body),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/calls',
+    summary: 'Propose a tool call',
+    checksKey: true,
+    handle: ({ gate, who, path, body, wait }) => proposeCall(gate, who, path.run, body, wait),
+  }),
+  agentRoute({
+    method: 'GET',
+    path: '/runs/:run/calls/:step',
+    summary: 'Read a call, or wait for it',
+    checksKey: true,
+    handle: ({ gate, who, path, wait }) => getCall(gate, who, path.run, path.step, wait),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/calls/:step/claim',
+    summary: 'Claim a permitted call of an `agent` tool',
+    checksKey: true,
+    handle: ({ gate, who, path, body }) => claimCall(gate, who, path.run, path.step, body),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/calls/:step/outcome',
+    summary: 'Report the outcome of a claimed call',
+    checksKey: true,
+    carriesResult: true,
+    handle: ({ gate, who, path, body }) => reportOutcome(gate, who, path.run, path.step, body),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/calls/:step/cancel',
+    summary: 'Withdraw a call that has not been sent',
+    checksKey: true,
+    handle: ({ gate, who, path }) => cancelCall(gate, who, path.run, path.step),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/questions',
+    summary: 'Ask a person a question',
+    checksKey: true,
+    handle: ({ gate, who, path, body, wait }) => askQuestion(gate, who, path.run, body, wait),
+  }),
+  agentRoute({
+    method: 'GET',
+    path: '/runs/:run/questions/:step',
+    summary: 'Read a question, or wait for its answer',
+    checksKey: true,
+    handle: ({ gate, who, path, wait }) => getQuestion(gate, who, path.run, path.step, wait),
+  }),
+];

@@ -1,0 +1,74 @@
+import { staffRoute } from '@/lib/api/route';
+import { askAgain } from '@/lib/services/approvals/ask-again';
+import { decideApproval } from '@/lib/services/approvals/decide';
+import { getApproval } from '@/lib/services/approvals/get';
+import { listApprovals } from '@/lib/services/approvals/list';
+import { liftRejection } from '@/lib/services/calls/lift-rejection';
+import { resolveOperation } from '@/lib/services/operations/resolve';
+import { answerQuestion } from '@/lib/services/questions/answer';
+import { listEvents } from '@/lib/services/runs/events';
+import { listRuns } from '@/lib/services/runs/list';
+import { releaseKey } from '@/lib/services/runs/release-key';
+
+export const peopleRoutes = [
+  staffRoute({
+    method: 'GET',
+    path: '/approvals',
+    summary: 'List requests for approval',
+    handle: ({ gate, who, query }) => listApprovals(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/approvals/:id',
+    summary: 'Read a request',
+    handle: ({ gate, who, path }) => getApproval(gate, who, path.id),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/approvals/:id/decisions',
+    summary: 'Approve, reject or edit a request',
+    handle: ({ gate, who, path, body }) => decideApproval(gate, who, path.id, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/approvals/:id/ask-again',
+    summary: 'Open a new request for a call that went stale',
+    handle: ({ gate, who, path }) => askAgain(gate, who, path.id),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/runs',
+    summary: 'List runs',
+    handle: ({ gate, who, query }) => listRuns(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/runs/:run/events',
+    summary: 'List a run’s events',
+    handle: ({ gate, who, path, query }) => listEvents(gate, who, path.run, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/release-key',
+    summary: 'Resume a key that this run holds',
+    handle: ({ gate, who, path }) => releaseKey(gate, who, path.run),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/calls/:step/lift-rejection',
+    summary: 'Let the agent ask again for a rejected action',
+    handle: ({ gate, who, path, body }) => liftRejection(gate, who, path.run, path.step, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/questions/:step/answer',
+    summary: 'Answer an agent’s question',
+    handle: ({ gate, who, path, body }) => answerQuestion(gate, who, path.run, path.step, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/operations/:id/resolve',
+    summary: 'Settle a write whose outcome is unknown',
+    handle: ({ gate, who, path, body }) => resolveOperation(gate, who, path.id, body),
+  }),
+];

@@ -1,0 +1,79 @@
+import { GateError } from '@/lib/core/errors';
+import { actorOf, type Ineligibility, ineligibility, type Person } from '@/lib/domain/permissions';
+import { type Draft, GATE, personRef } from './draft';
+import { recheckAndDispatch } from './recheck';
+import { type ApprovalState, awaitsDispatch, hasApproval, type HeldStep, type Vote } from './state';
+
+const INELIGIBLE: Record<Ineligibility, string> = {
+  not_an_approver: 'Deciding needs the approver role.',
+  not_in_group: 'This request is for approvers of a group that you are not in.',
+  owns_the_key: 'You own this agent’s key, so someone else must decide.',
+};
+
+export function checkEligible(
+  person: Person,
+  request: Pick<ApprovalState, 'groups' | 'excluded_user_id'>,
+): void {
+  const why = ineligibility(person, request);
+  if (why) throw new GateError('not_eligible', INELIGIBLE[why], { why });
+}
+
+export function heldStep(draft: Draft, stepId: string): HeldStep {
+  const step = draft.step(stepId);
+  if (!hasApproval(step)) throw new GateError('approval_not_found', 'This step asked for no approval.');
+  return step;
+}
+
+/** The step, if its request is open to this person's vote. */
+export function checkVoter(draft: Draft, person: Person, stepId: string): HeldStep {
+  const step = heldStep(draft, stepId);
+  const { approval } = step;
+  checkEligible(person, approval);
+  if (approval.status !== 'pending') throw closed(approval);
+  if (approval.votes.some((vote) => vote.user_id === person.userId)) {
+    throw new GateError('already_voted', 'You have already voted on this request. It needs another person.');
+  }
+  return step;
+}
+
+function closed({ status, votes, closed_at }: ApprovalState): GateError {
+  const decided = status === 'approved' || status === 'rejected' || status === 'edited';
+  const closed_by = decided ? votes.at(-1)?.email : undefined;
+  const how = closed_by
+    ? `was ${status} by ${closed_by}`
+    : status === 'expired'
+      ? 'expired'
+      : 'was cancelled';
+  return new GateError('approval_closed', `This request ${how} at ${closed_at}.`, {
+    approval_status: status,
+    closed_by,
+    closed_at,
+  });
+}
+
+export function castVote(
+  draft: Draft,
+  person: Person,
+  step: HeldStep,
+  kind: Vote['kind'],
+  reason?: string,
+): void {
+  draft.emit(actorOf(person), 'approval_vote', step.step_id, {
+    approval_id: step.approval.approval_id,
+    kind,
+    action_hash: step.action_hash,
+    person: personRef(person),
+    reason_digest: draft.storeReason(reason),
+  });
+}
+
+export function approve(draft: Draft, person: Person, step: HeldStep, reason?: string): void {
+  castVote(draft, person, step, 'approve', reason);
+  const { approval_id, approvers_required, votes, valid_ms } = step.approval;
+  if (votes.length + 1 < approvers_required) return;
+  draft.emit(GATE, 'approval_granted', step.step_id, { approval_id, valid_until: draft.after(valid_ms) });
+
+  // A recheck that reads the target is a commit of its own, so that a slow target never holds up a decision.
+  const granted = draft.call(step.step_id);
+  if (awaitsDispatch(granted) && !granted.target_version) recheckAndDispatch(draft, granted);
+}

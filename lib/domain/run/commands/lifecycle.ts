@@ -1,0 +1,58 @@
+import { GateError } from '@/lib/core/errors';
+import type { Json } from '@/lib/core/json';
+import { actorOf, type Agent, authorise, type Person } from '@/lib/domain/permissions';
+import type { BriefBlob } from '@/lib/domain/run/blobs';
+import { type Draft, personRef } from '@/lib/domain/run/draft';
+import { endRun } from '@/lib/domain/run/end-run';
+
+interface StartRun {
+  agent: Agent;
+  brief?: BriefBlob;
+  implicit?: true;
+  parent_run_id?: string;
+}
+
+export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id }: StartRun): undefined {
+  if (draft.view.run) return;
+  const context = draft.facts.authority.policy.contexts.get(agent.context);
+  if (!context)
+    throw new GateError('forbidden', `This key’s context "${agent.context}" is no longer configured.`);
+
+  const standing = draft.facts.implicitRun(agent.keyId);
+  if (implicit && standing) throw new GateError('already_exists', 'This key already has an implicit run.');
+  if (standing?.key_held_until && standing.key_held_until > draft.ts) {
+    throw new GateError('key_held', heldReason(standing.key_held_until), { run_id: standing.run_id });
+  }
+  const payload = {
+    context: agent.context,
+    agent: agent.agent,
+    environment: context.spec.environment,
+    key_id: agent.keyId,
+    implicit,
+    parent_run_id,
+    brief_digest: brief && draft.store(brief),
+  };
+  draft.emit(actorOf(agent), 'run_started', null, payload, brief?.env && { agent: brief.env });
+}
+
+export function heldReason(until: string): string {
+  return `This key’s last run was stopped, and the key is held until ${until} or until a person resumes it. Stop, and tell the user.`;
+}
+
+interface FinishRun {
+  agent: Agent;
+  status: 'completed' | 'failed' | 'cancelled';
+  output?: Json;
+}
+
+/** A run that has ended stays as it ended. */
+export function finishRun(draft: Draft, { agent, status, output }: FinishRun): undefined {
+  if (draft.run.implicit) throw new GateError('wrong_state', 'An implicit run closes by itself.');
+  if (draft.run.status === 'running') endRun(draft, actorOf(agent), status, output);
+}
+
+export function releaseKey(draft: Draft, { person }: { person: Person }): undefined {
+  authorise(person, 'operate');
+  if (!draft.run.key_held_until) throw new GateError('wrong_state', 'This run does not hold its key.');
+  draft.emit(actorOf(person), 'key_released', null, { person: personRef(person) });
+}

@@ -1,0 +1,108 @@
+import { GateError } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
+import { LIMITS } from '@/lib/core/limits';
+import { actorOf, type Agent } from '@/lib/domain/permissions';
+import { usableTool } from '@/lib/domain/policy/compile';
+import type { Refusal } from '@/lib/domain/policy/types';
+import type { NoteBlob } from '@/lib/domain/run/blobs';
+import { type Draft, GATE } from '@/lib/domain/run/draft';
+import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
+import { judge, policyCall, refuse } from '@/lib/domain/run/judge';
+import { isSameCall } from '@/lib/domain/run/merge';
+import { openCall } from '@/lib/domain/run/open-call';
+import { actionKey, type CallStep } from '@/lib/domain/run/state';
+import { claim } from './claim';
+import { heldReason } from './lifecycle';
+
+interface Propose {
+  agent: Agent;
+  step_id: string;
+  tool: string;
+  params: JsonObject;
+  note?: NoteBlob;
+  claim_id?: string;
+  /** The caller has no step ids: `step_id` is used only if this is not an earlier call made again. */
+  merge?: boolean;
+}
+
+export function propose(draft: Draft, command: Propose): string {
+  const { agent, step_id, tool, params, note, claim_id } = command;
+  const paramsDigest = draft.digest(params);
+  const earlier = command.merge ? sameCall(draft, command) : retriedStep(draft, command, paramsDigest);
+  if (earlier) return earlier;
+
+  const call = policyCall(draft, tool, params);
+  const opening = { actor: actorOf(agent), step_id, key_id: agent.keyId, note, claim_id };
+  const refusal = runRefusal(draft, command);
+  const rejectedStep = draft.run.rejected[actionKey(tool, paramsDigest)];
+  if (refusal) {
+    openCall(draft, opening, refuse(draft, call, refusal));
+    if (refusal.code === 'quota_exceeded') endRun(draft, GATE, 'quota_exceeded');
+  } else if (rejectedStep) {
+    const repeats = draft.call(rejectedStep);
+    openCall(draft, { ...opening, repeats }, refuse(draft, call, alreadyRejected(draft, repeats)));
+  } else {
+    openCall(draft, opening, judge(draft, call));
+  }
+  return step_id;
+}
+
+function retriedStep(draft: Draft, command: Propose, paramsDigest: string): string | undefined {
+  const { agent, step_id, params, claim_id } = command;
+  const step = draft.step(step_id);
+  if (!step) return undefined;
+  if (step.kind !== 'call' || step.tool !== command.tool || step.params_digest !== paramsDigest) {
+    throw new GateError(
+      'step_conflict',
+      `Step "${step_id}" already holds another action. Use a new step_id.`,
+    );
+  }
+  const claimable = step.status === 'approved' && step.executor === 'agent';
+  return claim_id && claimable ? claim(draft, { agent, step_id, claim_id, params }) : step_id;
+}
+
+function sameCall(draft: Draft, { tool, params }: Propose): string | undefined {
+  const twin = draft.facts.latestTwin(tool, params);
+  if (twin && isSameCall(draft.run, draft.latest(twin), draft.facts.now)) return twin;
+  const { implicit, status, key_held_until } = draft.run;
+  if (implicit && status !== 'running' && !key_held_until)
+    throw new GateError('run_ended', 'This run has closed.');
+  return undefined;
+}
+
+function runRefusal(draft: Draft, { tool, note, merge }: Propose): Refusal | undefined {
+  const { status, key_held_until, calls, open, context } = draft.run;
+  const { policy } = draft.facts.authority;
+  if (key_held_until) return { code: 'key_held', reason: heldReason(key_held_until) };
+  if (status !== 'running') {
+    return { code: 'run_ended', reason: `This run takes no more calls: ${RUN_ENDINGS[status]}.` };
+  }
+  const quota = policy.contexts.get(context)?.spec.quotas.calls;
+  if (quota !== undefined && calls >= quota) {
+    return { code: 'quota_exceeded', reason: `This run has made its ${quota} calls, and has been stopped.` };
+  }
+  if (open.length >= LIMITS.openStepsPerRun) {
+    const reason = `This run has ${open.length} unfinished steps. Wait for some of them to finish.`;
+    return { code: 'too_many_open_steps', reason };
+  }
+  if (merge && usableTool(policy, context, tool)?.spec.executor.kind === 'agent') {
+    const reason = `"${tool}" runs in the agent’s own code, so it cannot be called over MCP.`;
+    return { code: 'tool_not_allowed', reason };
+  }
+  const missing = note?.evidence?.find((id) => !draft.step(id));
+  if (missing !== undefined) {
+    return {
+      code: 'invalid_evidence',
+      reason: `Evidence must name earlier steps of this run, and "${missing}" is none.`,
+    };
+  }
+  return undefined;
+}
+
+function alreadyRejected(draft: Draft, rejected: CallStep): Refusal {
+  const first = rejected.reason_digest ? ` ${draft.facts.blob(rejected.reason_digest) as string}` : '';
+  return {
+    code: 'already_rejected',
+    reason: `This same call was rejected earlier, and nobody was asked again.${first}`,
+  };
+}

@@ -1,0 +1,76 @@
+import { GateError } from '@/lib/core/errors';
+import { LIMITS } from '@/lib/core/limits';
+import { actorOf, type Agent, authorise, type Person } from '@/lib/domain/permissions';
+import type { QuestionBlob } from '@/lib/domain/run/blobs';
+import { type Draft, personRef } from '@/lib/domain/run/draft';
+import { RUN_ENDINGS } from '@/lib/domain/run/end-run';
+
+interface AskQuestion {
+  agent: Agent;
+  step_id: string;
+  question: QuestionBlob;
+  timeout_ms: number;
+  /** The caller has no step ids: `step_id` is used only if the same question is not waiting to be collected. */
+  merge?: boolean;
+}
+
+export function askQuestion(
+  draft: Draft,
+  { agent, step_id, question, timeout_ms, merge }: AskQuestion,
+): string {
+  const same = merge && draft.run.uncollected?.[draft.digest(question)];
+  if (same) return same;
+  const earlier = draft.step(step_id);
+  if (earlier) {
+    if (earlier.kind === 'question' && earlier.question_digest === draft.digest(question)) return step_id;
+    throw new GateError(
+      'step_conflict',
+      `Step "${step_id}" already holds something else. Use a new step_id.`,
+    );
+  }
+  const { status, open } = draft.run;
+  if (status !== 'running')
+    throw new GateError('run_ended', `This run takes no more questions: ${RUN_ENDINGS[status]}.`);
+  if (open.length >= LIMITS.openStepsPerRun) {
+    throw new GateError(
+      'wrong_state',
+      `This run has ${open.length} unfinished steps. Wait for some of them to finish.`,
+    );
+  }
+  const payload = {
+    question_digest: draft.store(question),
+    expires_at: draft.after(timeout_ms),
+    merges: merge || undefined,
+  };
+  draft.emit(actorOf(agent), 'question_asked', step_id, payload);
+  return step_id;
+}
+
+/** An answer informs the agent and permits nothing, so the owner of its key may give one. */
+export function answerQuestion(
+  draft: Draft,
+  command: { person: Person; step_id: string; answer: string },
+): string {
+  const { person, step_id, answer } = command;
+  authorise(person, 'decide');
+  const step = draft.step(step_id);
+  if (step?.kind !== 'question')
+    throw new GateError('step_not_found', `The run has no question "${step_id}".`);
+  if (step.status !== 'pending') {
+    const how = step.answered_by ? `was answered by ${step.answered_by}` : `is ${step.status}`;
+    throw new GateError('wrong_state', `This question ${how}.`, {
+      question_status: step.status,
+      closed_by: step.answered_by,
+    });
+  }
+  const { choices, free_text } = draft.facts.blob(step.question_digest) as unknown as QuestionBlob;
+  if (!free_text && !choices?.includes(answer)) {
+    const message = 'must be one of the choices';
+    throw new GateError('invalid_request', `answer: ${message}`, { issues: [{ path: ['answer'], message }] });
+  }
+  draft.emit(actorOf(person), 'question_answered', step_id, {
+    answer_digest: draft.store(answer),
+    person: personRef(person),
+  });
+  return step_id;
+}

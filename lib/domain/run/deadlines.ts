@@ -1,0 +1,59 @@
+import { type Draft, GATE } from './draft';
+import { endRun } from './end-run';
+import { isWrite, type RunState, type StepState } from './state';
+
+export const IDLE_MS = 30 * 60_000;
+
+/**
+ * Every command starts here, so a deadline holds whether or not a sweeper has run.
+ * Returns the next deadline that is still ahead.
+ */
+export function settleDeadlines(draft: Draft): string | undefined {
+  for (;;) {
+    const next = earliest(draft.run);
+    if (next && next.deadline <= draft.ts) {
+      if (lapse(draft, draft.step(next.step_id))) continue;
+      // The step was read after the run, and has moved on. This decision will lose its append.
+      return next.deadline;
+    }
+    settleImplicitRun(draft);
+    return next?.deadline;
+  }
+}
+
+export function earliest(run: RunState): { step_id: string; deadline: string } | undefined {
+  let first: { step_id: string; deadline: string } | undefined;
+  for (const { step_id, deadline } of run.open) {
+    if (deadline && (!first || deadline < first.deadline)) first = { step_id, deadline };
+  }
+  return first;
+}
+
+function lapse(draft: Draft, step: StepState | undefined): boolean {
+  if (!step || step.last_seq > draft.run.seq) return false;
+  const { step_id } = step;
+  if (step.kind === 'question') {
+    draft.emit(GATE, 'question_closed', step_id, { status: 'expired' });
+  } else if (step.status === 'pending') {
+    const stops = step.approval?.on_reject === 'terminate' && !draft.run.implicit;
+    const next = stops ? 'The run has been stopped.' : 'You may ask again.';
+    const reason_digest = draft.store(`Nobody decided in time, so the call did not run. ${next}`);
+    draft.emit(GATE, 'call_expired', step_id, { code: 'approval_timeout', reason_digest });
+    if (stops) endRun(draft, GATE, 'terminated');
+  } else if (step.status === 'approved') {
+    const reason_digest = draft.store('The permission ran out before the call was sent. You may ask again.');
+    draft.emit(GATE, 'call_expired', step_id, { code: 'approval_too_old', reason_digest });
+  } else {
+    const status = isWrite(step) || step.executor === 'agent' ? 'unknown' : 'failed';
+    const reason_digest = draft.store('No outcome was recorded in time.');
+    draft.emit(GATE, 'call_outcome', step_id, { status, code: 'lease_lost', reason_digest });
+  }
+  return true;
+}
+
+function settleImplicitRun(draft: Draft): void {
+  const { implicit, status, open, active_at, key_held_until } = draft.run;
+  if (key_held_until && key_held_until <= draft.ts) draft.emit(GATE, 'key_released', null, {});
+  const idle = implicit && status === 'running' && open.length === 0 && active_at <= draft.after(-IDLE_MS);
+  if (idle) endRun(draft, GATE, 'idle');
+}

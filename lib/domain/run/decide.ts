@@ -1,0 +1,98 @@
+import { GateError, isGateError } from '@/lib/core/errors';
+import type { Agent, Person } from '@/lib/domain/permissions';
+import { askAgain } from './commands/ask-again';
+import { cancelCall } from './commands/cancel-call';
+import { claim } from './commands/claim';
+import { deliver } from './commands/deliver';
+import { dispatchApproved } from './commands/dispatch';
+import { finishRun, releaseKey, startRun } from './commands/lifecycle';
+import { liftRejection } from './commands/lift-rejection';
+import { look } from './commands/look';
+import { recordAnswer, reportOutcome } from './commands/outcome';
+import { propose } from './commands/propose';
+import { answerQuestion, askQuestion } from './commands/question';
+import { resolveUnknown } from './commands/resolve';
+import { reviewSpotCheck } from './commands/spot-check';
+import { vote } from './commands/vote';
+import { settleDeadlines } from './deadlines';
+import { Draft, noSuchRun } from './draft';
+import type { Facts } from './facts';
+import type { RunState } from './state';
+
+/** Each returns the id of the step that answers it, if there is one. Each refuses before it emits. */
+const HANDLERS = {
+  start_run: startRun,
+  finish_run: finishRun,
+  release_key: releaseKey,
+  propose,
+  look,
+  vote,
+  ask_again: askAgain,
+  lift_rejection: liftRejection,
+  cancel_call: cancelCall,
+  dispatch: dispatchApproved,
+  claim,
+  report_outcome: reportOutcome,
+  record_answer: recordAnswer,
+  resolve: resolveUnknown,
+  deliver,
+  review_spot_check: reviewSpotCheck,
+  ask_question: askQuestion,
+  answer_question: answerQuestion,
+  /** Nothing but the passing of time. */
+  tick: (_draft: Draft, _command: object): undefined => undefined,
+};
+
+type Handlers = typeof HANDLERS;
+export type Command = {
+  [Kind in keyof Handlers]: { kind: Kind } & Parameters<Handlers[Kind]>[1];
+}[keyof Handlers];
+
+export interface Decision {
+  /** The events, their blobs, and the state after them. */
+  draft: Draft;
+  stepId?: string;
+  /** A refused command still brings the events of deadlines that have passed. */
+  refusal?: GateError;
+  /** The run's next deadline. The decision must not commit at or after it. */
+  notAfter?: string;
+}
+
+/** The whole state machine of a run. It knows no database, clock or network. */
+export function decide(runId: string, run: RunState | undefined, command: Command, facts: Facts): Decision {
+  const draft = new Draft(runId, run, facts);
+  let notAfter: string | undefined;
+  try {
+    const admitted = admit(draft, command);
+    if (!run && command.kind !== 'start_run') throw noSuchRun(runId);
+    if (run) notAfter = settleDeadlines(draft);
+    const handle = HANDLERS[command.kind] as (draft: Draft, command: Command) => string | undefined;
+    const stepId = handle(draft, admitted);
+    // The answer is made from the draft, so it must hold each replacement of the step.
+    if (stepId !== undefined && draft.step(stepId)?.kind === 'call') draft.latest(stepId);
+    return { draft, notAfter, stepId };
+  } catch (error) {
+    if (isGateError(error)) return { draft, notAfter, refusal: error };
+    throw error;
+  }
+}
+
+export function ownsRun(agent: Agent, run: Pick<RunState, 'context' | 'agent'>): boolean {
+  return run.context === agent.context && run.agent === agent.agent;
+}
+
+/** Judges the sender by the authority version that the append will check, and not by an earlier reading. */
+function admit({ facts, view, runId }: Draft, command: Command): Command {
+  if ('agent' in command) {
+    if (!facts.authority.keys.has(command.agent.keyId))
+      throw new GateError('unauthenticated', 'This key was revoked.');
+    if (view.run && !ownsRun(command.agent, view.run)) {
+      if (command.kind !== 'start_run') throw noSuchRun(runId);
+      throw new GateError('run_id_taken', `Another agent has a run "${runId}". Choose another id.`);
+    }
+  }
+  if (!('person' in command)) return command;
+  const person: Person | undefined = facts.authority.people.get(command.person.userId);
+  if (!person) throw new GateError('forbidden', 'You are no longer a member of this tenant.');
+  return { ...command, person };
+}

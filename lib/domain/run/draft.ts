@@ -1,0 +1,121 @@
+import { GateError } from '@/lib/core/errors';
+import { canonicalJson } from '@/lib/core/hash';
+import type { JsonObject } from '@/lib/core/json';
+import type { Person } from '@/lib/domain/permissions';
+import type { CompiledTool } from '@/lib/domain/policy/compile';
+import type { LimitCharge } from '@/lib/domain/policy/types';
+import { type Blob, makeBlob } from './blobs';
+import type { Dispatch, PersonRef, RunEvent, RunEventType, RunPayloads } from './events';
+import type { Facts } from './facts';
+import { fold } from './fold';
+import type { CallStep, RunState, RunView, StepState } from './state';
+
+/** A request that the gate must send once, after the decision that made it has committed. */
+export interface Send extends Dispatch {
+  step_id: string;
+  tool: CompiledTool;
+  params: JsonObject;
+  current?: JsonObject[string];
+}
+
+/** What the store indexes a new call by. It is kept out of the log, so that erasing a blob can erase it too. */
+export interface CallIndex {
+  params: JsonObject;
+  originParams?: JsonObject;
+  reference?: string;
+  sideEffects: string[];
+}
+
+/** A decision in the making. Each event is folded as it is added, so what follows sees its effect. */
+export class Draft {
+  readonly events: RunEvent[] = [];
+  readonly blobs = new Map<string, Blob>();
+  readonly charges: (LimitCharge & { step_id: string })[] = [];
+  readonly indexes = new Map<string, CallIndex>();
+  readonly sends: Send[] = [];
+  readonly view: RunView;
+  readonly ts: string;
+
+  constructor(
+    readonly runId: string,
+    run: RunState | undefined,
+    readonly facts: Facts,
+  ) {
+    this.view = { run, steps: new Map() };
+    this.ts = this.after(0);
+  }
+
+  get run(): RunState {
+    if (!this.view.run) throw noSuchRun(this.runId);
+    return this.view.run;
+  }
+
+  after(ms: number): string {
+    return new Date(this.facts.now + Math.ceil(ms)).toISOString();
+  }
+
+  step(stepId: string): StepState | undefined {
+    if (!this.view.steps.has(stepId)) this.view.steps.set(stepId, this.facts.step(stepId));
+    return this.view.steps.get(stepId);
+  }
+
+  call(stepId: string): CallStep {
+    const step = this.step(stepId);
+    if (step?.kind !== 'call') throw new GateError('step_not_found', `The run has no call "${stepId}".`);
+    return step;
+  }
+
+  /** The call that a step answers for: itself, or its latest replacement. */
+  latest(stepId: string): CallStep {
+    let step = this.call(stepId);
+    while (step.replaced_by) step = this.call(step.replaced_by);
+    return step;
+  }
+
+  params(step: Pick<CallStep, 'params_digest'>): JsonObject {
+    return this.facts.blob(step.params_digest) as JsonObject;
+  }
+
+  /** The digest that `value` has in this run, without storing it. */
+  digest(value: unknown): string {
+    return makeBlob(this.facts.salt, canonicalJson(value)).digest;
+  }
+
+  store(value: unknown): string {
+    return this.storeText(canonicalJson(value));
+  }
+
+  storeText(json: string): string {
+    const blob = makeBlob(this.facts.salt, json);
+    this.blobs.set(blob.digest, blob);
+    return blob.digest;
+  }
+
+  /** For sentences, which may quote a target and so need not be well-formed. */
+  storeReason(reason: string | undefined): string | undefined {
+    return reason ? this.store(reason.toWellFormed()) : undefined;
+  }
+
+  emit<Type extends RunEventType>(
+    actor: string,
+    event_type: Type,
+    step_id: string | null,
+    payload: RunPayloads[Type],
+    env?: JsonObject,
+  ): void {
+    if (step_id !== null) this.step(step_id);
+    const event = { event_type, step_id, ts: this.ts, actor, payload, env } as RunEvent;
+    fold(this.view, this.runId, event);
+    this.events.push(event);
+  }
+}
+
+export const GATE = 'gate';
+
+export function noSuchRun(runId: string): GateError {
+  return new GateError('run_not_found', `There is no run "${runId}".`);
+}
+
+export function personRef({ userId, email, roles, groups }: Person): PersonRef {
+  return { user_id: userId, email, roles, groups };
+}

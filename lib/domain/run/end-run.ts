@@ -1,0 +1,39 @@
+import type { Json } from '@/lib/core/json';
+import type { RunStatus } from '@/lib/core/vocabulary';
+import type { Draft } from './draft';
+
+const KEY_HOLD_MS = 30 * 60_000;
+
+export const RUN_ENDINGS: Record<Exclude<RunStatus, 'running'>, string> = {
+  completed: 'it was reported complete',
+  failed: 'it was reported failed',
+  cancelled: 'it was cancelled',
+  terminated: 'a request in it was rejected or left undecided',
+  quota_exceeded: 'it used up its quota',
+  idle: 'it was idle',
+};
+
+/** Cancels what has not been sent. What has been sent still gets its outcome. */
+export function endRun(
+  draft: Draft,
+  actor: string,
+  status: Exclude<RunStatus, 'running'>,
+  output?: Json,
+): void {
+  for (const { step_id } of draft.run.open) {
+    const step = draft.step(step_id);
+    if (step?.status !== 'pending' && step?.status !== 'approved') continue;
+    if (step.kind === 'question') {
+      draft.emit(actor, 'question_closed', step_id, { status: 'cancelled' });
+    } else {
+      const reason_digest = draft.store(`The run ended before this call was sent: ${RUN_ENDINGS[status]}.`);
+      draft.emit(actor, 'call_cancelled', step_id, { code: 'run_ended', reason_digest });
+    }
+  }
+  const holdsKey = draft.run.implicit && (status === 'terminated' || status === 'quota_exceeded');
+  draft.emit(actor, 'run_finished', null, {
+    status,
+    output_digest: output === undefined ? undefined : draft.store(output),
+    key_held_until: holdsKey ? draft.after(KEY_HOLD_MS) : undefined,
+  });
+}

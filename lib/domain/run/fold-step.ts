@@ -1,0 +1,130 @@
+import type { ApprovalStatus } from '@/lib/core/vocabulary';
+import type { Ending, RunEvent, VerdictFacts } from './events';
+import type { CallStep, QuestionStep, RunView, StepState } from './state';
+
+type StepEvent = RunEvent & { step_id: string };
+
+export function foldStep(
+  before: StepState | undefined,
+  event: StepEvent,
+  seq: number,
+  view: RunView,
+): StepState {
+  const base = { step_id: event.step_id, seq, last_seq: seq, created_at: event.ts };
+  if (event.event_type === 'tool_call') return { ...base, ...newCall(event, view) };
+  if (event.event_type === 'question_asked') {
+    const { question_digest, expires_at } = event.payload;
+    return { ...base, kind: 'question', status: 'pending', question_digest, expires_at };
+  }
+  if (!before) throw new Error(`${event.event_type} came before step ${event.step_id} began`);
+  return before.kind === 'call'
+    ? { ...before, ...callChange(before, event), last_seq: seq }
+    : { ...before, ...questionChange(event), last_seq: seq };
+}
+
+const STATUS_OF_VERDICT = {
+  allow: 'approved',
+  require_approval: 'pending',
+  deny: 'blocked',
+  repeat_rejection: 'rejected',
+} as const;
+
+function newCall({ payload, ts }: RunEvent<'tool_call'>, view: RunView) {
+  const { policy_decision, approval_id, spot_check, facts, ...fields } = payload;
+  const status = payload.dispatch ? 'executing' : STATUS_OF_VERDICT[policy_decision];
+  const replaced =
+    payload.replaces === undefined ? undefined : (view.steps.get(payload.replaces) as CallStep);
+  return {
+    kind: 'call',
+    status,
+    ...fields,
+    config_version: facts.config_version,
+    calls_before: replaced?.calls_before ?? view.run?.calls ?? 0,
+    target_digest: facts.target_digest,
+    verdict_digest: facts.verdict_digest,
+    origin:
+      replaced && (replaced.origin ?? { step_id: replaced.step_id, params_digest: replaced.params_digest }),
+    spot_check: spot_check && 'open',
+    ended_at: status === 'blocked' || status === 'rejected' ? ts : undefined,
+  } as const;
+}
+
+function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
+  const { ts } = event;
+  const close = (status: ApprovalStatus) =>
+    step.approval?.status === 'pending' ? { ...step.approval, status, closed_at: ts } : step.approval;
+  const stop = (status: CallStep['status'], { code, reason_digest }: Ending, approval = step.approval) => {
+    return { status, code, reason_digest, approval, ended_at: ts, spot_check: undefined };
+  };
+
+  switch (event.event_type) {
+    case 'approval_requested':
+      return { approval: { ...event.payload, status: 'pending', requested_at: ts, votes: [] } };
+    case 'approval_vote': {
+      const { kind, person, reason_digest } = event.payload;
+      const vote = { kind, user_id: person.user_id, email: person.email, at: ts, reason_digest };
+      return { approval: step.approval && { ...step.approval, votes: [...step.approval.votes, vote] } };
+    }
+    case 'approval_granted':
+      return { status: 'approved', valid_until: event.payload.valid_until, approval: close('approved') };
+    case 'call_edited': {
+      const { replaced_by, changes_digest } = event.payload;
+      return { status: 'edited', replaced_by, changes_digest, approval: close('edited'), ended_at: ts };
+    }
+    case 'call_rejected':
+      return stop('rejected', event.payload, close('rejected'));
+    case 'call_expired':
+      return stop('expired', event.payload, close('expired'));
+    case 'call_cancelled':
+      return stop('cancelled', event.payload, close('cancelled'));
+    case 'call_blocked':
+      return { ...stop('blocked', event.payload), ...targetAtRecheck(event.payload.facts) };
+    case 'call_stale':
+      return { ...stop('stale', event.payload), ...targetAtRecheck(event.payload.facts) };
+    case 'rejection_lifted':
+      return { lifted: true };
+    case 'call_dispatched': {
+      const { facts, ...dispatch } = event.payload;
+      return { status: 'executing', dispatch };
+    }
+    case 'call_outcome': {
+      const { http_status, ...answer } = event.payload;
+      const answered = answer.code === 'lease_lost' ? undefined : true;
+      return { ...answer, answered, ended_at: answer.status === 'unknown' ? undefined : ts };
+    }
+    case 'late_answer':
+      return { answered: true, late: event.payload.status };
+    case 'call_resolved': {
+      const { outcome, reason_digest } = event.payload;
+      const settled = { reason_digest, result_digest: undefined, result_cut: undefined, ended_at: ts };
+      return outcome === 'applied'
+        ? { ...settled, status: 'succeeded', code: undefined }
+        : { ...settled, status: 'failed', code: 'not_applied' };
+    }
+    case 'outcome_delivered':
+      return { delivered_at: ts };
+    case 'spot_check_reviewed':
+      return { spot_check: event.payload.verdict };
+    default:
+      throw new Error(`${event.event_type} does not apply to a call`);
+  }
+}
+
+function targetAtRecheck(facts?: VerdictFacts): Partial<CallStep> {
+  return { recheck_target_digest: facts?.target_digest };
+}
+
+function questionChange(event: StepEvent): Partial<QuestionStep> {
+  switch (event.event_type) {
+    case 'question_answered': {
+      const { answer_digest, person } = event.payload;
+      return { status: 'answered', answer_digest, answered_by: person.email, ended_at: event.ts };
+    }
+    case 'outcome_delivered':
+      return { delivered_at: event.ts };
+    case 'question_closed':
+      return { status: event.payload.status, ended_at: event.ts };
+    default:
+      throw new Error(`${event.event_type} does not apply to a question`);
+  }
+}

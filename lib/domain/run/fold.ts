@@ -1,0 +1,80 @@
+import type { RunEvent } from './events';
+import { foldStep } from './fold-step';
+import {
+  actionKey,
+  deadlineOf,
+  isWrite,
+  OPEN_STATUSES,
+  type RunState,
+  type RunView,
+  type CallStep,
+  type QuestionStep,
+} from './state';
+
+/**
+ * Applies the run's next event to `view`, which must hold the steps that the event names. It reads no blob.
+ * States are replaced, never changed, so one that was read earlier stays as it was.
+ */
+export function fold(view: RunView, runId: string, event: RunEvent): void {
+  const run = foldRun(view.run, runId, event);
+  view.run = run;
+  if (event.step_id === null) return;
+
+  const before = view.steps.get(event.step_id);
+  const step = foldStep(before, { ...event, step_id: event.step_id }, run.seq, view);
+  view.steps.set(step.step_id, step);
+  if (!before) run.steps += 1;
+  run.open = run.open.filter((open) => open.step_id !== step.step_id);
+  if (OPEN_STATUSES.includes(step.status))
+    run.open.push({ step_id: step.step_id, deadline: deadlineOf(step) });
+  if (step.kind === 'call') countCall(run, step, event);
+  else countQuestion(run, step, event);
+
+  const replaced = event.event_type === 'tool_call' && view.steps.get(event.payload.replaces ?? '');
+  if (replaced && replaced.kind === 'call')
+    view.steps.set(replaced.step_id, { ...replaced, replaced_by: step.step_id });
+}
+
+export function foldAll(runId: string, events: Iterable<RunEvent>): RunView {
+  const view: RunView = { run: undefined, steps: new Map() };
+  for (const event of events) fold(view, runId, event);
+  return view;
+}
+
+function foldRun(before: RunState | undefined, run_id: string, event: RunEvent): RunState {
+  const { ts } = event;
+  if (event.event_type === 'run_started') {
+    const counters = { seq: 1, steps: 0, calls: 0, open: [], rejected: {} };
+    return { run_id, ...event.payload, status: 'running', started_at: ts, active_at: ts, ...counters };
+  }
+  if (!before) throw new Error(`${event.event_type} came before run_started`);
+  const run = { ...before, seq: before.seq + 1, active_at: ts };
+  if (event.event_type === 'run_finished') return { ...run, ...event.payload, ended_at: ts };
+  if (event.event_type === 'key_released') return { ...run, key_held_until: undefined };
+  return run;
+}
+
+function countCall(run: RunState, step: CallStep, event: RunEvent): void {
+  const type = event.event_type;
+  if (type === 'tool_call' && !step.replaces) run.calls += 1;
+  const moves = (type === 'tool_call' || type === 'call_dispatched') && OPEN_STATUSES.includes(step.status);
+  if (moves && isWrite(step)) run.last_write = step.step_id;
+
+  if (type === 'call_rejected') {
+    const digests = [step.params_digest, step.origin?.params_digest ?? step.params_digest];
+    const keys = digests.map((digest) => [actionKey(step.tool, digest), step.step_id] as const);
+    run.rejected = { ...run.rejected, ...Object.fromEntries(keys) };
+  }
+  if (type === 'rejection_lifted') run.rejected = without(run.rejected, step.step_id);
+}
+
+function countQuestion(run: RunState, { question_digest, step_id }: QuestionStep, event: RunEvent): void {
+  if (event.event_type === 'question_asked' && event.payload.merges) {
+    run.uncollected = { ...run.uncollected, [question_digest]: step_id };
+  }
+  if (event.event_type === 'outcome_delivered') run.uncollected = without(run.uncollected ?? {}, step_id);
+}
+
+function without(steps: Record<string, string>, stepId: string): Record<string, string> {
+  return Object.fromEntries(Object.entries(steps).filter(([, id]) => id !== stepId));
+}

@@ -1,0 +1,125 @@
+import { digestOf } from '@/lib/core/hash';
+import type { CompiledTool } from '@/lib/domain/policy/compile';
+import { describeCall, referenceOf } from '@/lib/domain/policy/describe';
+import { spotCheckRate } from '@/lib/domain/policy/evaluate';
+import type { CardBlob, NoteBlob } from './blobs';
+import { type Draft, GATE } from './draft';
+import type { RunPayloads } from './events';
+import { type Judgement, recordFacts, targetVersion } from './judge';
+import { lease } from './lease';
+import type { CallStep } from './state';
+
+const MINUTE_MS = 60_000;
+
+export interface NewCall {
+  actor: string;
+  step_id: string;
+  key_id: string;
+  note?: NoteBlob;
+  claim_id?: string;
+  /** A replacement always has an approval, which needs at least the approvers of the step that it replaces. */
+  replaces?: CallStep;
+  repeats?: CallStep;
+}
+
+/** Records a call with its verdict, and what the verdict leads to: nothing, a request for approval, or the intent to send. */
+export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): void {
+  const { actor, step_id, replaces, repeats } = opening;
+  const { call, tool, verdict } = judgement;
+  const plan = {
+    tool: call.tool,
+    registration_digest: tool?.digest,
+    params_digest: draft.store(call.params),
+    target_version: targetVersion(draft, judgement),
+  };
+  const action_hash = digestOf({ ...plan, evidence: opening.note?.evidence });
+  const emit = (
+    rest: Pick<RunPayloads['tool_call'], 'policy_decision'> & Partial<RunPayloads['tool_call']>,
+    draw?: number,
+  ) =>
+    draft.emit(actor, 'tool_call', step_id, {
+      ...plan,
+      action_hash,
+      note_digest: opening.note && draft.store(opening.note),
+      key_id: opening.key_id,
+      risk_level: tool?.spec.risk_level ?? 'critical',
+      action: tool?.spec.action,
+      executor: tool?.spec.executor.kind,
+      replaces: replaces?.step_id,
+      facts: recordFacts(draft, judgement, draw),
+      ...rest,
+    });
+  const index = {
+    params: call.params,
+    originParams: replaces && draft.params(replaces.origin ?? replaces),
+    reference: tool && referenceOf(tool, call),
+    sideEffects: [] as string[],
+  };
+  draft.indexes.set(step_id, index);
+
+  if (verdict.decision === 'deny') {
+    const refused = { code: verdict.code, reason_digest: draft.storeReason(verdict.reason) };
+    emit({ ...refused, policy_decision: repeats ? 'repeat_rejection' : 'deny', repeats: repeats?.step_id });
+    return;
+  }
+  if (!tool) throw new Error(`policy let "${call.tool}" pass, which the context cannot use`);
+  draft.charges.push(...judgement.charges.map((charge) => ({ ...charge, step_id })));
+  const valid_ms = Math.ceil(tool.spec.approval_policy.valid_minutes * MINUTE_MS);
+
+  if (verdict.decision === 'allow' && !replaces) {
+    const rate = spotCheckRate(tool, verdict);
+    const draw = rate > 0 ? draft.facts.draw() : undefined;
+    const waits = tool.spec.executor.kind === 'agent' && !opening.claim_id;
+    const start = waits
+      ? { valid_until: draft.after(valid_ms) }
+      : { dispatch: lease(draft, { step_id, action_hash }, tool, judgement, opening.claim_id) };
+    emit(
+      {
+        policy_decision: 'allow',
+        spot_check: draw !== undefined && draw < rate ? true : undefined,
+        ...start,
+      },
+      draw,
+    );
+    return;
+  }
+
+  const approval_id = draft.facts.newId('apr');
+  const card = cardOf(tool, judgement);
+  index.sideEffects = card.side_effects;
+  emit({ policy_decision: 'require_approval', approval_id });
+  draft.emit(GATE, 'approval_requested', step_id, {
+    approval_id,
+    approvers_required: approversNeeded(judgement, replaces),
+    ...whoMayDecide(draft, tool, opening.key_id),
+    expires_at: draft.after(tool.spec.approval_policy.sla_minutes * MINUTE_MS),
+    valid_ms,
+    on_reject: tool.spec.approval_policy.on_reject,
+    card_digest: draft.storeText(JSON.stringify(card)),
+  });
+}
+
+export function approversNeeded({ verdict }: Judgement, replaces?: CallStep): number {
+  const own = verdict.decision === 'require_approval' ? verdict.approvers : 0;
+  return Math.max(own, replaces?.approval?.approvers_required ?? 0);
+}
+
+export function whoMayDecide({ facts, run }: Draft, tool: CompiledTool, keyId: string) {
+  const { policy, keys } = facts.authority;
+  const selfApproval = policy.contexts.get(run.context)?.spec.self_approval;
+  return {
+    groups: tool.spec.approval_policy.groups,
+    excluded_user_id: selfApproval ? undefined : keys.get(keyId)?.ownerId,
+  };
+}
+
+export function cardOf(tool: CompiledTool, { call, target }: Pick<Judgement, 'call' | 'target'>): CardBlob {
+  const { reversible, impact_scope, rollback } = tool.spec;
+  return {
+    ...describeCall(tool, call, target),
+    description: tool.description,
+    reversible,
+    impact_scope,
+    rollback: rollback && { method: rollback.method, cost: rollback.cost },
+  };
+}

@@ -1,0 +1,88 @@
+import type { CallCode } from '@/lib/core/vocabulary';
+import { ineligibility } from '@/lib/domain/permissions';
+import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
+import type { Refusal } from '@/lib/domain/policy/types';
+import { type Draft, GATE } from './draft';
+import { judge, type Judgement, policyCall, recordFacts, refuse, targetVersion } from './judge';
+import { lease } from './lease';
+import { approversNeeded, whoMayDecide } from './open-call';
+import type { CallStep } from './state';
+
+/** These mean that the world has moved since the call was shown. Any other refusal is policy's, and blocks. */
+const STALE: CallCode[] = [
+  'tool_changed',
+  'more_approvers_needed',
+  'approver_ineligible',
+  'target_changed',
+  'target_unreadable',
+  'precondition_failed',
+];
+
+/** Checks a permitted call against today's policy, people and target, then dispatches it or stops it. */
+export function recheckAndDispatch(
+  draft: Draft,
+  step: CallStep,
+  claim?: { actor: string; id: string },
+): void {
+  const judgement = judgeAgain(draft, step);
+  const { verdict, tool } = judgement;
+  const facts = recordFacts(draft, judgement);
+  const refusal = verdict.decision === 'deny' ? verdict : tool && whatMoved(draft, step, tool, judgement);
+  if (refusal) {
+    const { code, reason } = refusal;
+    const type = STALE.includes(code) ? 'call_stale' : 'call_blocked';
+    draft.emit(GATE, type, step.step_id, { code, reason_digest: draft.storeReason(reason), facts });
+    return;
+  }
+  if (!tool) throw new Error(`policy let "${step.tool}" pass, which the context cannot use`);
+  draft.charges.push(...judgement.charges.map((charge) => ({ ...charge, step_id: step.step_id })));
+  const dispatch = lease(draft, step, tool, judgement, claim?.id);
+  draft.emit(claim?.actor ?? GATE, 'call_dispatched', step.step_id, { ...dispatch, facts });
+}
+
+function judgeAgain(draft: Draft, step: CallStep): Judgement {
+  const { keys, policy } = draft.facts.authority;
+  const call = policyCall(draft, step.tool, draft.params(step), step.calls_before);
+  if (!keys.has(step.key_id)) return refuse(draft, call, KEY_REVOKED);
+  const tool = usableTool(policy, call.context, call.tool);
+  if (tool && tool.digest !== step.registration_digest) {
+    const reason =
+      'The tool’s registration changed after this call was proposed, so nothing was sent. Ask again.';
+    return refuse(draft, call, { code: 'tool_changed', reason });
+  }
+  return judge(draft, call, { aheadOf: step.step_id });
+}
+
+export const KEY_REVOKED: Refusal = {
+  code: 'key_revoked',
+  reason: 'The key that proposed this call has been revoked, so nothing was sent.',
+};
+
+function whatMoved(
+  draft: Draft,
+  step: CallStep,
+  tool: CompiledTool,
+  judgement: Judgement,
+): Refusal | undefined {
+  const { approval } = step;
+  const needed = approversNeeded(judgement);
+  if (needed > (approval?.approvers_required ?? 0)) {
+    const reason = `This call now needs ${needed} approval${needed === 1 ? '' : 's'}, so nothing was sent. Ask again.`;
+    return { code: 'more_approvers_needed', reason };
+  }
+  const today = whoMayDecide(draft, tool, step.key_id);
+  const lost = approval?.votes.find(({ user_id }) => {
+    const person = draft.facts.authority.people.get(user_id);
+    return !person || ineligibility(person, today);
+  });
+  if (lost) {
+    const reason = `${lost.email} approved this call but may no longer do so, so nothing was sent. Ask again.`;
+    return { code: 'approver_ineligible', reason };
+  }
+  if (targetVersion(draft, judgement) !== step.target_version) {
+    const reason =
+      'The target changed after this call was proposed, so nothing was sent. Read it again, then ask again.';
+    return { code: 'target_changed', reason };
+  }
+  return undefined;
+}

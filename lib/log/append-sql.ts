@@ -1,0 +1,140 @@
+import type { QueryConfig } from 'pg';
+import type { Append } from './append';
+import type { Clock } from './clock';
+import type { Rows } from './project';
+import { unknownTwinSql } from './twins';
+
+/*
+ * A batch of appends is one statement, so it is one commit and one round trip. `moved` holds the streams whose
+ * head and guards were still as decided, and every other write is joined to it. Upserts are used throughout
+ * because they always go by the primary key, whatever the planner believes about a table's size.
+ */
+const MOVE_HEADS = `
+  a AS MATERIALIZED (
+    SELECT * FROM json_to_recordset($1) AS a (
+      n int, tenant_id text, stream_id text, run_id text, salt text, from_head text, seq int, head text, state text,
+      authority_version int, not_after timestamptz, absent_step text, no_twin text, now timestamptz)),
+  heads AS (
+    INSERT INTO streams AS s (tenant_id, stream_id, seq, head, salt, state)
+    SELECT tenant_id, stream_id, seq, head, salt, state FROM a
+    WHERE authority_version = (SELECT t.authority_version FROM tenants t WHERE t.id = a.tenant_id)
+      AND (not_after IS NULL OR clock_timestamp() < not_after)
+      AND (absent_step IS NULL OR NOT EXISTS (
+        SELECT 1 FROM steps p WHERE p.tenant_id = a.tenant_id AND p.run_id = a.run_id AND p.step_id = a.absent_step OFFSET 0))
+      AND (no_twin IS NULL OR NOT EXISTS (${unknownTwinSql('a.tenant_id', 'a.no_twin', 'a.now')}))
+    ORDER BY tenant_id, stream_id
+    ON CONFLICT (tenant_id, stream_id) DO UPDATE SET seq = excluded.seq, head = excluded.head, state = excluded.state
+    WHERE s.head = (
+      SELECT from_head FROM a
+      WHERE a.head = excluded.head AND (not_after IS NULL OR clock_timestamp() < not_after))
+    RETURNING s.head),
+  moved AS MATERIALIZED (SELECT n, tenant_id, stream_id, run_id FROM a WHERE head IN (SELECT head FROM heads))`;
+
+interface Table {
+  /** The columns that come from `moved`. */
+  keys: string;
+  /** The others, with their types. */
+  columns: string;
+  onConflict?: string;
+}
+
+const update = (key: string, columns: string[]) =>
+  `ON CONFLICT (${key}) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join(', ')}`;
+
+const TABLES: Record<'events' | keyof Rows, Table> = {
+  events: { keys: 'tenant_id, stream_id', columns: 'seq int, step_id text, hash text, body text' },
+  blobs: {
+    keys: 'tenant_id, stream_id',
+    columns: 'digest text, salt text, content text',
+    onConflict: 'ON CONFLICT DO NOTHING',
+  },
+  runs: {
+    keys: 'tenant_id, run_id',
+    columns: `context text, agent text, status text, parent_run_id text, implicit_key text, started_at timestamptz,
+      ended_at timestamptz, due_at timestamptz`,
+    onConflict: update('tenant_id, run_id', ['status', 'implicit_key', 'ended_at', 'due_at']),
+  },
+  steps: {
+    keys: 'tenant_id, run_id',
+    columns: `step_id text, seq int, kind text, status text, agent text, tool text, operation_id text, spot_check text,
+      fingerprint text, origin_fingerprint text, reference text, created_at timestamptz, due_at timestamptz, state text`,
+    onConflict: update('tenant_id, run_id, step_id', [
+      'status',
+      'operation_id',
+      'spot_check',
+      'due_at',
+      'state',
+    ]),
+  },
+  approvals: {
+    keys: 'tenant_id, run_id',
+    columns: `approval_id text, step_id text, status text, tool text, risk_level text, context text, agent text,
+      approvers_required int, groups text[], excluded_user_id text, requested_at timestamptz, expires_at timestamptz,
+      closed_at timestamptz, search_text text`,
+    onConflict: update('tenant_id, approval_id', ['status', 'closed_at']),
+  },
+  decisions: {
+    keys: 'tenant_id',
+    columns: 'approval_id text, user_id text, kind text, decided_at timestamptz',
+  },
+  limit_charges: {
+    keys: 'tenant_id, run_id',
+    columns: 'step_id text, bucket text, turn int, amount float8, charged_at timestamptz',
+    onConflict: update('tenant_id, run_id, step_id, bucket', ['amount', 'charged_at']),
+  },
+};
+
+type TableName = keyof typeof TABLES;
+const TABLE_NAMES = Object.keys(TABLES) as TableName[];
+
+function insertInto(name: TableName, parameter: number): string {
+  const { keys, columns, onConflict = '' } = TABLES[name];
+  const names = columns.replace(/(\w+) [\w[\]]+/g, '$1');
+  return `new_${name} AS (
+    INSERT INTO ${name} (${keys}, ${names})
+    SELECT ${keys}, ${names} FROM json_to_recordset($${parameter}) AS r (n int, ${columns}) JOIN moved USING (n)
+    ${onConflict})`;
+}
+
+const statements = new Map<string, string>();
+
+/** It returns the positions `n` of the appends that were made. A table with nothing to write is left out. */
+export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string[]> {
+  const now = new Date(clock.now());
+  const heads = appends.map(({ tenant_id, stream_id, run_id, salt, state, from, to, guards }, n) => {
+    const not_after = guards.not_after && clock.onDatabase(Date.parse(guards.not_after));
+    return {
+      n,
+      tenant_id,
+      stream_id,
+      run_id,
+      salt,
+      state,
+      from_head: from.head,
+      ...to,
+      ...guards,
+      not_after,
+      now,
+    };
+  });
+  const rowsOf = (name: TableName) =>
+    appends.flatMap((append, n) =>
+      (name === 'events' ? append.events : append.rows[name]).map((row) => ({ n, ...row })),
+    );
+  const written = TABLE_NAMES.map((name, bit) => ({ name, bit, rows: rowsOf(name) })).filter(
+    ({ rows }) => rows.length > 0,
+  );
+
+  const name = `append_${written.map(({ bit }) => bit).join('')}`;
+  let text = statements.get(name);
+  if (!text) {
+    const inserts = written.map((table, position) => insertInto(table.name, position + 2));
+    text = `WITH ${MOVE_HEADS}, ${inserts.join(', ')} SELECT n FROM moved`;
+    statements.set(name, text);
+  }
+  return {
+    name,
+    text,
+    values: [heads, ...written.map(({ rows }) => rows)].map((rows) => JSON.stringify(rows)),
+  };
+}

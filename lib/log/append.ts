@@ -1,0 +1,24 @@
+import type { EventRow, Head } from '@/lib/proof/chain';
+import type { Rows } from './project';
+
+/** Events for one run, the rows that follow from them, and what must still be true for them to commit. */
+export interface Append {
+  tenant_id: string;
+  run_id: string;
+  stream_id: string;
+  salt: string;
+  from: Head;
+  to: Head;
+  /** The `RunState` after the events, as JSON text. */
+  state: string;
+  events: EventRow[];
+  rows: Rows;
+  guards: {
+    authority_version: number;
+    not_after?: string;
+    /** A step that was taken not to exist. */
+    absent_step?: string;
+    /** A fingerprint that no unknown write may have. */
+    no_twin?: string;
+  };
+}

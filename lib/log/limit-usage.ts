@@ -1,0 +1,38 @@
+import type { Database } from '@/lib/db/database';
+import type { LimitCharge } from '@/lib/domain/policy/types';
+import type { UsageScope } from '@/lib/domain/run/facts';
+
+export interface Usage {
+  used: number;
+  /** The place in line that a charge made on this reading takes. If another call takes it first, the append fails. */
+  turn: number;
+}
+
+/*
+ * A call counts while it is open, however old, and once it has succeeded, for a window from its dispatch. At the
+ * recheck a call counts only those ahead of it in line: those behind it were judged with it counted.
+ */
+const USAGE = `
+  WITH own AS (SELECT turn FROM limit_charges WHERE tenant_id = $1 AND run_id = $4 AND step_id = $6 AND bucket = $2),
+  counted AS (
+    SELECT c.* FROM limit_charges c JOIN steps s USING (tenant_id, run_id, step_id)
+    WHERE c.tenant_id = $1 AND c.bucket = $2 AND c.charged_at > $3 AND s.status = 'succeeded'
+    UNION ALL
+    SELECT c.* FROM steps s JOIN limit_charges c USING (tenant_id, run_id, step_id)
+    WHERE s.tenant_id = $1 AND c.bucket = $2 AND s.status IN ('pending', 'approved', 'executing', 'unknown'))
+  SELECT
+    (SELECT coalesce(sum(amount::numeric), 0)::float8 FROM counted
+     WHERE (run_id, step_id) IS DISTINCT FROM ($4, $5) AND turn < coalesce((SELECT turn FROM own), 2147483647)) AS used,
+    coalesce((SELECT turn FROM own), (SELECT max(turn) + 1 FROM limit_charges WHERE tenant_id = $1 AND bucket = $2), 1) AS turn`;
+
+export async function readUsage(
+  db: Database,
+  at: { tenantId: string; runId: string; now: number },
+  { bucket, windowMs }: LimitCharge,
+  scope: UsageScope,
+): Promise<Usage> {
+  const since = new Date(Math.max(0, at.now - windowMs));
+  const values = [at.tenantId, bucket, since, at.runId, scope.without ?? '', scope.aheadOf ?? ''];
+  const { rows } = await db.pool.query<Usage>(USAGE, values);
+  return rows[0] as Usage;
+}

@@ -1,0 +1,141 @@
+import type { JsonObject } from '@/lib/core/json';
+import { IDLE_MS } from '@/lib/domain/run/deadlines';
+import type { CallIndex, Draft } from '@/lib/domain/run/draft';
+import {
+  awaitsDispatch,
+  deadlineOf,
+  hasApproval,
+  type HeldStep,
+  type RunState,
+  type StepState,
+} from '@/lib/domain/run/state';
+import { fingerprintOf } from './twins';
+
+const SEARCH_CHARS = 2_000;
+const REFERENCE_CHARS = 200;
+
+export type Rows = ReturnType<typeof projectDraft>;
+
+/** The rows that a decision writes besides its events. `turns` has each limit bucket's place in line. */
+export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, number>) {
+  const { run, events, indexes } = draft;
+  const touched = new Set(
+    events.flatMap((event) => [event.step_id, event.event_type === 'tool_call' && event.payload.replaces]),
+  );
+  const steps = [...draft.view.steps.values()].filter((step): step is StepState =>
+    touched.has(step?.step_id ?? ''),
+  );
+  const asked = new Set(
+    events.filter(({ event_type }) => event_type !== 'call_outcome').map((event) => event.step_id),
+  );
+  const fingerprint = (step: StepState, params?: JsonObject) =>
+    step.kind === 'call' && params ? fingerprintOf(tenantId, run, step.tool, params) : undefined;
+  const charges = new Map(draft.charges.map((charge) => [`${charge.bucket} ${charge.step_id}`, charge]));
+
+  return {
+    blobs: [...draft.blobs.values()],
+    runs: touched.has(null) ? [{ ...runRow(run), due_at: runDueAt(run) }] : [],
+    steps: steps.map((step) => {
+      const index = indexes.get(step.step_id);
+      return {
+        ...stepRow(run, step),
+        state: JSON.stringify(step),
+        due_at: awaitsDispatch(step) ? draft.ts : deadlineOf(step),
+        fingerprint: fingerprint(step, index?.params),
+        origin_fingerprint: fingerprint(step, index?.originParams),
+        reference: index?.reference && columnText(index.reference, REFERENCE_CHARS),
+      };
+    }),
+    approvals: steps
+      .filter(hasApproval)
+      .filter((step) => asked.has(step.step_id))
+      .map((step) => ({
+        ...approvalRow(run, step),
+        search_text: searchText(run, step, indexes.get(step.step_id)),
+      })),
+    decisions: events.flatMap(({ event_type, payload, ts }) =>
+      event_type === 'approval_vote'
+        ? [
+            {
+              approval_id: payload.approval_id,
+              user_id: payload.person.user_id,
+              kind: payload.kind,
+              decided_at: ts,
+            },
+          ]
+        : [],
+    ),
+    limit_charges: [...charges.values()].map(({ step_id, bucket, amount }) => {
+      return { step_id, bucket, amount, turn: turns.get(bucket), charged_at: draft.ts };
+    }),
+  };
+}
+
+export function runRow(run: RunState) {
+  const { context, agent, status, parent_run_id, started_at, ended_at } = run;
+  const takesCalls = run.implicit && (status === 'running' || run.key_held_until);
+  return {
+    context,
+    agent,
+    status,
+    parent_run_id,
+    started_at,
+    ended_at,
+    implicit_key: takesCalls ? run.key_id : undefined,
+  };
+}
+
+function runDueAt(run: RunState): string | undefined {
+  if (!run.implicit || run.status !== 'running') return run.key_held_until;
+  return new Date(Date.parse(run.active_at) + IDLE_MS).toISOString();
+}
+
+export function stepRow({ agent }: RunState, step: StepState) {
+  const { step_id, seq, kind, status, created_at } = step;
+  const call = step.kind === 'call' ? step : undefined;
+  const operation_id = call?.dispatch?.operation_id;
+  const spot_check = call?.dispatch && call.spot_check;
+  return { step_id, seq, kind, status, agent, created_at, tool: call?.tool, operation_id, spot_check };
+}
+
+export function approvalRow({ context, agent }: RunState, { step_id, tool, risk_level, approval }: HeldStep) {
+  const {
+    approval_id,
+    status,
+    approvers_required,
+    groups,
+    excluded_user_id,
+    requested_at,
+    expires_at,
+    closed_at,
+  } = approval;
+  const request = {
+    approval_id,
+    status,
+    approvers_required,
+    groups,
+    excluded_user_id,
+    requested_at,
+    expires_at,
+    closed_at,
+  };
+  return { ...request, step_id, tool, risk_level, context, agent };
+}
+
+function searchText(run: RunState, step: HeldStep, index: CallIndex | undefined): string {
+  if (!index) return '';
+  const parts = [
+    step.tool,
+    run.agent,
+    run.run_id,
+    index.reference,
+    ...index.sideEffects,
+    JSON.stringify(index.params),
+  ];
+  return columnText(parts.join('\n').slice(0, SEARCH_CHARS).toLowerCase(), SEARCH_CHARS);
+}
+
+/** A `text` column holds neither a NUL nor half of a surrogate pair. */
+function columnText(text: string, maxChars: number): string {
+  return text.slice(0, maxChars).replaceAll('\0', '\uFFFD').toWellFormed();
+}

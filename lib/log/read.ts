@@ -1,0 +1,179 @@
+import type { Json } from '@/lib/core/json';
+import type { Database } from '@/lib/db/database';
+import type { RunEvent } from '@/lib/domain/run/events';
+import { type RunState, runStream, type StepState } from '@/lib/domain/run/state';
+import type { Envelope } from '@/lib/proof/chain';
+
+export interface RunRef {
+  tenantId: string;
+  runId: string;
+}
+
+export type StoredEvent = RunEvent & Envelope & { hash: string };
+
+export interface RunHead {
+  /** These three are absent if there is no such run. */
+  run?: RunState;
+  head?: string;
+  salt?: string;
+  steps: StepState[];
+  authorityVersion: number;
+  databaseMs: number;
+}
+
+/** A run's head and some of its steps, as of one moment. */
+export async function readHead(
+  db: Database,
+  { tenantId, runId }: RunRef,
+  stepIds: string[] = [],
+): Promise<RunHead> {
+  const { rows } = await db.pool.query<{
+    state: string | null;
+    head: string | null;
+    salt: string | null;
+    steps: string[];
+    authority_version: number;
+    now: Date;
+  }>({
+    name: 'read_head',
+    text: `SELECT s.state, s.head, s.salt, t.authority_version, clock_timestamp() AS now,
+        ARRAY(SELECT (SELECT state FROM steps p WHERE p.tenant_id = $1 AND p.run_id = $3 AND p.step_id = wanted)
+              FROM unnest($4::text[]) AS wanted) AS steps
+      FROM tenants t LEFT JOIN streams s ON s.tenant_id = $1 AND s.stream_id = $2 WHERE t.id = $1`,
+    values: [tenantId, runStream(runId), runId, stepIds],
+  });
+  const [row] = rows;
+  if (!row) throw new Error(`tenant ${tenantId} does not exist`);
+  return {
+    run: row.state ? (JSON.parse(row.state) as RunState) : undefined,
+    head: row.head ?? undefined,
+    salt: row.salt ?? undefined,
+    steps: row.steps.filter(Boolean).map(parseStep),
+    authorityVersion: row.authority_version,
+    databaseMs: row.now.getTime(),
+  };
+}
+
+export function parseStep(state: string): StepState {
+  return JSON.parse(state) as StepState;
+}
+
+export async function readRun(db: Database, ref: RunRef): Promise<RunState | undefined> {
+  return (await readRuns(db, ref.tenantId, [ref.runId])).get(ref.runId);
+}
+
+export async function readRuns(
+  db: Database,
+  tenantId: string,
+  runIds: string[],
+): Promise<Map<string, RunState>> {
+  const { rows } = await db.pool.query<{ state: string }>(
+    'SELECT state FROM streams WHERE tenant_id = $1 AND stream_id = ANY($2)',
+    [tenantId, [...new Set(runIds)].map(runStream)],
+  );
+  return new Map(rows.map(({ state }) => JSON.parse(state) as RunState).map((run) => [run.run_id, run]));
+}
+
+export async function readImplicitRun(
+  db: Database,
+  tenantId: string,
+  keyId: string,
+): Promise<RunState | undefined> {
+  const { rows } = await db.pool.query<{ state: string }>({
+    name: 'read_implicit_run',
+    text: `SELECT (SELECT state FROM streams s WHERE s.tenant_id = $1 AND s.stream_id = 'run:' || r.run_id) AS state
+      FROM runs r WHERE r.implicit_key = $2 AND r.tenant_id || '' = $1`,
+    values: [tenantId, keyId],
+  });
+  return rows[0] && (JSON.parse(rows[0].state) as RunState);
+}
+
+export async function readStep(db: Database, ref: RunRef, stepId: string): Promise<StepState | undefined> {
+  return (await readSteps(db, ref.tenantId, [{ run_id: ref.runId, step_id: stepId }]))[0];
+}
+
+/** In the order asked, from any runs of the tenant. */
+export async function readSteps(db: Database, tenantId: string, refs: { run_id: string; step_id: string }[]) {
+  const { rows } = await db.pool.query<{ state: string | null }>(
+    `SELECT (SELECT state FROM steps s WHERE s.tenant_id = $1 AND s.run_id = r.run_id AND s.step_id = r.step_id) AS state
+     FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS r (run_id, step_id, n) ORDER BY n`,
+    [tenantId, refs.map((ref) => ref.run_id), refs.map((ref) => ref.step_id)],
+  );
+  return rows.map(({ state }) => (state === null ? undefined : parseStep(state)));
+}
+
+/** A run's steps in the order that they began, after the one whose first event is `afterSeq`. */
+export async function readStepPage(
+  db: Database,
+  { tenantId, runId }: RunRef,
+  afterSeq: number,
+  limit: number,
+) {
+  const { rows } = await db.pool.query<{ state: string }>(
+    'SELECT state FROM steps WHERE tenant_id = $1 AND run_id = $2 AND seq > $3 ORDER BY seq LIMIT $4',
+    [tenantId, runId, afterSeq, limit],
+  );
+  return rows.map(({ state }) => parseStep(state));
+}
+
+export async function readEvents(
+  db: Database,
+  { tenantId, runId }: RunRef,
+  {
+    afterSeq = 0,
+    toSeq = 2 ** 31 - 1,
+    stepId,
+    limit,
+  }: { afterSeq?: number; toSeq?: number; stepId?: string; limit: number },
+): Promise<StoredEvent[]> {
+  const { rows } = await db.pool.query<{ body: string; hash: string }>(
+    `SELECT body, hash FROM events
+     WHERE tenant_id = $1 AND stream_id = $2 AND seq > $3 AND seq <= $4 AND ($5::text IS NULL OR step_id = $5)
+     ORDER BY seq LIMIT $6`,
+    [tenantId, runStream(runId), afterSeq, toSeq, stepId, limit],
+  );
+  return rows.map(({ body, hash }) => ({ ...(JSON.parse(body) as RunEvent & Envelope), hash }));
+}
+
+export interface BlobRef {
+  run_id: string;
+  digest: string | undefined;
+}
+
+/** Blobs by digest, from any runs of the tenant. Digests are salted by run, so they do not collide. */
+export class Blobs {
+  constructor(private readonly texts: Map<string, string>) {}
+
+  text(digest: string | undefined): string | undefined {
+    return digest === undefined ? undefined : this.texts.get(digest);
+  }
+
+  /** For the blobs that the gate wrote itself. Read a tool's result with `parseResult(blobs.text(digest))`. */
+  get<Value = Json>(digest: string | undefined): Value | undefined {
+    const text = this.text(digest);
+    return text === undefined ? undefined : (JSON.parse(text) as Value);
+  }
+}
+
+export async function readBlobs(db: Database, tenantId: string, refs: BlobRef[]): Promise<Blobs> {
+  const wanted = [...new Map(refs.filter((ref) => ref.digest).map((ref) => [ref.digest, ref])).values()];
+  if (wanted.length === 0) return new Blobs(new Map());
+  const { rows } = await db.pool.query<{ digest: string; content: string | null }>({
+    name: 'read_blobs',
+    text: `SELECT digest, (SELECT content FROM blobs b
+        WHERE b.tenant_id = $1 AND b.stream_id = r.stream_id AND b.digest = r.digest) AS content
+      FROM unnest($2::text[], $3::text[]) AS r (stream_id, digest)`,
+    values: [tenantId, wanted.map((ref) => runStream(ref.run_id)), wanted.map((ref) => ref.digest)],
+  });
+  return new Blobs(
+    new Map(rows.flatMap(({ digest, content }) => (content === null ? [] : [[digest, content]]))),
+  );
+}
+
+export function readRunBlobs(db: Database, ref: RunRef, digests: (string | undefined)[]): Promise<Blobs> {
+  return readBlobs(
+    db,
+    ref.tenantId,
+    digests.map((digest) => ({ run_id: ref.runId, digest })),
+  );
+}

@@ -1,0 +1,55 @@
+import type { Agent } from '@/lib/domain/permissions';
+import { earliest } from '@/lib/domain/run/deadlines';
+import type { StepState } from '@/lib/domain/run/state';
+import type { RunRef } from '@/lib/log/read';
+import type { Gate } from './gate';
+import { transact, type Transacted } from './transact';
+
+export interface Wait {
+  seconds: number;
+  signal?: AbortSignal;
+}
+
+/** Whether the step will move on without the agent's doing anything. */
+function isUnderWay(step: StepState): boolean {
+  if (step.status === 'approved') return step.executor !== 'agent';
+  return step.status === 'pending' || step.status === 'executing';
+}
+
+/** The step that `stepId` answers for. */
+export function answering({ draft }: Pick<Transacted, 'draft'>, stepId: string): StepState {
+  const step = draft.step(stepId);
+  return step?.kind === 'question' ? step : draft.latest(stepId);
+}
+
+/** Holds while the step is under way, for at most `wait`. Each look checks the key and the deadlines again. */
+export async function awaitStep(
+  gate: Gate,
+  agent: Agent,
+  first: Transacted,
+  wait: Wait,
+): Promise<Transacted> {
+  const ref: RunRef = { tenantId: agent.tenantId, runId: first.draft.runId };
+  const step_id = first.stepId as string;
+  const until = Date.now() + wait.seconds * 1000;
+  let seen = first;
+  for (;;) {
+    const step = answering(seen, step_id);
+    const leftMs = until - Date.now();
+    if (!isUnderWay(step) || leftMs <= 0 || wait.signal?.aborted || gate.signals.closed) return seen;
+
+    const { run } = seen.draft;
+    const deadlineMs = Date.parse(earliest(run)?.deadline ?? '') - gate.clock.now();
+    const waitMs = deadlineMs < leftMs ? Math.max(deadlineMs, 1) : leftMs;
+    await gate.signals.wait(ref, { seq: run.seq, stepId: step.step_id }, waitMs, wait.signal);
+
+    // The call that this request set off needs no second look: its outcome was committed on this node.
+    const flight = step_id === step.step_id && seen.flights.get(step_id);
+    const landed =
+      flight &&
+      (await Promise.race([flight, new Promise<undefined>((resolve) => setImmediate(resolve, undefined))]));
+    seen = landed
+      ? { draft: landed, stepId: step_id, flights: new Map() }
+      : await transact(gate, ref, { kind: 'look', agent, step_id });
+  }
+}

@@ -1,0 +1,37 @@
+import { randomHex } from '@/lib/core/ids';
+import type { Command } from '@/lib/domain/run/decide';
+import type { StepState } from '@/lib/domain/run/state';
+import { readHead, type RunRef } from '@/lib/log/read';
+import { GENESIS } from '@/lib/proof/chain';
+import type { Gate } from './gate';
+import type { Basis } from './live-facts';
+
+/** The run and the tenant's authority as the store has them now. */
+export async function loadBasis(gate: Gate, ref: RunRef, stepIds: string[]): Promise<Basis> {
+  const read = await readHead(gate.db, ref, stepIds);
+  gate.clock.sync(read.databaseMs);
+  const steps = new Map<string, StepState | undefined>(stepIds.map((id) => [id, undefined]));
+  for (const step of read.steps) steps.set(step.step_id, step);
+  return {
+    run: read.run,
+    head: read.head ?? GENESIS,
+    salt: read.salt ?? randomHex(16),
+    steps,
+    authority: await gate.authorities.atLeast(ref.tenantId, read.authorityVersion),
+  };
+}
+
+export function namedSteps(command: Command): string[] {
+  const evidence = command.kind === 'propose' ? (command.note?.evidence ?? []) : [];
+  return 'step_id' in command ? [command.step_id, ...evidence] : [];
+}
+
+/** The same from this node's memory, with no query. A decision made on it counts only if its append succeeds. */
+export function assumeBasis(gate: Gate, ref: RunRef, command: Command): Basis | undefined {
+  const cached = gate.runs.get(ref);
+  const authority = gate.authorities.cached(ref.tenantId);
+  if (!cached || !authority || command.kind === 'look') return undefined;
+  const newStep = command.kind === 'propose' && !command.note?.evidence ? command.step_id : undefined;
+  const known = namedSteps(command).every((id) => id === newStep || cached.steps.has(id));
+  return known ? { ...cached, steps: new Map(cached.steps), authority, assumed: { newStep } } : undefined;
+}

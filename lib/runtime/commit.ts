@@ -1,0 +1,42 @@
+import type { Decision } from '@/lib/domain/run/decide';
+import { OPEN_STATUSES, runStream, type StepState } from '@/lib/domain/run/state';
+import { projectDraft } from '@/lib/log/project';
+import type { RunRef } from '@/lib/log/read';
+import { chainEvents } from '@/lib/proof/chain';
+import type { Gate } from './gate';
+import type { Basis, LiveFacts } from './live-facts';
+
+/** Appends a decision's events with the rows that follow from them. False if what it rested on has moved. */
+export async function commit(
+  gate: Gate,
+  ref: RunRef,
+  basis: Basis,
+  facts: LiveFacts,
+  decision: Decision,
+): Promise<boolean> {
+  const { draft, notAfter } = decision;
+  const stream = { tenant_id: ref.tenantId, run_id: ref.runId, stream_id: runStream(ref.runId) };
+  const from = { seq: basis.run?.seq ?? 0, head: basis.head };
+  const { rows: events, next: to } = chainEvents(stream, from, draft.events);
+  const rows = projectDraft(ref.tenantId, draft, facts.turns);
+  const guards = { ...facts.guards, not_after: notAfter };
+  const state = JSON.stringify(draft.run);
+  if (!(await gate.log.append({ ...stream, salt: basis.salt, from, to, state, events, rows, guards })))
+    return false;
+
+  const steps = new Map<string, StepState>();
+  for (const [id, step] of new Map([...basis.steps, ...draft.view.steps])) {
+    if (step && OPEN_STATUSES.includes(step.status)) steps.set(id, step);
+  }
+  gate.runs.set(ref, { run: draft.run, head: to.head, salt: basis.salt, steps });
+  gate.signals.appended(ref, from.seq, to.seq, new Set(rows.steps.map((row) => row.step_id)));
+  if (rows.steps.some(({ step_id }) => mayBeAwaitedElsewhere(basis.steps.get(step_id)))) {
+    gate.signals.tellOtherNodes(ref, to.seq);
+  }
+  return true;
+}
+
+/** A call that never waited for a person is, nearly always, awaited on the node that sends it. */
+function mayBeAwaitedElsewhere(before: StepState | undefined): boolean {
+  return before !== undefined && (before.kind === 'question' || before.approval !== undefined);
+}

@@ -1,0 +1,55 @@
+import type { Outcome } from '@/lib/core/outcome';
+import { isUnavailable } from '@/lib/db/errors';
+import type { Draft, Send } from '@/lib/domain/run/draft';
+import { awaitsDispatch } from '@/lib/domain/run/state';
+import type { RunRef } from '@/lib/log/read';
+import type { Gate } from './gate';
+import { transact } from './transact';
+
+const RECORD_RETRY_MS = 500;
+/** An answer that cannot be recorded in time is still evidence, so it is kept through an outage this long. */
+const RECORD_FOR_MS = 60 * 60_000;
+
+/** Resolves, with the draft that recorded it, once a request's answer is in the log. */
+export type Flight = Promise<Draft | undefined>;
+
+/** Starts what a committed decision has made due: its requests, and the rechecks that it left for later. */
+export function setOff(gate: Gate, ref: RunRef, draft: Draft): Map<string, Flight> {
+  const fields = { tenant_id: ref.tenantId, run_id: ref.runId };
+  for (const { event_type, step_id } of draft.events) {
+    const step = event_type === 'approval_granted' && step_id !== null && draft.view.steps.get(step_id);
+    if (step && awaitsDispatch(step)) {
+      const command = { kind: 'dispatch', step_id: step.step_id } as const;
+      void gate.background.run('dispatch a call', fields, () => transact(gate, ref, command));
+    }
+  }
+  const fly = (send: Send) =>
+    gate.background.run('record an outcome', fields, () => sendAndRecord(gate, ref, send));
+  return new Map(draft.sends.map((send) => [send.step_id, fly(send)]));
+}
+
+async function sendAndRecord(gate: Gate, ref: RunRef, send: Send): Promise<Draft> {
+  const { step_id, lease_id, tool } = send;
+  const command = { kind: 'record_answer', step_id, lease_id, server: tool.server?.name } as const;
+  const outcome = await sendWithinLease(gate, ref, send);
+  const giveUpAt = Date.now() + RECORD_FOR_MS;
+  for (;;) {
+    try {
+      return (await transact(gate, ref, { ...command, outcome })).draft;
+    } catch (error) {
+      const passing = isUnavailable(error) || (error as { code?: string }).code === 'unavailable';
+      if (!passing || gate.background.closing || Date.now() > giveUpAt) throw error;
+      await gate.background.pause(RECORD_RETRY_MS);
+    }
+  }
+}
+
+/** A request must be over before its lease is, or a person could call it not applied while it is on its way. */
+function sendWithinLease(gate: Gate, { tenantId }: RunRef, send: Send): Promise<Outcome> | Outcome {
+  const { tool, params, current, operation_id, lease_until } = send;
+  if (gate.clock.now() + tool.spec.executor.timeout_seconds * 1000 > Date.parse(lease_until)) {
+    const reason = 'The gate was held up for too long after committing to this call, and did not send it.';
+    return { status: 'failed', code: 'target_unreachable', reason };
+  }
+  return gate.executors.execute({ tenantId, tool, params, current, operationId: operation_id });
+}

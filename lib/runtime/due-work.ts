@@ -1,0 +1,48 @@
+import type { Command } from '@/lib/domain/run/decide';
+import type { Gate } from './gate';
+import { transact } from './transact';
+
+const PAUSE_MS = 500;
+const CLAIMED_AT_ONCE = 50;
+
+/** A claim only puts the due time off: if this node dies, the row comes due again. */
+const claimSql = (table: 'steps' | 'runs', key: string, putOff: string) => `
+  UPDATE ${table} SET due_at = $1::timestamptz + interval '${putOff}'
+  WHERE (${key}) IN (
+    SELECT ${key} FROM ${table} WHERE due_at <= $1 ORDER BY due_at LIMIT ${CLAIMED_AT_ONCE} FOR UPDATE SKIP LOCKED)
+  RETURNING ${key}`;
+
+const CLAIMS = [
+  claimSql('steps', 'tenant_id, run_id, step_id', '5 seconds'),
+  claimSql('runs', 'tenant_id, run_id', '1 minute'),
+];
+
+interface DueRow {
+  tenant_id: string;
+  run_id: string;
+  step_id?: string;
+}
+
+/** Moves on what has come due: deadlines, leases, approved calls, idle runs and held keys. True if there may be more. */
+export async function doDueWork(gate: Gate): Promise<boolean> {
+  let more = false;
+  for (const claim of CLAIMS) {
+    const { rows } = await gate.db.pool.query<DueRow>(claim, [new Date(gate.clock.now())]);
+    const moves = Promise.all(rows.map((row) => moveOn(gate, row)));
+    // A recheck may wait on a slow target, which must not keep other deadlines waiting.
+    await Promise.race([moves, rows.length > 0 && gate.background.pause(PAUSE_MS * 4)]);
+    more ||= rows.length === CLAIMED_AT_ONCE;
+  }
+  return more;
+}
+
+function moveOn(gate: Gate, row: DueRow): Promise<unknown> {
+  const command: Command = row.step_id ? { kind: 'dispatch', step_id: row.step_id } : { kind: 'tick' };
+  return gate.background.run('move on due work', row, () =>
+    transact(gate, { tenantId: row.tenant_id, runId: row.run_id }, command),
+  );
+}
+
+export function startDueWork(gate: Gate): void {
+  gate.background.every('claim due work', PAUSE_MS, () => doDueWork(gate));
+}

@@ -1,0 +1,17 @@
+import { GateError } from '@/lib/core/errors';
+import { problemResponse } from '@/lib/core/http';
+import { isUnavailable } from '@/lib/db/errors';
+import type { Gate } from './gate';
+
+/** A database that cannot be reached is a refusal that the caller may retry, and not a fault of the gate. */
+export function asRefusal(error: unknown): unknown {
+  if (!isUnavailable(error)) return error;
+  return new GateError(
+    'unavailable',
+    'The gate cannot reach its database. Send the same request again shortly.',
+  );
+}
+
+export function answerFailure(gate: Gate, error: unknown): Response {
+  return problemResponse(asRefusal(error), gate.logger);
+}

@@ -1,0 +1,139 @@
+import { canonicalJson } from '@/lib/core/hash';
+import { newId } from '@/lib/core/ids';
+import type { Json, JsonObject } from '@/lib/core/json';
+import type { Outcome } from '@/lib/core/outcome';
+import type { CompiledTool } from '@/lib/domain/policy/compile';
+import type { LimitCharge } from '@/lib/domain/policy/types';
+import type { Authority } from '@/lib/domain/run/authority';
+import type { StepRef } from '@/lib/domain/run/events';
+import type { Facts, UsageScope } from '@/lib/domain/run/facts';
+import type { RunState, StepState } from '@/lib/domain/run/state';
+import type { Append } from '@/lib/log/append';
+import { readUsage } from '@/lib/log/limit-usage';
+import { readImplicitRun, readRunBlobs, readSteps, type RunRef } from '@/lib/log/read';
+import { findLatestTwin, findUnknownTwin, fingerprintOf } from '@/lib/log/twins';
+import type { Gate } from './gate';
+
+/** Thrown through `decide` by a fact that has not been fetched yet. */
+export class Missing {
+  constructor(
+    readonly fetch: () => Promise<void>,
+    /** It is a request to a target, during which other commands on the run must not be kept waiting. */
+    readonly remote = false,
+  ) {}
+}
+
+export interface Basis {
+  run: RunState | undefined;
+  head: string;
+  salt: string;
+  steps: Map<string, StepState | undefined>;
+  authority: Authority;
+  /** The basis came from this node's cache, and `newStep` is taken not to exist. The append checks both. */
+  assumed?: { newStep?: string };
+}
+
+/** The facts for one attempt at a command, fetched from the store as `decide` asks for them. */
+export class LiveFacts implements Facts {
+  now = 0;
+  readonly salt: string;
+  readonly authority: Authority;
+  /** What the append has to check, for the answers given here to hold when it commits. */
+  readonly guards: Append['guards'];
+  readonly turns = new Map<string, number>();
+  private readonly known = new Map<string, unknown>();
+
+  constructor(
+    private readonly gate: Gate,
+    private readonly ref: RunRef,
+    private readonly basis: Basis,
+    /** Kept across attempts: losing a race is no reason to ask a target again. */
+    private readonly targetReads: Map<string, unknown>,
+  ) {
+    this.salt = basis.salt;
+    this.authority = basis.authority;
+    this.guards = { authority_version: basis.authority.version };
+  }
+
+  readonly newId = newId;
+  readonly draw = Math.random;
+
+  step(stepId: string): StepState | undefined {
+    const { run, steps, assumed } = this.basis;
+    if (!run || steps.has(stepId)) return steps.get(stepId);
+    if (stepId === assumed?.newStep) {
+      this.guards.absent_step = stepId;
+      return undefined;
+    }
+    // Whoever asks for one open step that it did not name is ending the run, and will ask for them all.
+    const open = run.open.map(({ step_id }) => step_id).filter((id) => !steps.has(id));
+    const ids = open.includes(stepId) ? open : [stepId];
+    throw new Missing(async () => {
+      const refs = ids.map((step_id) => ({ run_id: this.ref.runId, step_id }));
+      const found = await readSteps(this.gate.db, this.ref.tenantId, refs);
+      ids.forEach((id, position) => steps.set(id, found[position]));
+    });
+  }
+
+  blob(digest: string): Json {
+    return this.fetched(`blob ${digest}`, async () => {
+      const value = (await readRunBlobs(this.gate.db, this.ref, [digest])).get(digest);
+      if (value === undefined) throw new Error(`blob ${digest} of run ${this.ref.runId} is missing`);
+      return value;
+    });
+  }
+
+  usage(charges: LimitCharge[], scope: UsageScope): number[] {
+    // An edit's replacement is rechecked in the append that makes it, so its first reading still stands.
+    const stored = scope.aheadOf === undefined || this.basis.steps.get(scope.aheadOf) !== undefined;
+    return charges.map((charge) => {
+      const key = `usage ${charge.bucket} ${charge.windowMs}`;
+      if (!stored && this.known.has(key)) return this.known.get(key) as number;
+      const used = this.fetched(`${key} ${JSON.stringify(scope)}`, async () => {
+        const usage = await readUsage(this.gate.db, { ...this.ref, now: this.now }, charge, scope);
+        // The earliest reading's turn: if any charge has been made since, the append must fail.
+        if (!this.turns.has(charge.bucket)) this.turns.set(charge.bucket, usage.turn);
+        return usage.used;
+      });
+      this.known.set(key, used);
+      return used;
+    });
+  }
+
+  readTarget(tool: CompiledTool, params: JsonObject): Outcome {
+    const key = `${tool.digest} ${canonicalJson(params)}`;
+    if (this.targetReads.has(key)) return this.targetReads.get(key) as Outcome;
+    const job = { tenantId: this.ref.tenantId, tool, params, operationId: newId('read') };
+    throw new Missing(
+      async () => void this.targetReads.set(key, await this.gate.executors.execute(job)),
+      true,
+    );
+  }
+
+  unknownTwin(tool: string, params: JsonObject): StepRef | undefined {
+    const fingerprint = this.fingerprint(tool, params);
+    const find = () => findUnknownTwin(this.gate.db, this.ref.tenantId, fingerprint, this.now);
+    const twin = this.basis.assumed ? undefined : this.fetched(`unknown ${fingerprint}`, find);
+    this.guards.no_twin = twin ? undefined : fingerprint;
+    return twin;
+  }
+
+  latestTwin(tool: string, params: JsonObject): string | undefined {
+    const fingerprint = this.fingerprint(tool, params);
+    const find = () => findLatestTwin(this.gate.db, this.ref.tenantId, fingerprint, this.basis.run);
+    return this.fetched(`latest ${fingerprint}`, find)?.step_id;
+  }
+
+  implicitRun(keyId: string): RunState | undefined {
+    return this.fetched(`implicit ${keyId}`, () => readImplicitRun(this.gate.db, this.ref.tenantId, keyId));
+  }
+
+  private fingerprint(tool: string, params: JsonObject): string {
+    return fingerprintOf(this.ref.tenantId, this.basis.run as RunState, tool, params);
+  }
+
+  private fetched<Value>(key: string, fetch: () => Promise<Value>): Value {
+    if (this.known.has(key)) return this.known.get(key) as Value;
+    throw new Missing(async () => void this.known.set(key, await fetch()));
+  }
+}

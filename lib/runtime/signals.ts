@@ -1,0 +1,99 @@
+import type { Logger } from 'pino';
+import type { Database } from '@/lib/db/database';
+import { runStream } from '@/lib/domain/run/state';
+import type { RunRef } from '@/lib/log/read';
+import { runKey } from './run-cache';
+
+const POLL_MS = 1_000;
+
+interface Watcher {
+  seq: number;
+  /** With no step, any event of the run wakes it. */
+  stepId?: string;
+  wake(): void;
+}
+
+/**
+ * Wakes those who wait on a run. They hold no connection. A node's own appends and other nodes' notices are
+ * hints; one slow poll of the watched heads, shared by all who wait, is the truth.
+ */
+export class Signals {
+  private readonly watched = new Map<string, { ref: RunRef; watchers: Set<Watcher> }>();
+  private readonly timer = setInterval(() => void this.poll(), POLL_MS).unref();
+  private polling = false;
+  closed = false;
+
+  constructor(
+    private readonly db: Database,
+    private readonly logger: Logger,
+  ) {
+    db.onNotify((message) => {
+      const [tenantId = '', runId = '', seq] = message.split(' ');
+      this.moved({ tenantId, runId }, Number(seq));
+    });
+  }
+
+  /** Resolves when the run may have moved past event `seq`, or when the time is up. */
+  wait(ref: RunRef, after: Omit<Watcher, 'wake'>, ms: number, signal?: AbortSignal): Promise<void> {
+    if (this.closed || signal?.aborted) return Promise.resolve();
+    const key = runKey(ref);
+    const entry = this.watched.get(key) ?? { ref, watchers: new Set() };
+    this.watched.set(key, entry);
+    return new Promise((resolve) => {
+      const wake = () => {
+        clearTimeout(timeout);
+        signal?.removeEventListener('abort', wake);
+        entry.watchers.delete(watcher);
+        if (entry.watchers.size === 0) this.watched.delete(key);
+        resolve();
+      };
+      const watcher = { ...after, wake };
+      const timeout = setTimeout(wake, ms);
+      signal?.addEventListener('abort', wake);
+      entry.watchers.add(watcher);
+    });
+  }
+
+  /** Events `fromSeq + 1` to `seq` were appended here, and concern only `stepIds`. */
+  appended(ref: RunRef, fromSeq: number, seq: number, stepIds: Set<string>): void {
+    for (const watcher of this.watched.get(runKey(ref))?.watchers ?? []) {
+      const unconcerned =
+        watcher.seq === fromSeq && watcher.stepId !== undefined && !stepIds.has(watcher.stepId);
+      if (unconcerned) watcher.seq = seq;
+      else if (watcher.seq < seq) watcher.wake();
+    }
+  }
+
+  tellOtherNodes({ tenantId, runId }: RunRef, seq: number): void {
+    this.db.notify(`${tenantId} ${runId} ${seq}`);
+  }
+
+  close(): void {
+    this.closed = true;
+    clearInterval(this.timer);
+    for (const { ref } of this.watched.values()) this.moved(ref, Infinity);
+  }
+
+  private moved(ref: RunRef, seq: number): void {
+    for (const watcher of this.watched.get(runKey(ref))?.watchers ?? [])
+      if (watcher.seq < seq) watcher.wake();
+  }
+
+  private async poll(): Promise<void> {
+    if (this.polling || this.watched.size === 0) return;
+    this.polling = true;
+    const refs = [...this.watched.values()].map(({ ref }) => ref);
+    try {
+      const { rows } = await this.db.pool.query<{ seq: number }>(
+        `SELECT (SELECT seq FROM streams s WHERE s.tenant_id = w.tenant_id AND s.stream_id = w.stream_id) AS seq
+         FROM unnest($1::text[], $2::text[]) WITH ORDINALITY AS w (tenant_id, stream_id, n) ORDER BY n`,
+        [refs.map((ref) => ref.tenantId), refs.map((ref) => runStream(ref.runId))],
+      );
+      refs.forEach((ref, position) => this.moved(ref, rows[position]?.seq ?? 0));
+    } catch (error) {
+      this.logger.warn({ err: error }, 'could not poll the runs that agents wait on');
+    } finally {
+      this.polling = false;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { parseInput } from '@/lib/core/parse-input';
+import { type Call, ProposeCall } from '@/lib/core/wire';
+import type { Agent } from '@/lib/domain/permissions';
+import { awaitStep, type Wait } from '@/lib/runtime/await-step';
+import type { Gate } from '@/lib/runtime/gate';
+import { transact } from '@/lib/runtime/transact';
+import { runRef } from '@/lib/services/runs/ref';
+import { discoverFor } from '@/lib/services/tools/discover';
+import { answerCall } from './answer';
+import { holdsClaim } from './claim';
+
+export async function proposeCall(
+  gate: Gate,
+  agent: Agent,
+  runId: string,
+  input: unknown,
+  wait: Wait,
+): Promise<Call> {
+  const { step_id, tool, params, claim_id, ...account } = parseInput(ProposeCall, input);
+  const note = Object.keys(account).length > 0 ? account : undefined;
+  await discoverFor(gate, agent, tool);
+  const proposed = await transact(gate, runRef(agent, runId), {
+    kind: 'propose',
+    agent,
+    step_id,
+    tool,
+    params,
+    note,
+    claim_id,
+  });
+  if (holdsClaim(proposed.draft, step_id, claim_id)) {
+    return { ...(await answerCall(gate, proposed.draft, step_id)), claimed: true };
+  }
+  const { draft } = await awaitStep(gate, agent, proposed, wait);
+  return answerCall(gate, draft, step_id, [proposed.draft]);
+}
