@@ -25,8 +25,6 @@ const config = {
   // `npm run lint` checks the types.
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },
-  // next-auth then takes its origin from the request, so one build serves any host and port.
-  env: { AUTH_TRUST_HOST: 'true' },
   experimental: {
     authInterrupts: true,
     optimizePackageImports: ['radix-ui'],

@@ -2,7 +2,7 @@
 
 import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { isGateError } from '@/lib/core/errors';
 import { signInLink } from '@/lib/web/links';
 
@@ -28,6 +28,8 @@ function createQueryClient(): QueryClient {
 
 export function Providers({ children }: { children: ReactNode }) {
   const [client] = useState(createQueryClient);
+  // Whatever drives the page by script can wait for this before it clicks.
+  useEffect(() => document.documentElement.setAttribute('data-hydrated', ''), []);
   return (
     <QueryClientProvider client={client}>
       <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>

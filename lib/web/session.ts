@@ -9,14 +9,21 @@ import { getGate } from './gate';
 
 export const SESSION_COOKIE = 'trisluice.session';
 
+let knownKey: string | undefined;
+
+/** It never changes once it is made, so the store is asked once. */
+export async function cookieKey(): Promise<string> {
+  knownKey ??= await signingSecret(getGate());
+  return knownKey;
+}
+
 /** The cookie holds only the session's secret. The row and the roles are loaded for every request. */
 export const currentPerson = cache(async (): Promise<Person | undefined> => {
   const token = (await cookies()).get(SESSION_COOKIE)?.value;
   if (!token) return undefined;
-  const gate = getGate();
-  const secret = await signingSecret(gate);
+  const secret = await cookieKey();
   const claims = await decode({ token, secret }).catch(() => null);
-  return claims?.sub ? resolveSession(gate, claims.sub) : undefined;
+  return claims?.sub ? resolveSession(getGate(), claims.sub) : undefined;
 });
 
 export async function signedInPerson(): Promise<Person> {

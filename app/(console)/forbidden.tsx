@@ -1,0 +1,5 @@
+import { DeadEnd } from '@/components/shell/dead-end';
+
+export default function Forbidden() {
+  return <DeadEnd kind="forbidden" />;
+}

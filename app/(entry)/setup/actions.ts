@@ -1,0 +1,9 @@
+'use server';
+
+import { completeSetup } from '@/lib/services/setup/complete';
+import { attempt } from '@/lib/web/act';
+
+/** Nobody is signed in yet: the link's token is the authority. */
+export async function completeSetupAction(input: unknown) {
+  return attempt((gate) => completeSetup(gate, input));
+}

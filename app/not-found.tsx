@@ -1,0 +1,9 @@
+import { DeadEnd } from '@/components/shell/dead-end';
+
+export default function NotFound() {
+  return (
+    <main>
+      <DeadEnd kind="notFound" />
+    </main>
+  );
+}
