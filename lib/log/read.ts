@@ -155,15 +155,22 @@ export class Blobs {
   }
 }
 
-export async function readBlobs(db: Database, tenantId: string, refs: BlobRef[]): Promise<Blobs> {
+/** A blob larger than `maxBytes` is left out, unread. */
+export async function readBlobs(
+  db: Database,
+  tenantId: string,
+  refs: BlobRef[],
+  maxBytes = 2 ** 31 - 1,
+): Promise<Blobs> {
   const wanted = [...new Map(refs.filter((ref) => ref.digest).map((ref) => [ref.digest, ref])).values()];
   if (wanted.length === 0) return new Blobs(new Map());
   const { rows } = await db.pool.query<{ digest: string; content: string | null }>({
     name: 'read_blobs',
     text: `SELECT digest, (SELECT content FROM blobs b
-        WHERE b.tenant_id = $1 AND b.stream_id = r.stream_id AND b.digest = r.digest) AS content
+        WHERE b.tenant_id = $1 AND b.stream_id = r.stream_id AND b.digest = r.digest
+          AND octet_length(b.content) <= $4) AS content
       FROM unnest($2::text[], $3::text[]) AS r (stream_id, digest)`,
-    values: [tenantId, wanted.map((ref) => runStream(ref.run_id)), wanted.map((ref) => ref.digest)],
+    values: [tenantId, wanted.map((ref) => runStream(ref.run_id)), wanted.map((ref) => ref.digest), maxBytes],
   });
   return new Blobs(
     new Map(rows.flatMap(({ digest, content }) => (content === null ? [] : [[digest, content]]))),

@@ -1,0 +1,4 @@
+import { getOverview } from '@/lib/services/review/get-overview';
+import { query } from '@/lib/web/query';
+
+export const GET = query(getOverview);

@@ -1,0 +1,48 @@
+import { useTranslations } from 'next-intl';
+import { type ReactNode, useEffect, useRef } from 'react';
+import type { Card, Progress } from '@/lib/domain/review/types';
+import { AccountSection } from './account-section';
+import { CardHead } from './card-head';
+import { Cautions } from './cautions';
+import { HistorySection } from './history-section';
+import { ImpactSections } from './impact-sections';
+import { RecordSection } from './record-section';
+import { TargetSection } from './target-section';
+
+interface CardFrameProps {
+  card: Card;
+  progress: Progress;
+  /** The card as it would be after the edit that is being typed. */
+  edited?: Card;
+  parameters: ReactNode;
+  /** It is fixed to the bottom edge and grows upward, so nothing that arrives moves a button. */
+  bar: ReactNode;
+}
+
+export function CardFrame({ card, progress, edited = card, parameters, bar }: CardFrameProps) {
+  const t = useTranslations('card');
+  const scroller = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // The control that had the focus has gone with the last card.
+    if (document.activeElement === document.body) scroller.current?.focus();
+  }, []);
+  return (
+    <article aria-label={t('title')} className="flex min-h-0 flex-1 flex-col">
+      <div ref={scroller} tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
+        <div className="@container mx-auto max-w-4xl px-4 pt-4 lg:px-6 lg:pt-5">
+          <CardHead card={card} progress={progress} />
+          {progress.status === 'pending' && <Cautions card={card} progress={progress} className="mb-4" />}
+          {parameters}
+          <TargetSection card={edited} pending={progress.status === 'pending'} />
+          <ImpactSections card={edited} />
+          <HistorySection history={card.history} />
+          <AccountSection card={card} />
+          <RecordSection card={card} />
+        </div>
+      </div>
+      <div className="bg-canvas shrink-0 border-t pb-[env(safe-area-inset-bottom)]">
+        <div className="mx-auto flex max-w-4xl flex-col gap-2 px-4 py-3 lg:px-6">{bar}</div>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,49 @@
+import clsx from 'clsx';
+import { CircleCheck, Users } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import { AgentText } from '@/components/ui/agent-text';
+import { Notice } from '@/components/ui/notice';
+import { SideEffects } from './card-head';
+import { Grounds } from './grounds';
+import type { Preview } from './use-preview';
+
+/** `voided` is how many votes the original has, which an edit does not inherit. */
+export function EditVerdict({
+  preview: { edited, refusal, checking },
+  voided,
+}: {
+  preview: Preview;
+  voided: number;
+}) {
+  const t = useTranslations('card.edit');
+  const codes = useTranslations('common.callCodes');
+  const others = (edited?.approvers_required ?? 1) - 1;
+  return (
+    <div
+      role="status"
+      aria-busy={checking}
+      className={clsx('max-h-[30dvh] overflow-y-auto empty:absolute', checking && 'grayscale')}
+    >
+      {refusal && (
+        <Notice tone="danger">
+          <p className="font-medium">
+            {t('blocked')} {codes(refusal.code)}
+          </p>
+          <AgentText text={refusal.reason} foldAt={200} />
+        </Notice>
+      )}
+      {edited && (
+        <Notice tone={others > 0 ? 'warn' : 'ok'} icon={others > 0 ? Users : CircleCheck}>
+          <p>
+            <span className="font-medium">
+              {others > 0 ? t('needsOthers', { count: others }) : t('runsAtOnce')}
+            </span>{' '}
+            {others > 0 && <Grounds card={edited} />} {voided > 0 && t('votesVoid')}
+          </p>
+          <SideEffects sentences={edited.registration.side_effects} />
+        </Notice>
+      )}
+      {checking && !edited && !refusal && <p className="text-muted">{t('checking')}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import clsx from 'clsx';
+import { useTranslations } from 'next-intl';
+import { Button } from '@/components/ui/button';
+import { ErrorState } from '@/components/ui/error-state';
+import { isGateError } from '@/lib/core/errors';
+import { CardFrame } from './card-frame';
+import type { CardViewProps } from './card-pane';
+import { DecisionError } from './decision-error';
+import { EditForm } from './edit-form';
+import { EditVerdict } from './edit-verdict';
+import { Outcome } from './outcome';
+import { MOD_ENTER, Shortcut, THUMB } from './shortcut';
+import { useDecide } from './use-decide';
+import { useEdit } from './use-edit';
+import { usePreview } from './use-preview';
+import { useShortcut } from './use-shortcut';
+
+/** It stays open if the request closes meanwhile, so that what was typed can still be read and copied. */
+export function EditView({ card, progress, onDecided, onClose }: CardViewProps & { onClose(): void }) {
+  const t = useTranslations('card.edit');
+  const common = useTranslations('common');
+  const edit = useEdit(card);
+  const pending = progress.status === 'pending';
+  const preview = usePreview(card, pending && edit.changed ? edit.params : undefined);
+  const decider = useDecide(card, (decided) => {
+    edit.discard();
+    onDecided(decided);
+  });
+
+  function whyNot(): string | undefined {
+    if (!pending) return t('cannot.closed');
+    if (!edit.params) return t('cannot.typo');
+    if (!edit.changed) return t('cannot.unchanged');
+    if (preview.checking) return t('checking');
+    return preview.edited ? undefined : t('cannot.blocked');
+  }
+  const blocked = whyNot();
+  const save = () =>
+    edit.params &&
+    decider.send({ kind: 'edit', params: edit.params, reason: edit.reason.trim() || undefined });
+  useShortcut('Mod+Enter', blocked || decider.busy ? undefined : save, { whileTyping: true });
+
+  function cancel() {
+    edit.discard();
+    onClose();
+  }
+
+  // The world may move between the preview and the save, and then the save's refusal is the newer word.
+  const refusedOnSave =
+    isGateError(decider.error) && decider.params === edit.params ? decider.error.details.issues : undefined;
+  const bar = (
+    <>
+      <DecisionError error={decider.error} />
+      <Outcome card={card} progress={progress} />
+      {preview.error && <ErrorState error={preview.error} onRetry={preview.retry} />}
+      <EditVerdict preview={preview} voided={progress.votes.length} />
+      <div className="flex gap-2 max-md:flex-row-reverse">
+        <Button
+          variant="primary"
+          className={clsx(THUMB, 'max-md:grow-2')}
+          disabledReason={blocked}
+          busy={decider.busy}
+          aria-keyshortcuts={MOD_ENTER}
+          onClick={save}
+        >
+          {t('save')}
+          <Shortcut keys={MOD_ENTER} />
+        </Button>
+        <Button className={THUMB} onClick={cancel}>
+          {common('cancel')}
+        </Button>
+      </div>
+    </>
+  );
+  const form = <EditForm card={card} edit={edit} issues={refusedOnSave ?? preview.refusal?.issues ?? []} />;
+  return <CardFrame card={card} progress={progress} edited={preview.edited} parameters={form} bar={bar} />;
+}

@@ -1,0 +1,77 @@
+import clsx from 'clsx';
+import { useTranslations } from 'next-intl';
+import { AgentText } from '@/components/ui/agent-text';
+import { Duration } from '@/components/ui/duration';
+import type { LimitUse } from '@/lib/domain/policy/types';
+import type { Card } from '@/lib/domain/review/types';
+import { Section } from './section';
+import { useNumber, Value } from './value';
+
+export function ImpactSections({ card }: { card: Card }) {
+  const t = useTranslations('card.impact');
+  const number = useNumber();
+  const { affected_count, impact_scope, reference } = card.registration;
+  return (
+    <>
+      <Section title={t('affects')}>
+        <p>
+          {affected_count !== undefined &&
+            `${t('count', { count: affected_count, shown: number(affected_count) })} · `}
+          {t(`scope.${impact_scope}`)}
+          {reference && (
+            <> · {t.rich('reference', { reference: () => <AgentText mono text={reference} /> })}</>
+          )}
+        </p>
+        {card.executed_by_agent && <p className="text-muted text-xs">{t('byAgent')}</p>}
+      </Section>
+      <Section title={t('rollback')}>
+        <Rollback {...card.registration} />
+      </Section>
+      {card.limits.length > 0 && (
+        <Section title={t('limits')}>
+          {card.limits.map((limit) => (
+            <Limit key={limit.index} limit={limit} />
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function Rollback({ reversible, rollback }: Pick<Card['registration'], 'reversible' | 'rollback'>) {
+  const t = useTranslations('card.impact');
+  return (
+    <p className="wrap-anywhere">
+      <span className={clsx(reversible === 'none' && 'text-danger font-medium')}>
+        {t(`reversible.${reversible}`)}
+      </span>
+      {rollback && ` · ${t('method', { method: rollback.method.replaceAll('_', ' ') })}`}
+      {rollback?.cost && ` · ${rollback.cost}`}
+    </p>
+  );
+}
+
+function Limit({ limit: { sum, per, window_minutes, max, used, amount } }: { limit: LimitUse }) {
+  const t = useTranslations('card.impact');
+  const number = useNumber();
+  const total = Number((used + amount).toPrecision(15));
+  const share = (part: number) => ({ width: `${(100 * part) / Math.max(max, total, 1)}%` });
+  return (
+    <div>
+      <p className={clsx(total > max && 'text-high font-medium')}>
+        {t.rich(sum === '1' ? 'limitCalls' : 'limitSum', {
+          total: number(total),
+          max: number(max),
+          amount: number(amount),
+          sum: sum.replaceAll('params.', ''),
+          window: () => <Duration ms={window_minutes * 60_000} />,
+        })}
+        {per !== undefined && <> · {t.rich('per', { per: () => <Value json={JSON.stringify(per)} /> })}</>}
+      </p>
+      <div aria-hidden className="bg-line mt-1 flex h-1.5 max-w-72 overflow-hidden rounded-full">
+        <div style={share(used)} className="bg-muted" />
+        <div style={share(amount)} className={total > max ? 'bg-high' : 'bg-accent'} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+import { useQuery } from '@tanstack/react-query';
+import { TriangleAlert } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import Link from 'next/link';
+import { DecisionError } from '@/components/card/decision-error';
+import { receiptQuery } from '@/components/card/queries';
+import { TimeLeft } from '@/components/card/time-left';
+import { AgentText } from '@/components/ui/agent-text';
+import { Badge } from '@/components/ui/badge';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { GateError } from '@/lib/core/errors';
+import type { BatchMember, BatchResult } from '@/lib/domain/review/types';
+import { approvalLink } from '@/lib/web/links';
+
+/** What one member would do and what to know of it, and after the decision, its own result. */
+export function BatchStanding({ member, result }: { member: BatchMember; result?: BatchResult }) {
+  const t = useTranslations('inbox.batch');
+  const card = useTranslations('card');
+  const { approval_id, side_effects, cautions, approvals, approvers_required } = member;
+  return (
+    <div className="flex flex-col gap-1">
+      {side_effects.length > 0 && <AgentText text={side_effects.join(' · ')} foldAt={200} />}
+      <div className="text-muted flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
+        {result?.recorded && <Recorded result={result} />}
+        {!result && (
+          <>
+            {cautions.map((caution) => (
+              <Badge key={caution} tone="high">
+                <TriangleAlert aria-hidden />
+                {t(`cautions.${caution}`)}
+              </Badge>
+            ))}
+            <TimeLeft until={member.expires_at} />
+            {approvers_required > 1 && (
+              <span>{card('approvals', { given: approvals, required: approvers_required })}</span>
+            )}
+          </>
+        )}
+        <Link href={approvalLink(approval_id)} prefetch={false} target="_blank" className="link">
+          {t('open')}
+        </Link>
+      </div>
+      {result?.recorded === false && (
+        <DecisionError error={new GateError(result.error, result.message, result.details)} />
+      )}
+    </div>
+  );
+}
+
+function Recorded({ result }: { result: BatchResult & { recorded: true } }) {
+  const t = useTranslations('card.outcome.call');
+  const codes = useTranslations('common.callCodes');
+  const inFlight = result.call_status === 'approved' || result.call_status === 'executing';
+  const { call_status, code } =
+    useQuery({ ...receiptQuery(result.approval_id), enabled: inFlight }).data ?? result;
+  return (
+    <span className="text-ink">
+      <StatusBadge status={call_status} className="mr-2" />
+      {call_status !== 'succeeded' &&
+        call_status !== 'rejected' &&
+        `${t(call_status)} ${code ? codes(code) : ''}`}
+    </span>
+  );
+}

@@ -1,0 +1,55 @@
+import { isJsonObject, type JsonObject } from '@/lib/core/json';
+import type { Tool } from '@/lib/domain/config/schema';
+import type { CallDescription, TargetState } from '@/lib/domain/policy/types';
+import { lineDiff } from './line-diff';
+import type { ParamRow } from './param-rows';
+import { standingOf } from './standing';
+import type { CardRow, CardTarget } from './types';
+import { childOf, valueAt } from './values';
+
+interface Facts {
+  params: JsonObject;
+  approved: JsonObject[];
+  constraints: Tool['param_constraints'];
+  target?: CardTarget;
+}
+
+/** Adds to each number its standing and its bounds, and marks the text that is shown against the target's. */
+export function annotateRows(rows: ParamRow[], { params, approved, constraints, target }: Facts): CardRow[] {
+  return rows.map((row) => {
+    if (target?.replaced.some(({ name }) => row.path.length === 1 && name === row.path[0])) {
+      return { ...row, replaces_target: true };
+    }
+    const value = valueAt(params, row.path);
+    if (typeof value !== 'number') return row;
+    const constraint = constraints[row.path.join('.')];
+    const { min, max } = isJsonObject(constraint) ? constraint : {};
+    return { ...row, standing: standingOf(value, row.path, approved), min, max };
+  });
+}
+
+export function describeTarget(
+  read: TargetState | undefined,
+  card: CallDescription,
+  params: JsonObject,
+  read_at: string,
+) {
+  if (!read || read.state === 'unreadable') return undefined;
+  const replaced = Object.entries(card.before ?? {}).flatMap(([name, before]) => {
+    const after = childOf(params, name);
+    if (after === undefined) return [];
+    const bothText = typeof after === 'string' && (before === null || typeof before === 'string');
+    const diff = bothText
+      ? lineDiff(before, after)
+      : lineDiff(before === null ? null : JSON.stringify(before, null, 2), JSON.stringify(after, null, 2));
+    return [{ name, created: before === null, diff }];
+  });
+  const summary = card.target_summary ?? [];
+  return {
+    state: read.state,
+    read_at,
+    summary,
+    current: JSON.stringify(read.current),
+    replaced,
+  } satisfies CardTarget;
+}

@@ -1,0 +1,17 @@
+import type { Json } from '@/lib/core/json';
+
+const VALUE_CHARS = 60;
+
+/** For lists, where the whole is one click away. An ellipsis marks every cut. */
+export function shorten(text: string, chars: number): string {
+  return text.length <= chars ? text : `${text.slice(0, chars).toWellFormed()}…`;
+}
+
+/** `sku: A-1 · quantity: 40` */
+export function summarise(values: [string, Json][], chars: number): string {
+  const parts = values.slice(0, chars).map(([name, value]) => {
+    const text = typeof value === 'string' ? value : JSON.stringify(value);
+    return `${name}: ${shorten(text, VALUE_CHARS).replaceAll('\n', ' ')}`;
+  });
+  return shorten(parts.join(' · '), chars);
+}

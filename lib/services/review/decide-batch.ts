@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { GateError, isGateError } from '@/lib/core/errors';
+import { parseInput } from '@/lib/core/parse-input';
+import { id, text } from '@/lib/core/wire';
+import { authorise, type Person } from '@/lib/domain/permissions';
+import type { BatchResult } from '@/lib/domain/review/types';
+import type { Gate } from '@/lib/runtime/gate';
+import { decideApproval } from '@/lib/services/approvals/decide';
+import { BATCH_SIZE } from './batchable';
+import { readBlobsOf, readRequests, type Request } from './requests';
+
+/** How long the answer waits for approved calls to be checked again and to run, and how often it looks. */
+const SETTLE_LOOKS = 50;
+const LOOK_EVERY_MS = 100;
+
+const members = z
+  .array(z.strictObject({ approval_id: id, action_hash: z.string().max(100) }))
+  .min(1)
+  .max(BATCH_SIZE)
+  .refine((all) => new Set(all.map((one) => one.approval_id)).size === all.length, 'names a request twice');
+
+const Input = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('approve'), members }),
+  z.strictObject({
+    kind: z.literal('reject'),
+    members,
+    reason: text.optional(),
+    then: z.enum(['replan', 'terminate']).optional(),
+  }),
+]);
+
+/** One decision on each member, bound to that member's own hash. One that fails does not stop the others. */
+export async function decideBatch(gate: Gate, who: Person, input: unknown): Promise<BatchResult[]> {
+  authorise(who, 'decide');
+  const { members, ...decision } = parseInput(Input, input);
+  const ids = members.map(({ approval_id }) => approval_id);
+  const critical = (await readRequests(gate, who.tenantId, ids))
+    .filter(({ step }) => step.risk_level === 'critical')
+    .map(({ step }) => step.approval.approval_id);
+
+  const results = new Map<string, BatchResult>();
+  const recorded: string[] = [];
+  for (const { approval_id, action_hash } of members) {
+    try {
+      if (critical.includes(approval_id)) {
+        throw new GateError('forbidden', 'A critical request is decided on its own, never in a batch.');
+      }
+      await decideApproval(gate, who, approval_id, { ...decision, action_hash });
+      recorded.push(approval_id);
+    } catch (error) {
+      if (!isGateError(error)) gate.logger.error({ err: error, approval_id }, 'A decision in a batch failed');
+      results.set(approval_id, refusal(approval_id, error));
+    }
+  }
+
+  const settled = await awaitOutcomes(gate, who.tenantId, recorded);
+  const blobs = await readBlobsOf(gate, who.tenantId, settled, (step) => [step.reason_digest]);
+  for (const request of settled) {
+    const { approval, status: call_status, code } = request.step;
+    const { approval_id } = approval;
+    const reason = blobs.get<string>(request.step.reason_digest);
+    results.set(approval_id, { approval_id, recorded: true, call_status, code, reason });
+  }
+  return ids.flatMap((approvalId) => results.get(approvalId) ?? []);
+}
+
+function refusal(approval_id: string, error: unknown): BatchResult {
+  const { code, message, details } = isGateError(error)
+    ? error
+    : new GateError('internal', 'The decision may not have been recorded. Open the request to see.');
+  return { approval_id, recorded: false, error: code, message, details };
+}
+
+/** A tool that the agent runs is checked again only when the agent claims it, so nobody waits for that. */
+async function awaitOutcomes(gate: Gate, tenantId: string, approvalIds: string[]): Promise<Request[]> {
+  const moving = ({ step }: Request) =>
+    step.executor !== 'agent' && (step.status === 'approved' || step.status === 'executing');
+  for (let look = 1; ; look++) {
+    const requests = await readRequests(gate, tenantId, approvalIds);
+    if (look === SETTLE_LOOKS || !requests.some(moving)) return requests;
+    await sleep(LOOK_EVERY_MS);
+  }
+}

@@ -1,0 +1,105 @@
+import { z } from 'zod';
+import type { JsonObject } from '@/lib/core/json';
+import { parseInput } from '@/lib/core/parse-input';
+import { authorise, type Person } from '@/lib/domain/permissions';
+import { batchTable } from '@/lib/domain/review/batch-table';
+import { standingOf } from '@/lib/domain/review/standing';
+import type { Batch, BatchMember } from '@/lib/domain/review/types';
+import { countValues, leaves } from '@/lib/domain/review/values';
+import type { CardBlob } from '@/lib/domain/run/blobs';
+import type { Gate } from '@/lib/runtime/gate';
+import { BATCH_SIZE, batchable } from './batchable';
+import { approvedIn, readPast } from './past';
+import { findPrecedents } from './precedents';
+import { registrationOf } from './registration';
+import { readBlobsOf, readRequests, SMALL_BLOB_BYTES } from './requests';
+
+const MAX_VALUES = 60;
+
+const name = z
+  .string()
+  .max(200)
+  .regex(/^\P{Cc}+$/u);
+const Input = z.object({ tool: name, agent: name, context: name });
+
+/** The most urgent of the like requests that await this person, as one table. */
+export async function getBatch(gate: Gate, who: Person, input: unknown): Promise<Batch> {
+  authorise(who, 'decide');
+  const likeness = parseInput(Input, input);
+  const where = { ...(await batchable(gate, who)), ...likeness };
+  const [total, rows] = await Promise.all([
+    gate.db.prisma.approval.count({ where }),
+    gate.db.prisma.approval.findMany({
+      where,
+      select: { approval_id: true },
+      orderBy: [{ expires_at: 'asc' }, { approval_id: 'asc' }],
+      take: BATCH_SIZE,
+    }),
+  ]);
+  const requests = await readRequests(
+    gate,
+    who.tenantId,
+    rows.map((row) => row.approval_id),
+  );
+  const blobs = await readBlobsOf(
+    gate,
+    who.tenantId,
+    requests,
+    (step) => [step.params_digest, step.approval.card_digest],
+    SMALL_BLOB_BYTES,
+  );
+  const small = requests.flatMap((request) => {
+    const params = blobs.get<JsonObject>(request.step.params_digest);
+    const card = blobs.get<CardBlob>(request.step.approval.card_digest);
+    return params && card && countValues(params, MAX_VALUES) <= MAX_VALUES
+      ? [{ ...request, params, card }]
+      : [];
+  });
+  const [first] = small;
+  if (!first)
+    return { ...likeness, members: [], shared: [], columns: [], left_out: total, on_reject: 'replan' };
+  // One table has one schema and one account of the rollback.
+  const shown = small.filter(({ step }) => step.registration_digest === first.step.registration_digest);
+
+  const { schema, contexts } = await registrationOf(gate, who.tenantId, first, likeness.context);
+  const [past, precedents] = await Promise.all([
+    readPast(gate, who.tenantId, likeness.tool, contexts, new Date(gate.clock.now())),
+    findPrecedents(gate, who, shown),
+  ]);
+  const approved = approvedIn(past).map(({ params }) => params);
+  const members = shown.map(({ step, params, card }, index): BatchMember => {
+    const cautions: BatchMember['cautions'] = precedents[index]?.map(({ kind }) => kind) ?? [];
+    if (hasUnusualNumber(params, approved)) cautions.push('unusual');
+    if (Object.values(card.before ?? {}).some((text) => text !== null)) cautions.push('overwrites');
+    const { approval_id, expires_at, approvers_required, votes } = step.approval;
+    return {
+      approval_id,
+      action_hash: step.action_hash,
+      risk_level: step.risk_level,
+      expires_at,
+      approvers_required,
+      approvals: votes.length,
+      side_effects: card.side_effects,
+      affected_count: card.affected_count,
+      cautions,
+    };
+  });
+  const { reversible, impact_scope, rollback } = first.card;
+  return {
+    ...likeness,
+    ...batchTable(
+      shown.map(({ params }) => params),
+      schema,
+    ),
+    members,
+    left_out: Math.max(0, total - members.length),
+    registration: { reversible, impact_scope, rollback },
+    on_reject: first.step.approval.on_reject,
+  };
+}
+
+function hasUnusualNumber(params: JsonObject, approved: JsonObject[]): boolean {
+  return leaves(params).some(
+    ({ path, value }) => typeof value === 'number' && standingOf(value, path, approved)?.unusual,
+  );
+}

@@ -1,0 +1,127 @@
+import { GateError } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
+import type { Staff } from '@/lib/domain/permissions';
+import type { TargetState } from '@/lib/domain/policy/types';
+import { annotateRows, describeTarget } from '@/lib/domain/review/card-rows';
+import { type Baseline, paramRows } from '@/lib/domain/review/param-rows';
+import type { Card } from '@/lib/domain/review/types';
+import type { BriefBlob, CardBlob, NoteBlob, VerdictBlob } from '@/lib/domain/run/blobs';
+import { readRunBlobs } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { loadApproval } from '@/lib/services/approvals/load';
+import { approvedIn, historyOf, type Past, readPast } from './past';
+import { registrationOf } from './registration';
+import { readRunSteps, type Request } from './requests';
+
+/** All that an approver reads and that stays the same while they read it. `getProgress` has the rest. */
+export async function getCard(gate: Gate, who: Staff, approvalId: string): Promise<Card> {
+  const { run, step } = await loadApproval(gate, who, approvalId);
+  const [{ tenantId }, { run_id }, { approval }] = [who, run, step];
+  const { params_digest, note_digest, verdict_digest, target_digest } = step;
+  const digests = [
+    params_digest,
+    note_digest,
+    verdict_digest,
+    target_digest,
+    approval.card_digest,
+    run.brief_digest,
+  ];
+  const blobs = await readRunBlobs(gate.db, { tenantId, runId: run_id }, digests);
+  const params = blobs.get<JsonObject>(params_digest);
+  const card = blobs.get<CardBlob>(approval.card_digest);
+  if (!params || !card) throw new GateError('not_found', 'The content of this request is no longer stored.');
+  const note = blobs.get<NoteBlob>(note_digest) ?? {};
+  const verdict = blobs.get<VerdictBlob>(verdict_digest);
+  const brief = blobs.get<BriefBlob>(run.brief_digest);
+
+  const { schema, constraints, contexts } = await registrationOf(
+    gate,
+    tenantId,
+    { run_id, step },
+    run.context,
+  );
+  const past = await readPast(
+    gate,
+    tenantId,
+    step.tool,
+    contexts,
+    new Date(approval.closed_at ?? gate.clock.now()),
+  );
+  const [history, baseline, evidence] = await Promise.all([
+    historyOf(gate, tenantId, past, params),
+    chooseBaseline(gate, tenantId, { run_id, step }, card, past),
+    readRunSteps(gate, tenantId, run_id, note.evidence ?? []),
+  ]);
+  const target = describeTarget(blobs.get<TargetState>(target_digest), card, params, approval.requested_at);
+  const approved = approvedIn(past).map((call) => call.params);
+  const { before: _before, suggested: _suggested, target_summary: _summary, ...registration } = card;
+
+  return {
+    approval_id: approval.approval_id,
+    run_id,
+    step_id: step.step_id,
+    action_hash: step.action_hash,
+    tool: step.tool,
+    agent: run.agent,
+    context: run.context,
+    environment: run.environment,
+    risk_level: step.risk_level,
+    approvers_required: approval.approvers_required,
+    groups: approval.groups,
+    requested_at: approval.requested_at,
+    expires_at: approval.expires_at,
+    on_reject: approval.on_reject,
+    executed_by_agent: step.executor === 'agent',
+    registration,
+    grounds: verdict?.grounds ?? [],
+    limits: verdict?.limits ?? [],
+    params: JSON.stringify(params),
+    schema: JSON.stringify(schema),
+    baseline: baseline && { source: baseline.source, approval_id: baseline.approval_id },
+    rows: annotateRows(paramRows(params, schema, baseline), { params, approved, constraints, target }),
+    target,
+    history,
+    account: {
+      goal: brief?.goal,
+      on_behalf_of: brief?.on_behalf_of,
+      reason: note.reason,
+      suggested: paramRows(note.suggested_params ?? {}, schema),
+      evidence: evidence.map((cited) => {
+        return {
+          step_id: cited.step_id,
+          status: cited.status,
+          tool: cited.kind === 'call' ? cited.tool : undefined,
+        };
+      }),
+    },
+  };
+}
+
+/** What the agent suggests is never the baseline: it could make any request look ordinary. */
+async function chooseBaseline(
+  gate: Gate,
+  tenantId: string,
+  { run_id, step }: Request,
+  card: CardBlob,
+  past: Past,
+): Promise<(Baseline & NonNullable<Card['baseline']>) | undefined> {
+  const [replaced] = await readRunSteps(gate, tenantId, run_id, [step.replaces]);
+  if (replaced?.kind === 'call' && replaced.params_digest !== step.params_digest) {
+    const blobs = await readRunBlobs(gate.db, { tenantId, runId: run_id }, [replaced.params_digest]);
+    const params = blobs.get<JsonObject>(replaced.params_digest);
+    if (params)
+      return { source: 'revision', params, partial: false, approval_id: replaced.approval?.approval_id };
+  }
+  if (card.suggested && Object.keys(card.suggested).length > 0) {
+    return { source: 'suggested', params: card.suggested, partial: true };
+  }
+  const [last] = approvedIn(past);
+  return (
+    last && {
+      source: 'last_approved',
+      params: last.params,
+      partial: false,
+      approval_id: last.step.approval.approval_id,
+    }
+  );
+}

@@ -1,0 +1,36 @@
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { InboxOverview } from '@/lib/domain/review/types';
+import type { Gate } from '@/lib/runtime/gate';
+import { countApprovals, countPending } from '@/lib/services/approvals/count';
+import { batchable } from './batchable';
+
+const GROUPS = 3;
+
+/** What surrounds the list: the tabs' counts, the largest groups of like requests, and what the filters offer. */
+export async function getOverview(gate: Gate, who: Staff): Promise<InboxOverview> {
+  authorise(who, 'read_approvals');
+  const [mine, all, { policy, keys }, groups] = await Promise.all([
+    countPending(gate, who),
+    countApprovals(gate, who, { status: 'pending' }),
+    gate.authorities.current(who.tenantId),
+    gate.db.prisma.approval.groupBy({
+      by: ['tool', 'agent', 'context'],
+      where: await batchable(gate, who),
+      _count: true,
+      having: { tool: { _count: { gt: 1 } } },
+      orderBy: [{ _count: { tool: 'desc' } }, { tool: 'asc' }, { agent: 'asc' }],
+      take: GROUPS,
+    }),
+  ]);
+  const sorted = (names: string[]) => [...new Set(names)].sort();
+  return {
+    mine,
+    all,
+    groups: groups.map(({ _count, ...likeness }) => ({ ...likeness, count: _count })),
+    choices: {
+      tool: sorted([...policy.tools.keys()]),
+      agent: sorted([...keys.values()].map(({ agent }) => agent)),
+      environment: sorted(policy.config.contexts.map(({ environment }) => environment)),
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { ineligibility, type Staff } from '@/lib/domain/permissions';
+import type { Progress } from '@/lib/domain/review/types';
+import type { ApprovalState } from '@/lib/domain/run/state';
+import { readRunBlobs } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { loadApproval } from '@/lib/services/approvals/load';
+import { findPrecedents } from './precedents';
+import { readRunSteps } from './requests';
+
+/** Where a request stands now, for this reader. It is polled, so it reads no parameters. */
+export async function getProgress(gate: Gate, who: Staff, approvalId: string): Promise<Progress> {
+  const { run, step } = await loadApproval(gate, who, approvalId);
+  const { approval } = step;
+  const digests = [step.reason_digest, ...approval.votes.map((vote) => vote.reason_digest)];
+  const [blobs, [replacement], [precedents = []]] = await Promise.all([
+    readRunBlobs(gate.db, { tenantId: who.tenantId, runId: run.run_id }, digests),
+    readRunSteps(gate, who.tenantId, run.run_id, [step.replaced_by]),
+    approval.status === 'pending' ? findPrecedents(gate, who, [{ run_id: run.run_id, step }]) : [],
+  ]);
+  return {
+    status: approval.status,
+    call_status: step.status,
+    code: step.code,
+    reason: blobs.get<string>(step.reason_digest),
+    votes: approval.votes.map(({ kind, email, at, reason_digest }) => {
+      return { kind, by: email, at, reason: blobs.get<string>(reason_digest) };
+    }),
+    closed_at: approval.closed_at,
+    replacement_id: replacement?.kind === 'call' ? replacement.approval?.approval_id : undefined,
+    barred: whyBarred(who, approval),
+    precedents,
+  };
+}
+
+function whyBarred(who: Staff, approval: ApprovalState): Progress['barred'] {
+  if (who.kind !== 'person') return 'not_an_approver';
+  const voted = approval.votes.some(({ user_id }) => user_id === who.userId);
+  return ineligibility(who, approval) ?? (voted ? 'already_voted' : undefined);
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { JsonObject } from '@/lib/core/json';
+import { parseInput } from '@/lib/core/parse-input';
+import type { List } from '@/lib/core/wire';
+import type { Staff } from '@/lib/domain/permissions';
+import { shorten, summarise } from '@/lib/domain/review/summary';
+import { INBOX_TABS, type InboxRow } from '@/lib/domain/review/types';
+import type { CardBlob } from '@/lib/domain/run/blobs';
+import type { Blobs } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { listHeld } from '@/lib/services/approvals/list';
+import type { Held } from '@/lib/services/approvals/load';
+import { readBlobsOf } from './requests';
+
+const PAGE_ROWS = 50;
+const SUMMARY_CHARS = 160;
+/** The list is polled, and must not read megabytes for one line. */
+const SUMMARISED_BYTES = 128 * 1024;
+
+// `listHeld` checks the filters and the cursor.
+const Input = z.looseObject({ tab: z.enum(INBOX_TABS).default('mine') });
+
+export async function listInbox(gate: Gate, who: Staff, input: unknown): Promise<List<InboxRow>> {
+  const { tab, ...filters } = parseInput(Input, input);
+  const { items, next_cursor } = await listHeld(gate, who, {
+    ...filters,
+    status: tab === 'decided' ? 'decided' : 'pending',
+    mine: tab === 'mine',
+    limit: PAGE_ROWS,
+  });
+  const blobs = await readBlobsOf(
+    gate,
+    who.tenantId,
+    items.map(({ run, step }) => ({ run_id: run.run_id, step })),
+    (step) => [step.params_digest, step.approval.card_digest],
+    SUMMARISED_BYTES,
+  );
+  return { items: items.map((held) => toRow(held, blobs)), next_cursor };
+}
+
+function toRow({ run, step }: Held, blobs: Blobs): InboxRow {
+  const { approval_id, status, approvers_required, expires_at, closed_at, votes, card_digest } =
+    step.approval;
+  const effects = blobs.get<CardBlob>(card_digest)?.side_effects.join(' · ');
+  const params = effects ? undefined : blobs.get<JsonObject>(step.params_digest);
+  return {
+    approval_id,
+    status,
+    call_status: step.status,
+    tool: step.tool,
+    agent: run.agent,
+    environment: run.environment,
+    risk_level: step.risk_level,
+    approvers_required,
+    approvals: votes.filter(({ kind }) => kind === 'approve').length,
+    expires_at,
+    closed_at,
+    summary: effects
+      ? shorten(effects, SUMMARY_CHARS)
+      : params && summarise(Object.entries(params), SUMMARY_CHARS),
+  };
+}

@@ -1,0 +1,89 @@
+import type { JsonObject } from '@/lib/core/json';
+import type { ApprovalStatus } from '@/lib/core/vocabulary';
+import { mostSimilar } from '@/lib/domain/review/similarity';
+import { summarise } from '@/lib/domain/review/summary';
+import type { History } from '@/lib/domain/review/types';
+import type { Gate } from '@/lib/runtime/gate';
+import { objectionTo, readBlobsOf, readRequests, type Request, SMALL_BLOB_BYTES } from './requests';
+
+const DAYS = 30;
+const DAY_MS = 86_400_000;
+/** How many of a tool's latest closed requests are counted, and how many of each kind are read in full. */
+const COUNTED = 2_000;
+const READ = 100;
+const SIMILAR = 3;
+const DIFFERENCES_CHARS = 200;
+
+export interface Past {
+  counts: History['counts'];
+  latest?: number;
+  /** Newest first. */
+  calls: (Request & { params: JsonObject })[];
+}
+
+/**
+ * What people decided about a tool before a moment. Only one environment counts: a number that is
+ * ordinary in staging must not look ordinary in production.
+ */
+export async function readPast(gate: Gate, tenantId: string, tool: string, contexts: string[], before: Date) {
+  const { rows } = await gate.db.pool.query<{
+    approval_id: string;
+    status: ApprovalStatus;
+    context: string;
+    recent: boolean;
+  }>(
+    `SELECT approval_id, status, context, closed_at >= $4 AS recent FROM approvals
+      WHERE tenant_id = $1 AND tool = $2 AND closed_at < $3 ORDER BY closed_at DESC LIMIT ${COUNTED}`,
+    [tenantId, tool, before, new Date(before.getTime() - DAYS * DAY_MS)],
+  );
+  const here = rows.filter(({ context }) => contexts.includes(context));
+  const count = (status: ApprovalStatus) => here.filter((row) => row.recent && row.status === status).length;
+  const latest = (...statuses: ApprovalStatus[]) =>
+    here.filter(({ status }) => statuses.includes(status)).slice(0, READ);
+  const read = new Set([...latest('approved'), ...latest('rejected', 'edited', 'expired', 'stale')]);
+
+  const ids = here.filter((row) => read.has(row)).map(({ approval_id }) => approval_id);
+  const requests = await readRequests(gate, tenantId, ids);
+  const blobs = await readBlobsOf(gate, tenantId, requests, (step) => [step.params_digest], SMALL_BLOB_BYTES);
+  return {
+    counts: {
+      approved: count('approved'),
+      edited: count('edited'),
+      rejected: count('rejected'),
+      expired: count('expired'),
+    },
+    latest: rows[COUNTED - 1]?.recent ? here.length : undefined,
+    calls: requests.flatMap((request) => {
+      const params = blobs.get<JsonObject>(request.step.params_digest);
+      return params ? [{ ...request, params }] : [];
+    }),
+  } satisfies Past;
+}
+
+export function approvedIn(past: Past): Past['calls'] {
+  return past.calls.filter(({ step }) => step.approval.status === 'approved');
+}
+
+export async function historyOf(
+  gate: Gate,
+  tenantId: string,
+  past: Past,
+  params: JsonObject,
+): Promise<History> {
+  const closest = mostSimilar(params, past.calls, SIMILAR);
+  const calls = closest.map(({ call }) => call);
+  const blobs = await readBlobsOf(gate, tenantId, calls, (step) => [objectionTo(step)?.reason_digest]);
+  const similar = closest.map(({ call, differing, identical }) => {
+    const { approval_id, status, closed_at, expires_at } = call.step.approval;
+    return {
+      approval_id,
+      status,
+      call_status: call.step.status,
+      closed_at: closed_at ?? expires_at,
+      identical,
+      differences: summarise(differing, DIFFERENCES_CHARS),
+      reason: blobs.get<string>(objectionTo(call.step)?.reason_digest),
+    };
+  });
+  return { days: DAYS, counts: past.counts, latest: past.latest, similar };
+}

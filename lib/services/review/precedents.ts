@@ -1,0 +1,76 @@
+import type { Json } from '@/lib/core/json';
+import type { Change } from '@/lib/core/wire';
+import { can, type Staff } from '@/lib/domain/permissions';
+import { shorten } from '@/lib/domain/review/summary';
+import type { Precedent } from '@/lib/domain/review/types';
+import { type CallStep, isWrite } from '@/lib/domain/run/state';
+import type { Gate } from '@/lib/runtime/gate';
+import { objectionTo, readBlobsOf, type Request } from './requests';
+
+const CHANGES_CHARS = 300;
+const RAN = `p.status IN ('approved', 'executing', 'succeeded', 'unknown')`;
+
+/** The indexed column that the two calls share, and what else must hold of the earlier one. */
+const MATCHES: Record<Precedent['kind'], [column: string, condition: string]> = {
+  ran: ['fingerprint', RAN],
+  same_reference: ['reference', `p.tool = s.tool AND p.fingerprint <> s.fingerprint AND ${RAN}`],
+  overridden: ['fingerprint', `p.status = 'edited'`],
+  // A repeat of a rejection is rejected too, though by nobody.
+  rejected: ['fingerprint', `p.status = 'rejected' AND p.state::json -> 'approval' IS NOT NULL`],
+  waiting: ['fingerprint', `p.status = 'pending'`],
+};
+
+// OFFSET 0 keeps the planner on the narrow index: it could otherwise walk every step of that status by date.
+const LATEST_OF_EACH = Object.entries(MATCHES).map(
+  ([kind, [column, condition]]) => `(
+    SELECT '${kind}' AS kind, p.run_id, p.state
+      FROM (SELECT * FROM steps WHERE tenant_id = $1 AND ${column} = s.${column} OFFSET 0) p
+     WHERE ${condition} AND (p.run_id, p.step_id) <> (s.run_id, s.step_id)
+     ORDER BY p.created_at DESC LIMIT 1)`,
+);
+
+/** For each request, the latest earlier call of each kind that its approver should know of. */
+export async function findPrecedents(gate: Gate, who: Staff, requests: Request[]): Promise<Precedent[][]> {
+  const { rows } = await gate.db.pool.query<{
+    place: number;
+    kind: Precedent['kind'];
+    run_id: string;
+    state: string;
+  }>(
+    `SELECT wanted.place::int - 1 AS place, found.*
+       FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (run_id, step_id, place)
+       JOIN steps s ON s.tenant_id = $1 AND s.run_id = wanted.run_id AND s.step_id = wanted.step_id,
+            LATERAL (${LATEST_OF_EACH.join(' UNION ALL ')}) found`,
+    [who.tenantId, requests.map(({ run_id }) => run_id), requests.map(({ step }) => step.step_id)],
+  );
+  const found = rows
+    .map(({ state, ...row }) => ({ ...row, step: JSON.parse(state) as CallStep }))
+    .filter(({ kind, step }) => isWrite(step) || (kind !== 'ran' && kind !== 'same_reference'));
+  const blobs = await readBlobsOf(gate, who.tenantId, found, (step) => [
+    step.changes_digest,
+    objectionTo(step)?.reason_digest,
+  ]);
+
+  return requests.map((_, index) =>
+    found
+      .filter(({ place }) => place === index)
+      .map(({ kind, run_id, step }) => {
+        const changes = blobs.get<Change[]>(step.changes_digest);
+        return {
+          kind,
+          status: step.status,
+          at: step.ended_at ?? step.created_at,
+          run_id: step.approval || can(who, 'read_all_runs') ? run_id : undefined,
+          approval_id: step.approval?.approval_id,
+          by: objectionTo(step)?.email,
+          reason: blobs.get<string>(objectionTo(step)?.reason_digest),
+          changes: changes && shorten(changes.map(describeChange).join(' · '), CHANGES_CHARS),
+        };
+      }),
+  );
+}
+
+function describeChange({ path, from, to }: Change): string {
+  const show = (value?: Json) => (value === undefined ? '∅' : shorten(JSON.stringify(value), 60));
+  return `${path}: ${show(from)} → ${show(to)}`;
+}

@@ -1,0 +1,55 @@
+import type { CallStep, HeldStep } from '@/lib/domain/run/state';
+import { type Blobs, parseStep, readBlobs, readSteps } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+
+/** A call that asked for people. */
+export interface Request {
+  run_id: string;
+  step: HeldStep;
+}
+
+/** In the order given. An id that the tenant does not have is left out. */
+export async function readRequests(gate: Gate, tenantId: string, approvalIds: string[]): Promise<Request[]> {
+  const { rows } = await gate.db.pool.query<{ run_id: string; state: string }>(
+    `SELECT s.run_id, s.state
+       FROM unnest($2::text[]) WITH ORDINALITY AS wanted (approval_id, place)
+       JOIN approvals a ON a.tenant_id = $1 AND a.approval_id = wanted.approval_id
+       JOIN steps s ON s.tenant_id = $1 AND s.run_id = a.run_id AND s.step_id = a.step_id
+      ORDER BY wanted.place`,
+    [tenantId, approvalIds],
+  );
+  return rows.map(({ run_id, state }) => ({ run_id, step: parseStep(state) as HeldStep }));
+}
+
+export async function readRunSteps(
+  gate: Gate,
+  tenantId: string,
+  run_id: string,
+  ids: (string | undefined)[],
+) {
+  const refs = [...new Set(ids)].flatMap((step_id) => (step_id ? [{ run_id, step_id }] : []));
+  return refs.length === 0
+    ? []
+    : (await readSteps(gate.db, tenantId, refs)).filter((step) => step !== undefined);
+}
+
+/** The most that is read of a blob which is only compared or tabulated, so that a page of them stays small. */
+export const SMALL_BLOB_BYTES = 32 * 1024;
+
+/** The same blobs of many calls, in one query. */
+export function readBlobsOf<Step extends CallStep>(
+  gate: Gate,
+  tenantId: string,
+  calls: { run_id: string; step: Step }[],
+  digestsOf: (step: Step) => (string | undefined)[],
+  maxBytes?: number,
+): Promise<Blobs> {
+  const refs = calls.flatMap(({ run_id, step }) => digestsOf(step).map((digest) => ({ run_id, digest })));
+  return readBlobs(gate.db, tenantId, refs, maxBytes);
+}
+
+/** The vote that rejected or edited a request. */
+export function objectionTo(step: CallStep) {
+  const last = step.approval?.votes.at(-1);
+  return step.status === 'edited' || last?.kind === 'reject' ? last : undefined;
+}
