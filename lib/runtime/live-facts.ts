@@ -42,6 +42,8 @@ export class LiveFacts implements Facts {
   readonly guards: Append['guards'];
   readonly turns = new Map<string, number>();
   private readonly known = new Map<string, unknown>();
+  /** No step has these ids. To look one up would start `decide` again, which would mint another, without end. */
+  private readonly minted = new Set<string>();
 
   constructor(
     private readonly gate: Gate,
@@ -55,12 +57,17 @@ export class LiveFacts implements Facts {
     this.guards = { authority_version: basis.authority.version };
   }
 
-  readonly newId = newId;
   readonly draw = Math.random;
+
+  newId(prefix: string): string {
+    const id = newId(prefix);
+    this.minted.add(id);
+    return id;
+  }
 
   step(stepId: string): StepState | undefined {
     const { run, steps, assumed } = this.basis;
-    if (!run || steps.has(stepId)) return steps.get(stepId);
+    if (!run || steps.has(stepId) || this.minted.has(stepId)) return steps.get(stepId);
     if (stepId === assumed?.newStep) {
       this.guards.absent_step = stepId;
       return undefined;

@@ -73,7 +73,9 @@ export class Draft {
   }
 
   params(step: Pick<CallStep, 'params_digest'>): JsonObject {
-    return this.facts.blob(step.params_digest) as JsonObject;
+    // An edit's replacement is dispatched by the decision that makes it, before its blobs are in the store.
+    const unwritten = this.blobs.get(step.params_digest);
+    return (unwritten ? JSON.parse(unwritten.content) : this.facts.blob(step.params_digest)) as JsonObject;
   }
 
   /** The digest that `value` has in this run, without storing it. */
