@@ -49,7 +49,7 @@ async function serve(gate: Gate, operatorToken: string, route: Route, { req }: C
     };
   };
   if (route.caller === 'agent') {
-    const who = await authenticateAgent(gate, bearer, { cached: route.checksKey });
+    const who = await authenticateAgent(gate, bearer, { cached: route.checksKey, operatorToken });
     return route.handle({ who, ...(await read(route.carriesResult ? parseJsonLeniently : parseJson)) });
   }
   const tenant = req.header('trisluice-tenant');

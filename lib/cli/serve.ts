@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { destination, pino, stdTimeFunctions } from 'pino';
-import { randomHex } from '@/lib/core/ids';
+import { newSecret } from '@/lib/auth/secrets';
 import { APP_VERSION } from '@/lib/core/version';
 import { openDatabase } from '@/lib/db/open';
 import { startDueWork } from '@/lib/runtime/due-work';
@@ -54,7 +54,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   );
   const url = localUrl(server.address);
   const gate = createGate(db, logger, publicUrl ?? url);
-  const operatorToken = randomHex(32);
+  const operatorToken = newSecret('operator');
 
   async function shutDown() {
     removeServerFile(dataDir, operatorToken);

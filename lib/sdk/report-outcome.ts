@@ -23,8 +23,7 @@ export async function reportOutcome(
   } catch (error) {
     if (!hasCode(error, 'body_too_large', 'nesting_too_deep')) throw error;
     const start = text.slice(0, CUT_CHARS).toWellFormed();
-    const kept = text.length > CUT_CHARS ? `${start}… (cut from ${text.length} characters)` : start;
-    return step.post('outcome', { claim_id, status, result: kept });
+    return step.post('outcome', { claim_id, status, result: start, result_cut: text.length > CUT_CHARS });
   }
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { NO_TENANT } from '@/lib/auth/operator';
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import type { Transaction } from '@/lib/db/database';
@@ -34,7 +35,7 @@ export async function applyConfig(gate: Gate, who: Staff, input: unknown): Promi
   const { text, file_name, dry_run } = parseInput(applyConfigInput, input);
   const file = loadConfigFile(text, file_name);
   const { config } = file;
-  const tenant = who.tenantId;
+  const tenant = who.tenantId === NO_TENANT ? config.tenant : who.tenantId;
   if (config.tenant !== tenant) {
     throw new GateError(
       'forbidden',
