@@ -2,6 +2,7 @@ import { describeDefinitionChanges } from '@/lib/domain/config/changes';
 import { pickDefinitions } from '@/lib/domain/config/definitions';
 import { hasServer } from '@/lib/domain/config/plan-apply';
 import type { Server } from '@/lib/domain/config/schema';
+import { GATE } from '@/lib/domain/run/draft';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { readConfig, storeConfig } from '@/lib/log/config-versions';
 import { askServers } from './ask-servers';
@@ -27,7 +28,7 @@ async function discover(gate: Gate, tenantId: string, server: Server): Promise<v
     );
     return;
   }
-  const actor = 'system';
+  const actor = GATE;
   await changeTenant(gate, { tenantId, actor }, async (tx, now) => {
     const before = await readConfig(tx, tenantId);
     if (!before || !hasServer(before.config, server)) return { events: [], value: undefined };

@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { Document, Scalar, visit } from 'yaml';
 import type { Config, Tool } from './schema';
 import { defaultSpotCheckRate } from './tool-schema';
 
@@ -13,5 +13,12 @@ function withoutDefaultRate(tool: Tool) {
 /** It loads again to the same configuration. */
 export function configToYaml(config: Config): string {
   const written = { ...config, tools: config.tools.map(withoutDefaultRate) };
-  return stringify(written, { aliasDuplicateObjects: false, lineWidth: 0 });
+  const document = new Document(written, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_key, node) {
+      // Unquoted, it would be read back as a merge key.
+      if (node.value === '<<') node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
 }

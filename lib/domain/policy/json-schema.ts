@@ -46,7 +46,7 @@ export function compileSchema(schema: JsonObject, warn?: (message: string) => vo
   // A compiler of its own keeps one schema's `$id` from meeting another's.
   const compiler = new (draftOf(schema).Compiler)({
     ...OPTIONS,
-    ...(warn && { strictSchema: 'log', logger: { log: warn, warn, error: warn } }),
+    ...(warn && { strictSchema: 'log', validateFormats: false, logger: { log: warn, warn, error: warn } }),
     meta: false,
     validateSchema: false,
     formats,
