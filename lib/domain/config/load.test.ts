@@ -71,6 +71,7 @@ describe('loading', () => {
   it.each([
     ['as JSON', JSON.stringify(parse(inventory), null, '\t')],
     ['with a byte order mark and CRLF', `\uFEFF${inventory.replaceAll('\n', '\r\n')}`],
+    ['with CR alone', inventory.replaceAll('\n', '\r')],
     ['from its export', configToYaml(load(inventory))],
     ['from its expanded JSON', JSON.stringify(load(inventory))],
   ])('reads the same configuration %s', (_, text) => {

@@ -124,6 +124,9 @@ describe('a slip elsewhere', () => {
 
   it.each([
     ['an empty file', '', 1, 'it must be a mapping'],
+    ['a Markdown fence', '```yaml\ntenant: a\n```', 1, 'Markdown fence'],
+    ['a comment in JSON', '// Ours\n{\n"tenant": "a"\n}', 1, 'a comment starts with "#"'],
+    ['a no-break space', 'tenant:\u00A0a\ntools: []', 1, 'no-break space'],
     ['no tenant', 'tools: []', 1, 'tenant: is required'],
     ['a tenant with a slash', 'tenant: a/b', 1, 'use up to 64 letters'],
     ['two documents', 'tenant: a\n---\ntenant: b', 2, 'one YAML document'],

@@ -20,6 +20,13 @@ const PLAINER: Partial<Record<YAMLError['code'], string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'this line is indented wrongly, or holds a value with ": " that needs quotes',
 };
 
+/** What pasting leaves behind, and the parser's own message would not name. */
+const STRAYS: [RegExp, string][] = [
+  [/^\s*```/, 'remove the Markdown fence'],
+  [/^\s*\/[/*]/, 'a comment starts with "#"'],
+  [/^ *\u00A0|:\u00A0/, 'replace the no-break space with a plain one'],
+];
+
 /** Aliases can make a short file huge, or endless. */
 function checkExpansion(root: unknown): void {
   let room = LIMITS.configBytes;
@@ -56,12 +63,15 @@ function parse(text: string): ConfigDocument | LineProblem[] {
   const document = parseDocument(text, options);
   const isJson = isMap(document.contents) && document.contents.flow === true;
 
+  const syntaxProblem = ({ pos, code, message }: YAMLError) => {
+    const line = lineAt(pos[0]);
+    const source = text.split('\n')[line - 1] ?? '';
+    return { line, message: STRAYS.find(([stray]) => stray.test(source))?.[1] ?? PLAINER[code] ?? message };
+  };
   const problems = [
     ...yamlTraps(document, isJson).map(({ node, message }) => ({ line: lineAt(node.range?.[0]), message })),
     // One slip in the syntax sets off many more errors, which only mislead.
-    ...document.errors
-      .slice(0, 1)
-      .map(({ pos, code, message }) => ({ line: lineAt(pos[0]), message: PLAINER[code] ?? message })),
+    ...document.errors.slice(0, 1).map(syntaxProblem),
   ];
   const anchors = new Set<string | undefined>();
   visit(document, {
@@ -87,7 +97,7 @@ export function readDocument(text: string, fileName: string): ConfigDocument {
   if (text.includes('\0')) throw whole('the file is not UTF-8 text');
   let parsed;
   try {
-    parsed = parse(text);
+    parsed = parse(text.replace(/\r\n?/g, '\n'));
   } catch (error) {
     throw whole(`the file cannot be read: ${messageOf(error)}`);
   }
