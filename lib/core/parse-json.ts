@@ -1,4 +1,4 @@
-import { compareNumber, isSafeNumber } from 'lossless-json';
+import { compareNumber } from 'lossless-json';
 import { GateError, messageOf } from './errors';
 import type { Json } from './json';
 import { LIMITS } from './limits';
@@ -38,7 +38,7 @@ function isExact(literal: string): boolean {
   const value = Number(literal);
   if (/^-?\d+$/.test(literal)) return Number.isSafeInteger(value);
   if (literal.length > LONGEST_NUMBER || !Number.isFinite(value)) return false;
-  return isSafeNumber(literal) || compareNumber(literal, value.toPrecision(17)) === 0;
+  return [String(value), value.toPrecision(17)].some((printed) => compareNumber(literal, printed) === 0);
 }
 
 /** The text with each number that a double cannot hold replaced by `replacement(literal)`. */
@@ -87,7 +87,7 @@ function parseBounded(text: string): Json {
 export function parseJson(text: string): Json {
   const value = parseBounded(text);
   if (LONG_NUMBER.test(text)) {
-    const marked = replaceInexact(text, () => '1e999');
+    const marked = replaceInexact(text, () => ' 1e999');
     const path = marked === text ? undefined : find(JSON.parse(marked) as Json, (leaf) => leaf === Infinity);
     if (path)
       throw refusal('unsafe_number', path, 'is a number that cannot be held exactly. Send it as a string.');

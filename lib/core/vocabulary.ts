@@ -31,7 +31,6 @@ export const APPROVAL_STATUSES = [
   'rejected',
   'edited',
   'expired',
-  'stale',
   'cancelled',
 ] as const;
 export type ApprovalStatus = (typeof APPROVAL_STATUSES)[number];

@@ -73,6 +73,7 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
       closed_at timestamptz, search_text text`,
     onConflict: update('tenant_id, approval_id', ['status', 'closed_at']),
   },
+  snapshots: { keys: 'tenant_id, run_id', columns: 'seq int, state text' },
   decisions: {
     keys: 'tenant_id',
     columns: 'approval_id text, user_id text, kind text, decided_at timestamptz',

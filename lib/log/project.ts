@@ -19,9 +19,7 @@ export type Rows = ReturnType<typeof projectDraft>;
 /** The rows that a decision writes besides its events. `turns` has each limit bucket's place in line. */
 export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, number>) {
   const { run, events, indexes } = draft;
-  const touched = new Set(
-    events.flatMap((event) => [event.step_id, event.event_type === 'tool_call' && event.payload.replaces]),
-  );
+  const touched = new Set(events.map((event) => event.step_id));
   const steps = [...draft.view.steps.values()].filter((step): step is StepState =>
     touched.has(step?.step_id ?? ''),
   );
@@ -34,6 +32,10 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
 
   return {
     blobs: [...draft.blobs.values()],
+    snapshots: draft.snapshots.map((snapshot) => ({
+      seq: snapshot.run.seq,
+      state: JSON.stringify(snapshot),
+    })),
     runs: touched.has(null) ? [{ ...runRow(run), due_at: runDueAt(run) }] : [],
     steps: steps.map((step) => {
       const index = indexes.get(step.step_id);

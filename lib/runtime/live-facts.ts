@@ -3,8 +3,10 @@ import { newId } from '@/lib/core/ids';
 import type { Json, JsonObject } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
-import type { LimitCharge } from '@/lib/domain/policy/types';
+import { judgeTarget } from '@/lib/domain/policy/target';
+import type { LimitCharge, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 import type { Authority } from '@/lib/domain/run/authority';
+import { type Blob, makeBlob } from '@/lib/domain/run/blobs';
 import type { StepRef } from '@/lib/domain/run/events';
 import type { Facts, UsageScope } from '@/lib/domain/run/facts';
 import type { RunState, StepState } from '@/lib/domain/run/state';
@@ -36,7 +38,6 @@ export interface Basis {
 /** The facts for one attempt at a command, fetched from the store as `decide` asks for them. */
 export class LiveFacts implements Facts {
   now = 0;
-  readonly salt: string;
   readonly authority: Authority;
   /** What the append has to check, for the answers given here to hold when it commits. */
   readonly guards: Append['guards'];
@@ -52,12 +53,15 @@ export class LiveFacts implements Facts {
     /** Kept across attempts: losing a race is no reason to ask a target again. */
     private readonly targetReads: Map<string, unknown>,
   ) {
-    this.salt = basis.salt;
     this.authority = basis.authority;
     this.guards = { authority_version: basis.authority.version };
   }
 
   readonly draw = Math.random;
+
+  blobOf(content: string): Blob {
+    return makeBlob(this.basis.salt, content);
+  }
 
   newId(prefix: string): string {
     const id = newId(prefix);
@@ -107,10 +111,14 @@ export class LiveFacts implements Facts {
     });
   }
 
-  readTarget(tool: CompiledTool, params: JsonObject): Outcome {
-    const key = `${tool.digest} ${canonicalJson(params)}`;
-    if (this.targetReads.has(key)) return this.targetReads.get(key) as Outcome;
-    const job = { tenantId: this.ref.tenantId, tool, params, operationId: newId('read') };
+  target(
+    tool: CompiledTool,
+    call: PolicyCall,
+    read: { tool: CompiledTool; params: JsonObject },
+  ): TargetState {
+    const key = `${read.tool.digest} ${canonicalJson(read.params)}`;
+    if (this.targetReads.has(key)) return judgeTarget(tool, call, this.targetReads.get(key) as Outcome);
+    const job = { tenantId: this.ref.tenantId, ...read, operationId: newId('read') };
     throw new Missing(
       async () => void this.targetReads.set(key, await this.gate.executors.execute(job)),
       true,

@@ -9,6 +9,8 @@ import { answerQuestion } from '@/lib/services/questions/answer';
 import { listEvents } from '@/lib/services/runs/events';
 import { listRuns } from '@/lib/services/runs/list';
 import { releaseKey } from '@/lib/services/runs/release-key';
+import { replayStoredRun } from '@/lib/services/runs/replay';
+import { getRunState } from '@/lib/services/runs/state';
 
 export const peopleRoutes = [
   staffRoute({
@@ -46,6 +48,18 @@ export const peopleRoutes = [
     path: '/runs/:run/events',
     summary: 'List a run’s events',
     handle: ({ gate, who, path, query }) => listEvents(gate, who, path.run, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/runs/:run/state',
+    summary: 'Rebuild a run’s state as it was after one of its events',
+    handle: ({ gate, who, path, query }) => getRunState(gate, who, path.run, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/replay',
+    summary: 'Decide a run’s calls again, and compare',
+    handle: ({ gate, who, path }) => replayStoredRun(gate, who, path.run),
   }),
   staffRoute({
     method: 'POST',

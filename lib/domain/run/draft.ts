@@ -4,10 +4,11 @@ import type { JsonObject } from '@/lib/core/json';
 import type { Person } from '@/lib/domain/permissions';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
 import type { LimitCharge } from '@/lib/domain/policy/types';
-import { type Blob, makeBlob } from './blobs';
+import type { Blob } from './blobs';
 import type { Dispatch, PersonRef, RunEvent, RunEventType, RunPayloads } from './events';
 import type { Facts } from './facts';
 import { fold } from './fold';
+import { type Snapshot, snapshotOf } from './snapshot';
 import type { CallStep, RunState, RunView, StepState } from './state';
 
 /** A request that the gate must send once, after the decision that made it has committed. */
@@ -33,6 +34,7 @@ export class Draft {
   readonly charges: (LimitCharge & { step_id: string })[] = [];
   readonly indexes = new Map<string, CallIndex>();
   readonly sends: Send[] = [];
+  readonly snapshots: Snapshot[] = [];
   readonly view: RunView;
   readonly ts: string;
 
@@ -80,7 +82,7 @@ export class Draft {
 
   /** The digest that `value` has in this run, without storing it. */
   digest(value: unknown): string {
-    return makeBlob(this.facts.salt, canonicalJson(value)).digest;
+    return this.facts.blobOf(canonicalJson(value)).digest;
   }
 
   store(value: unknown): string {
@@ -88,7 +90,7 @@ export class Draft {
   }
 
   storeText(json: string): string {
-    const blob = makeBlob(this.facts.salt, json);
+    const blob = this.facts.blobOf(json);
     this.blobs.set(blob.digest, blob);
     return blob.digest;
   }
@@ -109,6 +111,9 @@ export class Draft {
     const event = { event_type, step_id, ts: this.ts, actor, payload, env } as RunEvent;
     fold(this.view, this.runId, event);
     this.events.push(event);
+    if (this.run.snapshot_seq !== this.run.seq) return;
+    for (const open of this.run.open) this.step(open.step_id);
+    this.snapshots.push(snapshotOf(this.view));
   }
 }
 

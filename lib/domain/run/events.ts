@@ -25,10 +25,16 @@ export interface Dispatch {
 export interface VerdictFacts {
   config_version: number;
   evaluator: number;
+  /** The run's count of calls, as the rules saw it. */
+  calls: number;
   /** Left out when it is `runs_alone`. */
   autonomy?: AutonomyLevel;
   /** An identical write whose outcome is unknown. */
   twin?: StepRef;
+  /** The owner of the key that proposed the call. */
+  key_owner?: string;
+  /** At a recheck: those who approved and are still members, with their authority at that moment. */
+  approvers?: PersonRef[];
   /** The random number that chose whether to spot-check. */
   draw?: number;
   /** A `TargetState` blob. */
@@ -88,7 +94,7 @@ export interface RunPayloads {
     action?: ToolAction;
     executor?: ExecutorKind;
     registration_digest?: string;
-    /** A salted digest of the target's version as it was read. */
+    /** A blob that holds the target's version as it was read. */
     target_version?: string;
     policy_decision: 'allow' | 'require_approval' | 'deny' | 'repeat_rejection';
     code?: CallCode;
@@ -97,6 +103,10 @@ export interface RunPayloads {
     /** The step whose edit this is, or whose rejection this repeats. */
     replaces?: string;
     repeats?: string;
+    /** On a replacement: the step that the agent first sent. */
+    origin?: { step_id: string; params_digest: string };
+    /** It came over MCP. */
+    merges?: true;
     spot_check?: true;
     /** Until when an allowed call may wait for its claim. */
     valid_until?: string;
@@ -125,6 +135,7 @@ export interface RunPayloads {
   approval_granted: { approval_id: string; valid_until: string };
   /** `changes_digest` is a `Change[]` blob. */
   call_edited: { approval_id: string; replaced_by: string; changes_digest: string };
+  call_asked_again: { replaced_by: string; person: PersonRef };
   call_rejected: Ending & { then: AfterRejection };
   call_expired: Ending;
   call_cancelled: Ending;

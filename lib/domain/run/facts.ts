@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from '@/lib/core/json';
-import type { Outcome } from '@/lib/core/outcome';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
-import type { LimitCharge } from '@/lib/domain/policy/types';
+import type { LimitCharge, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 import type { Authority } from './authority';
+import type { Blob } from './blobs';
 import type { StepRef } from './events';
 import type { RunState, StepState } from './state';
 
@@ -18,16 +18,17 @@ export interface UsageScope {
  */
 export interface Facts {
   now: number;
-  /** The run's secret for salting digests. */
-  salt: string;
   authority: Authority;
   newId(prefix: string): string;
+  /** The blob that this JSON text is in this run. */
+  blobOf(content: string): Blob;
   /** In [0, 1). */
   draw(): number;
   step(stepId: string): StepState | undefined;
   blob(digest: string): Json;
   usage(charges: LimitCharge[], scope: UsageScope): number[];
-  readTarget(tool: CompiledTool, params: JsonObject): Outcome;
+  /** The target of `tool`, as `read` finds it. */
+  target(tool: CompiledTool, call: PolicyCall, read: { tool: CompiledTool; params: JsonObject }): TargetState;
   /** This agent's identical write, in any run, whose outcome is unknown or whose lease has run out. */
   unknownTwin(tool: string, params: JsonObject): StepRef | undefined;
   /** The id of this run's latest step with the same tool and parameters. */

@@ -1,17 +1,13 @@
 import type { ApprovalStatus } from '@/lib/core/vocabulary';
 import type { Ending, RunEvent, VerdictFacts } from './events';
-import type { CallStep, QuestionStep, RunView, StepState } from './state';
+import type { CallStep, QuestionStep, StepState } from './state';
 
 type StepEvent = RunEvent & { step_id: string };
 
-export function foldStep(
-  before: StepState | undefined,
-  event: StepEvent,
-  seq: number,
-  view: RunView,
-): StepState {
+/** A step's state follows from its own events alone. */
+export function foldStep(before: StepState | undefined, event: StepEvent, seq: number): StepState {
   const base = { step_id: event.step_id, seq, last_seq: seq, created_at: event.ts };
-  if (event.event_type === 'tool_call') return { ...base, ...newCall(event, view) };
+  if (event.event_type === 'tool_call') return { ...base, ...newCall(event) };
   if (event.event_type === 'question_asked') {
     const { question_digest, expires_at } = event.payload;
     return { ...base, kind: 'question', status: 'pending', question_digest, expires_at };
@@ -29,21 +25,19 @@ const STATUS_OF_VERDICT = {
   repeat_rejection: 'rejected',
 } as const;
 
-function newCall({ payload, ts }: RunEvent<'tool_call'>, view: RunView) {
-  const { policy_decision, approval_id, spot_check, facts, ...fields } = payload;
+function newCall({ payload, ts }: RunEvent<'tool_call'>) {
+  const { policy_decision, approval_id, spot_check, merges, facts, ...fields } = payload;
   const status = payload.dispatch ? 'executing' : STATUS_OF_VERDICT[policy_decision];
-  const replaced =
-    payload.replaces === undefined ? undefined : (view.steps.get(payload.replaces) as CallStep);
+
   return {
     kind: 'call',
     status,
     ...fields,
     config_version: facts.config_version,
-    calls_before: replaced?.calls_before ?? view.run?.calls ?? 0,
+    calls_before: facts.calls,
     target_digest: facts.target_digest,
     verdict_digest: facts.verdict_digest,
-    origin:
-      replaced && (replaced.origin ?? { step_id: replaced.step_id, params_digest: replaced.params_digest }),
+
     spot_check: spot_check && 'open',
     ended_at: status === 'blocked' || status === 'rejected' ? ts : undefined,
   } as const;
@@ -71,6 +65,8 @@ function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
       const { replaced_by, changes_digest } = event.payload;
       return { status: 'edited', replaced_by, changes_digest, approval: close('edited'), ended_at: ts };
     }
+    case 'call_asked_again':
+      return { replaced_by: event.payload.replaced_by };
     case 'call_rejected':
       return stop('rejected', event.payload, close('rejected'));
     case 'call_expired':

@@ -1,5 +1,6 @@
 import type { RunEvent } from './events';
 import { foldStep } from './fold-step';
+import { SNAPSHOT_EVENTS } from './snapshot';
 import {
   actionKey,
   deadlineOf,
@@ -12,7 +13,7 @@ import {
 } from './state';
 
 /**
- * Applies the run's next event to `view`, which must hold the steps that the event names. It reads no blob.
+ * Applies the run's next event to `view`, which must hold the event's step if that has begun. It reads no blob.
  * States are replaced, never changed, so one that was read earlier stays as it was.
  */
 export function fold(view: RunView, runId: string, event: RunEvent): void {
@@ -21,7 +22,7 @@ export function fold(view: RunView, runId: string, event: RunEvent): void {
   if (event.step_id === null) return;
 
   const before = view.steps.get(event.step_id);
-  const step = foldStep(before, { ...event, step_id: event.step_id }, run.seq, view);
+  const step = foldStep(before, { ...event, step_id: event.step_id }, run.seq);
   view.steps.set(step.step_id, step);
   if (!before) run.steps += 1;
   run.open = run.open.filter((open) => open.step_id !== step.step_id);
@@ -30,9 +31,8 @@ export function fold(view: RunView, runId: string, event: RunEvent): void {
   if (step.kind === 'call') countCall(run, step, event);
   else countQuestion(run, step, event);
 
-  const replaced = event.event_type === 'tool_call' && view.steps.get(event.payload.replaces ?? '');
-  if (replaced && replaced.kind === 'call')
-    view.steps.set(replaced.step_id, { ...replaced, replaced_by: step.step_id });
+  const completes = step.ended_at !== undefined && before?.ended_at === undefined;
+  if (completes && run.seq >= (run.snapshot_seq ?? 0) + SNAPSHOT_EVENTS) run.snapshot_seq = run.seq;
 }
 
 export function foldAll(runId: string, events: Iterable<RunEvent>): RunView {

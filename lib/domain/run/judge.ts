@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/core/json';
 import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
 import { evaluate, EVALUATOR_VERSION } from '@/lib/domain/policy/evaluate';
-import { judgeTarget, targetRead } from '@/lib/domain/policy/target';
+import { targetRead } from '@/lib/domain/policy/target';
 import type { LimitCharge, PolicyCall, Refusal, TargetState, Verdict } from '@/lib/domain/policy/types';
 import { autonomyKey } from './authority';
 import type { VerdictBlob } from './blobs';
@@ -54,7 +54,7 @@ export function judge(draft: Draft, call: PolicyCall, scope: UsageScope = {}): J
   const read = targetRead(policy, tool, call);
   if (!read) return judged;
   if ('code' in read) return { ...judged, verdict: deny(read) };
-  const target = judgeTarget(tool, call, facts.readTarget(read.tool, read.params));
+  const target = facts.target(tool, call, read);
   const refusal = targetRefusal(target);
   return { ...judged, target, verdict: refusal ? deny(refusal) : verdict };
 }
@@ -63,7 +63,7 @@ function targetRefusal(target: TargetState): Refusal | undefined {
   if (target.state === 'unreadable') {
     return {
       code: 'target_unreadable',
-      reason: `The target could not be read, so nothing was sent: ${target.reason}`,
+      reason: `Nothing was sent. ${target.reason}`,
     };
   }
   return target.failed.length > 0
@@ -77,17 +77,17 @@ function autonomyOf({ facts, run }: Draft, tool: string) {
   return level === 'runs_alone' ? undefined : level;
 }
 
-/** A target's text need not be well-formed, so it is hashed and stored in a form that escapes what is not. */
+/** A target's text need not be well-formed, so it is stored in a form that escapes what is not. */
 export function targetVersion(draft: Draft, { target }: Judgement): string | undefined {
   if (!target || target.state === 'unreadable') return undefined;
-  return draft.digest(JSON.stringify([target.state, target.version]));
+  return draft.storeText(JSON.stringify([target.state, target.version]));
 }
 
 /** Stores what the judgement rested on, for the event that records it. */
 export function recordFacts(
   draft: Draft,
+  keyId: string,
   { call, verdict, twin, target }: Judgement,
-  draw?: number,
 ): VerdictFacts {
   const { grounds, limits } = verdict;
   const blob: VerdictBlob = {
@@ -100,9 +100,10 @@ export function recordFacts(
   return {
     config_version: draft.facts.authority.configVersion,
     evaluator: EVALUATOR_VERSION,
+    calls: call.run.calls,
     autonomy: autonomyOf(draft, call.tool),
     twin,
-    draw,
+    key_owner: draft.facts.authority.keys.get(keyId)?.ownerId,
     target_digest: target && draft.storeText(JSON.stringify(target)),
     verdict_digest: spoke ? draft.storeText(JSON.stringify(blob)) : undefined,
   };

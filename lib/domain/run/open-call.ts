@@ -17,6 +17,7 @@ export interface NewCall {
   key_id: string;
   note?: NoteBlob;
   claim_id?: string;
+  merge?: boolean;
   /** A replacement always has an approval, which needs at least the approvers of the step that it replaces. */
   replaces?: CallStep;
   repeats?: CallStep;
@@ -32,6 +33,8 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
     params_digest: draft.store(call.params),
     target_version: targetVersion(draft, judgement),
   };
+  const origin =
+    replaces && (replaces.origin ?? { step_id: replaces.step_id, params_digest: replaces.params_digest });
   const action_hash = digestOf({ ...plan, evidence: opening.note?.evidence });
   const emit = (
     rest: Pick<RunPayloads['tool_call'], 'policy_decision'> & Partial<RunPayloads['tool_call']>,
@@ -46,12 +49,14 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
       action: tool?.spec.action,
       executor: tool?.spec.executor.kind,
       replaces: replaces?.step_id,
-      facts: recordFacts(draft, judgement, draw),
+      origin,
+      merges: opening.merge || undefined,
+      facts: { ...recordFacts(draft, opening.key_id, judgement), draw },
       ...rest,
     });
   const index = {
     params: call.params,
-    originParams: replaces && draft.params(replaces.origin ?? replaces),
+    originParams: origin && draft.params(origin),
     reference: tool && referenceOf(tool, call),
     sideEffects: [] as string[],
   };

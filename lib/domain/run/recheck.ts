@@ -2,7 +2,7 @@ import type { CallCode } from '@/lib/core/vocabulary';
 import { ineligibility } from '@/lib/domain/permissions';
 import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
 import type { Refusal } from '@/lib/domain/policy/types';
-import { type Draft, GATE } from './draft';
+import { type Draft, GATE, personRef } from './draft';
 import { judge, type Judgement, policyCall, recordFacts, refuse, targetVersion } from './judge';
 import { lease } from './lease';
 import { approversNeeded, whoMayDecide } from './open-call';
@@ -26,7 +26,10 @@ export function recheckAndDispatch(
 ): void {
   const judgement = judgeAgain(draft, step);
   const { verdict, tool } = judgement;
-  const facts = recordFacts(draft, judgement);
+  const approvers = step.approval?.votes.flatMap(
+    ({ user_id }) => draft.facts.authority.people.get(user_id) ?? [],
+  );
+  const facts = { ...recordFacts(draft, step.key_id, judgement), approvers: approvers?.map(personRef) };
   const refusal = verdict.decision === 'deny' ? verdict : tool && whatMoved(draft, step, tool, judgement);
   if (refusal) {
     const { code, reason } = refusal;

@@ -27,6 +27,8 @@ export interface RunState {
   key_held_until?: string;
   /** The number of the latest event. */
   seq: number;
+  /** The number of the latest event at which a snapshot was due. */
+  snapshot_seq?: number;
   steps: number;
   /** What the calls quota counts. */
   calls: number;

@@ -77,6 +77,15 @@ CREATE TABLE "steps" (
     CONSTRAINT "steps_pkey" PRIMARY KEY ("tenant_id","run_id","step_id")
 );
 
+CREATE TABLE "snapshots" (
+    "tenant_id" TEXT COLLATE "C" NOT NULL,
+    "run_id" TEXT COLLATE "C" NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+
+    CONSTRAINT "snapshots_pkey" PRIMARY KEY ("tenant_id","run_id","seq")
+);
+
 CREATE TABLE "approvals" (
     "tenant_id" TEXT COLLATE "C" NOT NULL,
     "approval_id" TEXT COLLATE "C" NOT NULL,

@@ -1,7 +1,7 @@
 import { GateError } from '@/lib/core/errors';
-import type { Person } from '@/lib/domain/permissions';
+import { actorOf, type Person } from '@/lib/domain/permissions';
 import { checkEligible, heldStep } from '@/lib/domain/run/ballot';
-import type { Draft } from '@/lib/domain/run/draft';
+import { type Draft, personRef } from '@/lib/domain/run/draft';
 import { judgeReplacement, openReplacement } from '@/lib/domain/run/replacement';
 
 /** Opens a new request, with no votes, for a call that went stale. */
@@ -18,6 +18,10 @@ export function askAgain(draft: Draft, { person, step_id }: { person: Person; st
 
   const judgement = judgeReplacement(draft, person, step, params);
   const replacement = draft.facts.newId('again');
+  draft.emit(actorOf(person), 'call_asked_again', step_id, {
+    replaced_by: replacement,
+    person: personRef(person),
+  });
   openReplacement(draft, person, step, replacement, judgement);
   return replacement;
 }

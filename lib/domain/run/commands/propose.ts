@@ -32,7 +32,14 @@ export function propose(draft: Draft, command: Propose): string {
   if (earlier) return earlier;
 
   const call = policyCall(draft, tool, params);
-  const opening = { actor: actorOf(agent), step_id, key_id: agent.keyId, note, claim_id };
+  const opening = {
+    actor: actorOf(agent),
+    step_id,
+    key_id: agent.keyId,
+    note,
+    claim_id,
+    merge: command.merge,
+  };
   const refusal = runRefusal(draft, command);
   const rejectedStep = draft.run.rejected[actionKey(tool, paramsDigest)];
   if (refusal) {

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
+import { parseInput } from '@/lib/core/parse-input';
+import type { Staff } from '@/lib/domain/permissions';
+import { snapshotOf } from '@/lib/domain/run/snapshot';
+import type { RunView } from '@/lib/domain/run/state';
+import { readStateAt } from '@/lib/log/state-at';
+import type { Gate } from '@/lib/runtime/gate';
+import { authoriseRun } from './access';
+
+export const GetRunState = z.object({ seq: z.coerce.number().pipe(z.int32().min(1)).optional() });
+
+export type RunStateAt = Awaited<ReturnType<typeof getRunState>>;
+
+/** The run's counters and open steps after event `seq`, by default its latest, with what that event changed. */
+export async function getRunState(gate: Gate, who: Staff, runId: string, input: unknown) {
+  const { ref, run } = await authoriseRun(gate, who, runId);
+  const { seq = run.seq } = parseInput(GetRunState, input);
+  const at = seq <= run.seq ? await readStateAt(gate.db, ref, seq) : undefined;
+  if (!at) throw new GateError('not_found', `The run has no event ${seq}.`);
+  const { event, before, after } = at;
+  const stepIn = ({ steps }: RunView) => (event.step_id === null ? undefined : steps.get(event.step_id));
+  const { run: then, steps: open_steps } = snapshotOf(after);
+  return {
+    event,
+    run: then,
+    open_steps,
+    step: stepIn(after),
+    before: { run: before.run, step: stepIn(before) },
+    from_snapshot: at.fromSnapshot,
+  };
+}
