@@ -40,7 +40,7 @@ export async function readPast(gate: Gate, tenantId: string, tool: string, conte
   const count = (status: ApprovalStatus) => here.filter((row) => row.recent && row.status === status).length;
   const latest = (...statuses: ApprovalStatus[]) =>
     here.filter(({ status }) => statuses.includes(status)).slice(0, READ);
-  const read = new Set([...latest('approved'), ...latest('rejected', 'edited', 'expired', 'stale')]);
+  const read = new Set([...latest('approved'), ...latest('rejected', 'edited', 'expired')]);
 
   const ids = here.filter((row) => read.has(row)).map(({ approval_id }) => approval_id);
   const requests = await readRequests(gate, tenantId, ids);
