@@ -1,9 +1,16 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
+const NOT_FOR = { embedded: ['**/server-store.test.ts'], postgres: ['**/embedded-store.test.ts'] };
+
 const integration = (name: 'embedded' | 'postgres') => ({
   extends: true as const,
-  test: { name, include: ['e2e/integration/**/*.test.ts'], env: { TEST_STORE: name } },
+  test: {
+    name,
+    include: ['e2e/integration/**/*.test.ts'],
+    exclude: NOT_FOR[name],
+    env: { TEST_STORE: name },
+  },
 });
 
 export default defineConfig({

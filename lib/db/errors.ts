@@ -6,9 +6,10 @@ const SQL_STATES = /^(08(?!P01)...|53...|57P0[1-5]|25006)$/;
 
 const PRISMA_CODES = /^P(1001|1002|1008|1017|2024|2037)$/;
 
-/** `pg` gives these no code, and Prisma gives the last the code of every transaction error. */
+/** These have no code, and Prisma gives the last the code of every transaction error. */
 const MESSAGES = [
   /^Connection terminated/,
+  /^The embedded store in .* did not start/,
   /^timeout (exceeded when trying to connect|expired)$/,
   /^Client (has encountered a connection error|was closed) and is not queryable$/,
   /^Cannot use a pool after calling end on the pool$/,

@@ -6,7 +6,7 @@ import { must, ROOT, say } from './run.js';
 import { whenChanged } from './when-changed.js';
 
 const SHARED_INPUTS = ['lib', 'package.json', 'package-lock.json', 'tsconfig.json'];
-const CONSOLE_INPUTS = ['app', 'components', 'public', 'next.config.js', 'postcss.config.js'];
+const CONSOLE_INPUTS = ['app', 'components', 'public', 'next.config.js', 'postcss.config.js', 'proxy.ts'];
 
 export async function generateClient() {
   install();

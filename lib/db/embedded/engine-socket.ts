@@ -14,7 +14,7 @@ const ENDS_A_REQUEST = new Set([STARTUP, 'Q', 'S', 'H']);
 export class EngineSocket extends Duplex {
   private request: Buffer[] = [];
 
-  constructor(private readonly engine: Engine) {
+  constructor(private readonly engine: Promise<Engine>) {
     super();
   }
 
@@ -44,9 +44,12 @@ export class EngineSocket extends Duplex {
     else this.request.push(message);
     if (!ENDS_A_REQUEST.has(type)) return done();
 
-    this.engine.exchange(Buffer.concat(this.request.splice(0))).then((answer) => {
-      done();
-      this.push(answer);
-    }, done);
+    const request = Buffer.concat(this.request.splice(0));
+    this.engine
+      .then((engine) => engine.exchange(request))
+      .then((answer) => {
+        done();
+        this.push(answer);
+      }, done);
   }
 }

@@ -33,6 +33,10 @@ export class Engine {
     return new Engine(worker);
   }
 
+  get stopped(): boolean {
+    return this.failure !== undefined;
+  }
+
   /** Sends whole messages of PostgreSQL's wire protocol. Answers come in the order of asking. */
   exchange(messages: Uint8Array): Promise<Uint8Array> {
     if (this.failure) return Promise.reject(this.failure);

@@ -34,7 +34,12 @@ function addFsync({ NODEFS }) {
 /** @param {string} folder */
 export async function openPglite(folder) {
   if (!fs.existsSync(folder)) await create(folder);
-  return PGlite.create({ dataDir: folder, startParams: START_PARAMS, extensions: { realFsync } });
+  return PGlite.create({
+    dataDir: folder,
+    startParams: START_PARAMS,
+    extensions: { realFsync },
+    onStderr: stopOnPanic,
+  });
 }
 
 /**
@@ -57,4 +62,14 @@ function sync(path) {
   const fd = fs.openSync(path, 'r');
   fs.fsyncSync(fd);
   fs.closeSync(fd);
+}
+
+/**
+ * PostgreSQL must not go on after a panic, such as a failed write to the WAL, and PGlite would let it.
+ * This ends the worker thread, not the process. The next connection starts another, which recovers from the WAL.
+ * @param {string} line
+ */
+function stopOnPanic(line) {
+  if (/^[\d :.-]+\w+ \[\d+\] PANIC: /.test(line)) process.exit(1);
+  return false;
 }

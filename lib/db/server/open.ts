@@ -8,6 +8,14 @@ const POOL_SIZE = 10;
 const CONNECT_TIMEOUT_MS = 5_000;
 const KEEP_ALIVE_MS = 10_000;
 
+/**
+ * Whatever the server's defaults: Prisma writes instants with no zone, a commit must be on disk when it is
+ * acknowledged, and a node that vanishes inside a transaction must not keep its locks.
+ */
+const SESSION = `SET TIME ZONE 'UTC';
+  SET idle_in_transaction_session_timeout = '60s';
+  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+
 export async function openServerStore(url: string, warn: Warn): Promise<Store> {
   const config: ClientConfig = {
     connectionString: url,
@@ -25,7 +33,7 @@ export async function openServerStore(url: string, warn: Warn): Promise<Store> {
     throw new Error(`Cannot connect to the database "${database}" at ${host}:${port}: ${reason}.`, { cause });
   }
 
-  const pool = createPool({ ...config, max: POOL_SIZE }, warn);
+  const pool = createPool({ ...config, max: POOL_SIZE, onConnect: (client) => client.query(SESSION) }, warn);
   return {
     pool,
     notify: (message) => notifications.send(message),
