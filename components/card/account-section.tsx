@@ -54,7 +54,7 @@ export function AccountSection({ card: { account, run_id, step_id } }: { card: C
         )}
       </blockquote>
       <p className="text-muted text-xs">
-        {t('unchecked')}{' '}
+        {(reason || goal || on_behalf_of || suggested.length > 0) && `${t('unchecked')} `}
         <Link href={runLink(run_id, step_id)} prefetch={false} className="link">
           {t('openRun')}
         </Link>

@@ -1,7 +1,9 @@
 import { useTranslations } from 'next-intl';
 import { AgentText } from '@/components/ui/agent-text';
+import { Disclosure } from '@/components/ui/disclosure';
 import { RiskBadge } from '@/components/ui/risk-badge';
 import { StatusBadge } from '@/components/ui/status-badge';
+import { isLongText } from '@/lib/domain/review/param-rows';
 import type { Card, Progress } from '@/lib/domain/review/types';
 import { Grounds } from './grounds';
 import { TimeLeft } from './time-left';
@@ -21,21 +23,19 @@ export function CardHead({ card, progress }: { card: Card; progress: Progress })
           </span>
           {progress.status === 'pending' ? (
             <span>
-              <TimeLeft until={card.expires_at} /> ·{' '}
-              {t('approvals', { given, required: card.approvers_required })}
+              <TimeLeft until={card.expires_at} />
+              {card.approvers_required > 1 &&
+                ` · ${t('approvals', { given, required: card.approvers_required })}`}
             </span>
           ) : (
-            <StatusBadge status={progress.status} />
+            <StatusBadge status={progress.call_status} />
           )}
         </div>
       </div>
       {side_effects.length > 0 ? (
         <SideEffects sentences={side_effects} className="text-base" />
       ) : (
-        <p>
-          {description && <AgentText text={description} foldAt={240} className="mr-1" />}
-          <span className="text-muted">{t('noSideEffects')}</span>
-        </p>
+        <Undescribed description={description} />
       )}
       <p className="text-muted">
         <span className="font-medium">{t(progress.barred ? 'why.asked' : 'why.you')}</span>{' '}
@@ -43,6 +43,24 @@ export function CardHead({ card, progress }: { card: Card; progress: Progress })
         {card.groups.length > 0 && ` · ${t('why.groups', { groups: card.groups.join(', ') })}`}
       </p>
     </header>
+  );
+}
+
+/** An MCP server's description is written for a model, and can be long enough to push the call off a phone. */
+function Undescribed({ description = '' }: { description?: string }) {
+  const t = useTranslations('card');
+  return (
+    <div>
+      {description && !isLongText(description) && (
+        <AgentText text={description} className="block text-base" />
+      )}
+      <p className="text-muted">{t('noSideEffects')}</p>
+      {isLongText(description) && (
+        <Disclosure summary={t('aboutTool')}>
+          <AgentText text={description} />
+        </Disclosure>
+      )}
+    </div>
   );
 }
 

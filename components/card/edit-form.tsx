@@ -26,6 +26,7 @@ export function EditForm({ card, edit, issues }: { card: Card; edit: Edit; issue
     spellUnseen(
       found.map(({ path, message }) => `${pathName(path.slice(depth))} ${message}`.trim()).join('; '),
     );
+  const unplaced = json === undefined ? issues.filter((issue) => !fieldOf(issue, fields)) : [];
   return (
     <Section title={t('title')}>
       <div ref={controls} className="grid gap-3 @xl:grid-cols-2">
@@ -61,7 +62,13 @@ export function EditForm({ card, edit, issues }: { card: Card; edit: Edit; issue
             </Field>
           </div>
         )}
+        {unplaced.length > 0 && (
+          <p role="alert" className="text-danger col-span-full text-xs wrap-anywhere">
+            {messages(unplaced, 0)}
+          </p>
+        )}
         <div className="col-span-full">
+          {' '}
           <Field label={t('reason')} hint={t('reasonHint')}>
             <Input
               maxLength={LIMITS.textChars}

@@ -29,7 +29,7 @@ export function EditVerdict({
           <p className="font-medium">
             {t('blocked')} {codes(refusal.code)}
           </p>
-          <AgentText text={refusal.reason} foldAt={200} />
+          {refusal.issues.length === 0 && <AgentText text={refusal.reason} foldAt={200} />}
         </Notice>
       )}
       {edited && (

@@ -1,11 +1,15 @@
 import clsx from 'clsx';
-import { useTranslations } from 'next-intl';
+import { useFormatter, useTranslations } from 'next-intl';
 import { AgentText } from '@/components/ui/agent-text';
-import { Duration } from '@/components/ui/duration';
 import type { LimitUse } from '@/lib/domain/policy/types';
 import type { Card } from '@/lib/domain/review/types';
 import { Section } from './section';
 import { useNumber, Value } from './value';
+
+const WINDOW_UNITS = [
+  ['day', 1_440],
+  ['hour', 60],
+] as const;
 
 export function ImpactSections({ card }: { card: Card }) {
   const t = useTranslations('card.impact');
@@ -54,17 +58,21 @@ export function Rollback({ reversible, rollback }: Pick<Card['registration'], 'r
 function Limit({ limit: { sum, per, window_minutes, max, used, amount } }: { limit: LimitUse }) {
   const t = useTranslations('card.impact');
   const number = useNumber();
+  const formatter = useFormatter();
+  const [unit, minutes] = WINDOW_UNITS.find(
+    ([, size]) => window_minutes > size && window_minutes % size === 0,
+  ) ?? ['minute', 1];
   const total = Number((used + amount).toPrecision(15));
   const share = (part: number) => ({ width: `${(100 * part) / Math.max(max, total, 1)}%` });
   return (
     <div>
       <p className={clsx(total > max && 'text-high font-medium')}>
-        {t.rich(sum === '1' ? 'limitCalls' : 'limitSum', {
+        {t(sum === '1' ? 'limitCalls' : 'limitSum', {
           total: number(total),
           max: number(max),
           amount: number(amount),
           sum: sum.replaceAll('params.', ''),
-          window: () => <Duration ms={window_minutes * 60_000} />,
+          window: formatter.number(window_minutes / minutes, { style: 'unit', unit, unitDisplay: 'long' }),
         })}
         {per !== undefined && <> · {t.rich('per', { per: () => <Value json={JSON.stringify(per)} /> })}</>}
       </p>

@@ -16,7 +16,8 @@ export function Outcome({ card, progress }: { card: Card; progress: Progress }) 
   const t = useTranslations('card.outcome');
   const codes = useTranslations('common.callCodes');
   const { status, call_status, code, reason, votes } = progress;
-  const explained = status === 'approved' && code && reason && reason !== codes(code);
+  // The reason is written for the agent. It is shown where it can hold a detail that the code's sentence lacks.
+  const explained = status === 'approved' && code !== 'target_changed' && reason;
   return (
     <div role="status" className="relative flex max-h-[30dvh] flex-col gap-1 overflow-y-auto empty:absolute">
       {votes.map((vote) => (

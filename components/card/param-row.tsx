@@ -11,12 +11,16 @@ import { useNumber, Value } from './value';
 
 type Source = NonNullable<Card['baseline']>['source'];
 
-/** The label is the schema's, so the name that the target will see stays beside it. */
+/** The label is the schema's, so where it says something else, the name that the target will see stays beside it. */
 export function ParamName({ name, label, description }: Pick<CardRow, 'name' | 'label' | 'description'>) {
+  const plain = (text: string) => text.toLowerCase().replace(/[ _-]/g, '');
+  const named = !label || plain(label) !== plain(name);
   return (
     <span title={description}>
-      {label && <AgentText text={label} foldAt={80} className="mr-1.5" />}
-      <AgentText mono text={name} foldAt={80} className="text-muted font-normal" />
+      {label && (
+        <AgentText text={label} foldAt={80} className={clsx('text-muted font-normal', named && 'mr-1.5')} />
+      )}
+      {named && <AgentText mono text={name} foldAt={80} className="text-muted font-normal" />}
     </span>
   );
 }
@@ -35,7 +39,7 @@ export function ParamRow({ row, source }: { row: CardRow; source?: Source }) {
         ) : row.diff && source === 'revision' ? (
           <DiffView diff={row.diff} />
         ) : (
-          <Comparison row={row} boxed={wide} />
+          <Comparison row={row} source={source} boxed={wide} />
         )}
         {row.diff && source && source !== 'revision' && !row.replaces_target && (
           <Disclosure summary={t('showDiff')} className="mt-1 text-xs">
@@ -47,7 +51,7 @@ export function ParamRow({ row, source }: { row: CardRow; source?: Source }) {
   );
 }
 
-function Comparison({ row, boxed }: { row: CardRow; boxed: boolean }) {
+function Comparison({ row, source, boxed }: { row: CardRow; source?: Source; boxed: boolean }) {
   const t = useTranslations('card.params');
   const { before, value, unit, change } = row;
   return (
@@ -57,10 +61,10 @@ function Comparison({ row, boxed }: { row: CardRow; boxed: boolean }) {
         boxed && 'bg-canvas rounded-md border px-2.5 py-1.5',
       )}
     >
-      {before !== undefined && (
+      {before !== undefined && source && (
         <>
           <span className="text-muted min-w-0">
-            <span className="sr-only">{t('was')} </span>
+            <span className="text-xs">{t(`before.${source}`)} </span>
             <Value json={before} unit={unit} foldAt={200} />
           </span>
           <ArrowRight role="img" aria-label={t('now')} className="text-muted size-3.5 shrink-0 self-center" />
@@ -71,13 +75,15 @@ function Comparison({ row, boxed }: { row: CardRow; boxed: boolean }) {
           className={clsx(
             'min-w-0',
             !boxed && 'font-medium',
-            !boxed && change === 'changed' && 'bg-warn-soft -mx-1 rounded px-1',
+            !boxed && change === 'changed' && 'bg-warn-soft -ml-1 rounded px-1',
           )}
         >
           <Value json={value} unit={unit} />
         </span>
       )}
-      {(change === 'added' || change === 'removed') && <Badge tone="warn">{t(change)}</Badge>}
+      {(change === 'added' || change === 'removed') && (
+        <Badge tone="warn">{t(source === 'revision' ? change : `${change}Since`)}</Badge>
+      )}
       <NumberNotes row={row} />
     </div>
   );

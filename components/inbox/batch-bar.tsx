@@ -46,7 +46,7 @@ export function BatchBar({ batch, chosen, results, busy, error, onDecide }: Batc
           </Notice>
         )}
         <div className="flex gap-2 max-md:flex-row-reverse">
-          {results.length === batch.members.length ? (
+          {results.length > 0 && count === 0 ? (
             <Link href="/inbox" className={clsx(buttonStyle(), THUMB)}>
               {t('done')}
             </Link>

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
 import { TriangleAlert } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -16,10 +17,15 @@ import { approvalLink } from '@/lib/web/links';
 export function BatchStanding({ member, result }: { member: BatchMember; result?: BatchResult }) {
   const t = useTranslations('inbox.batch');
   const card = useTranslations('card');
-  const { approval_id, side_effects, cautions, approvals, approvers_required } = member;
+  const { approval_id, side_effects, target_summary, cautions, approvals, approvers_required } = member;
   return (
     <div className="flex flex-col gap-1">
       {side_effects.length > 0 && <AgentText text={side_effects.join(' · ')} foldAt={200} />}
+      {!result && target_summary.length > 0 && (
+        <p className="text-muted">
+          {t('target')} <AgentText text={target_summary.join(' · ')} foldAt={200} />
+        </p>
+      )}
       <div className="text-muted flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
         {result?.recorded && <Recorded result={result} />}
         {!result && (
@@ -54,8 +60,11 @@ function Recorded({ result }: { result: BatchResult & { recorded: true } }) {
   const { call_status, code } =
     useQuery({ ...receiptQuery(result.approval_id), enabled: inFlight }).data ?? result;
   return (
-    <span className="text-ink">
-      <StatusBadge status={call_status} className="mr-2" />
+    <span
+      className={clsx('flex flex-wrap items-center gap-x-2', code ? 'text-high font-medium' : 'text-ink')}
+    >
+      {' '}
+      <StatusBadge status={call_status} />
       {call_status !== 'succeeded' &&
         call_status !== 'rejected' &&
         `${t(call_status)} ${code ? codes(code) : ''}`}

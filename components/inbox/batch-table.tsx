@@ -6,7 +6,11 @@ import { totalOf } from '@/lib/domain/review/batch-table';
 import type { Batch, BatchMember, BatchResult } from '@/lib/domain/review/types';
 import { BatchStanding } from './batch-standing';
 
-const CELL = 'px-3 py-2 text-left align-top';
+// On a phone each row is a stack of labelled lines: a column beyond the edge would be approved unread.
+const ROW = 'max-md:relative max-md:block max-md:*:block max-md:py-2 max-md:pr-3 max-md:pl-10';
+const FIRST = 'align-top max-md:absolute max-md:top-0 max-md:left-0';
+const CELL = 'text-left align-top md:px-3 md:py-2';
+const NUMBER = 'whitespace-nowrap md:text-right';
 const BOX = 'accent-accent mt-0.5 block size-4';
 
 interface BatchTableProps {
@@ -32,31 +36,33 @@ export function BatchTable({ batch, chosen, results, onPick }: BatchTableProps) 
   const all = chosen.length > 0 && chosen.length === undecided.length;
   return (
     <div className="relative overflow-x-auto rounded-md border">
-      <table className="w-full">
+      <table className="w-full max-md:block max-md:*:not-[caption]:block">
         <caption className="sr-only">{t('caption')}</caption>
         <thead className="bg-canvas">
-          <tr>
-            <th scope="col" className={clsx(CELL, 'w-px')}>
-              <label>
-                <span className="sr-only">{t('selectAll')}</span>
+          <tr className="max-md:block">
+            {' '}
+            <th scope="col" className="max-md:block md:w-px">
+              {' '}
+              <label className="flex gap-3 px-3 py-2 font-medium">
                 <input
                   type="checkbox"
                   className={BOX}
                   checked={all}
                   onChange={() => pick(all ? [] : undecided)}
                 />
+                <span className="md:sr-only">{t('selectAll')}</span>
               </label>
             </th>
             {columns.map((column) => (
               <th
                 key={column.name}
                 scope="col"
-                className={clsx(CELL, 'font-medium **:wrap-normal', column.numeric && 'text-right')}
+                className={clsx(CELL, 'font-medium **:wrap-normal max-md:hidden', column.numeric && NUMBER)}
               >
                 <ParamName {...column} />
               </th>
             ))}
-            <th scope="col" className={clsx(CELL, 'text-muted font-medium')}>
+            <th scope="col" className={clsx(CELL, 'text-muted font-medium max-md:hidden')}>
               {t('standing')}
             </th>
           </tr>
@@ -66,8 +72,9 @@ export function BatchTable({ batch, chosen, results, onPick }: BatchTableProps) 
             const result = results.get(member.approval_id);
             const on = chosen.includes(member);
             return (
-              <tr key={member.approval_id} className="border-t">
-                <td className="align-top">
+              <tr key={member.approval_id} className={clsx(ROW, 'border-t')}>
+                {' '}
+                <td className={FIRST}>
                   {!result && (
                     <label className="block px-3 py-2">
                       <span className="sr-only">{t('select', { row: row + 1 })}</span>
@@ -82,11 +89,12 @@ export function BatchTable({ batch, chosen, results, onPick }: BatchTableProps) 
                     </label>
                   )}
                 </td>
-                {columns.map(({ name, cells: { [row]: cell }, unit, numeric }) => (
+                {columns.map(({ cells: { [row]: cell }, unit, numeric, ...column }) => (
                   <td
-                    key={name}
-                    className={clsx(CELL, numeric ? 'text-right whitespace-nowrap' : 'min-w-24')}
+                    key={column.name}
+                    className={clsx(CELL, 'max-md:font-medium', numeric ? NUMBER : 'min-w-24')}
                   >
+                    <CellName {...column} />
                     {cell ? (
                       <Value json={cell} unit={unit} foldAt={120} />
                     ) : (
@@ -94,7 +102,7 @@ export function BatchTable({ batch, chosen, results, onPick }: BatchTableProps) 
                     )}
                   </td>
                 ))}
-                <td className={clsx(CELL, 'min-w-64')}>
+                <td className={clsx(CELL, 'max-md:pt-1 md:min-w-64')}>
                   <BatchStanding member={member} result={result} />
                 </td>
               </tr>
@@ -103,14 +111,20 @@ export function BatchTable({ batch, chosen, results, onPick }: BatchTableProps) 
         </tbody>
         {chosen.length > 0 && columns.some(({ numeric }) => numeric) && (
           <tfoot className="bg-canvas border-t font-medium">
-            <tr>
-              <th scope="row" className={CELL}>
+            <tr className={ROW}>
+              {' '}
+              <th scope="row" className={clsx(FIRST, 'px-4 py-2')}>
                 <span aria-hidden>Σ</span>
                 <span className="sr-only">{t('total')}</span>
               </th>
-              {columns.map(({ name, total, unit }) => (
-                <td key={name} className={clsx(CELL, 'text-right whitespace-nowrap')}>
-                  {total !== undefined && <Value json={JSON.stringify(total)} unit={unit} />}
+              {columns.map(({ total, unit, ...column }) => (
+                <td key={column.name} className={clsx(CELL, NUMBER)}>
+                  {total !== undefined && (
+                    <>
+                      <CellName {...column} />
+                      <Value json={JSON.stringify(total)} unit={unit} />
+                    </>
+                  )}
                 </td>
               ))}
               <td className={clsx(CELL, 'text-muted font-normal')}>
@@ -121,5 +135,13 @@ export function BatchTable({ batch, chosen, results, onPick }: BatchTableProps) 
         )}
       </table>
     </div>
+  );
+}
+
+function CellName(column: { name: string; label?: string }) {
+  return (
+    <span className="mr-2 md:hidden">
+      <ParamName {...column} />
+    </span>
   );
 }

@@ -9,7 +9,7 @@ import type { Filters } from './filters';
 
 const idOf = (row: InboxRow) => row.approval_id;
 
-/** The live list. While `hold` is set no row moves, whatever comes and goes. */
+/** The live list. While `hold` is set no row moves, whatever comes and goes, until none is left. */
 export function useRows(
   filters: Filters,
   initial: { filters: Filters; page: List<InboxRow> },
@@ -33,8 +33,8 @@ export function useRows(
   const [view, setView] = useState(inOrder);
   let current = view;
   if (view.key !== key || view.fresh !== fresh || view.hold !== hold) {
-    current =
-      hold && view.key === key ? { key, fresh, hold, rows: holdOrder(view.rows, fresh, idOf) } : inOrder();
+    const keep = hold && view.key === key && fresh.length > 0;
+    current = keep ? { key, fresh, hold, rows: holdOrder(view.rows, fresh, idOf) } : inOrder();
     setView(current);
   }
   const { rows } = current;

@@ -152,11 +152,11 @@ export async function expectNoSidewaysScroll(page: Page): Promise<void> {
 }
 
 /** With `TEST_SCREENSHOTS` naming a folder, saves the page there at both widths and in both themes. */
-export async function screenshots(page: Page, name: string): Promise<void> {
+export async function screenshots(page: Page, name: string, sizes = [DESKTOP, PHONE]): Promise<void> {
   const folder = process.env.TEST_SCREENSHOTS;
   if (!folder) return;
   const before = page.viewportSize() ?? DESKTOP;
-  for (const size of [DESKTOP, PHONE]) {
+  for (const size of sizes) {
     await page.setViewportSize(size);
     for (const colorScheme of ['light', 'dark'] as const) {
       await page.emulateMedia({ colorScheme });

@@ -40,9 +40,11 @@ export function lineDiff(before: string | null, after: string): LineDiff {
   return diff;
 }
 
-/** Splits a line around the stretch in which it differs from its counterpart. */
+const WORDS = /[A-Za-z0-9_]+|[^]/gu;
+
+/** Splits a line around the stretch of whole words in which it differs from its counterpart. */
 export function changedStretch(line: string, other: string): [head: string, changed: string, tail: string] {
-  const [a, b] = [Array.from(line), Array.from(other)];
+  const [a, b] = [line.match(WORDS) ?? [], other.match(WORDS) ?? []];
   const shorter = Math.min(a.length, b.length);
   let head = 0;
   while (head < shorter && a[head] === b[head]) head++;

@@ -87,7 +87,8 @@ describe('lineDiff', () => {
     expect(lineDiff(text('a'), text('b'))).toMatchObject({ added: 3000, removed: 3000 });
   });
 
-  test('the changed stretch of a line never splits a character', () => {
+  test('the changed stretch of a line splits neither a word nor a character', () => {
+    expect(changedStretch('pay 1000 now', 'pay 100 now')).toEqual(['pay ', '1000', ' now']);
     expect(changedStretch('pay 😀 now', 'pay 😁 now')).toEqual(['pay ', '😀', ' now']);
   });
 });

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { Json, JsonObject } from '@/lib/core/json';
-import { leaves, pathName, sameValue } from './values';
+import { namedLeaves, sameValue } from './values';
 
 const COMPARED_CHARS = 200;
 /** Calls less alike than this teach an approver nothing. */
@@ -19,19 +19,15 @@ function closeness(a: Json | undefined, b: Json | undefined): number {
   return (1 - distance(left, right) / Math.max(left.length, right.length)) / 2;
 }
 
-function byName(params: JsonObject): Map<string, Json> {
-  return new Map(leaves(params).map(({ path, value }) => [pathName(path), value]));
-}
-
 /** The closest of `past`, best first, each with its own values where it differs. Ties keep their order. */
 export function mostSimilar<Past extends { params: JsonObject }>(
   params: JsonObject,
   past: Past[],
   count: number,
 ) {
-  const own = byName(params);
+  const own = new Map(namedLeaves(params));
   const scored = past.map((call) => {
-    const theirs = byName(call.params);
+    const theirs = new Map(namedLeaves(call.params));
     const shared = [...theirs].filter(([name]) => own.has(name));
     const total = shared.reduce((sum, [name, value]) => sum + closeness(own.get(name), value), 0);
     const names = own.size + theirs.size - shared.length;

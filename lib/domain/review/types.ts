@@ -150,6 +150,7 @@ export interface BatchMember {
   approvers_required: number;
   approvals: number;
   side_effects: string[];
+  target_summary: string[];
   affected_count?: number;
   /** Why it deserves a look of its own. Such a member starts unselected. */
   cautions: (Precedent['kind'] | 'unusual' | 'overwrites')[];
@@ -164,6 +165,6 @@ export interface Batch extends Likeness, BatchTable {
 }
 
 export type BatchResult = { approval_id: string } & (
-  | { recorded: true; call_status: Approval['call_status']; code?: CallCode; reason?: string }
+  | { recorded: true; call_status: Approval['call_status']; code?: CallCode }
   | { recorded: false; error: ErrorCode; message: string; details: GateError['details'] }
 );

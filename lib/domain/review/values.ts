@@ -62,3 +62,7 @@ export function leaves(object: JsonObject, prefix: string[] = []): { path: strin
       : [{ path: [...prefix, key], value }],
   );
 }
+
+export function namedLeaves(object: JsonObject): [name: string, value: Json][] {
+  return leaves(object).map(({ path, value }) => [pathName(path), value]);
+}

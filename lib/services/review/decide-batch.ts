@@ -8,11 +8,11 @@ import type { BatchResult } from '@/lib/domain/review/types';
 import type { Gate } from '@/lib/runtime/gate';
 import { decideApproval } from '@/lib/services/approvals/decide';
 import { BATCH_SIZE } from './batchable';
-import { readBlobsOf, readRequests, type Request } from './requests';
+import { readRequests, type Request } from './requests';
 
-/** How long the answer waits for approved calls to be checked again and to run, and how often it looks. */
-const SETTLE_LOOKS = 50;
-const LOOK_EVERY_MS = 100;
+/** How often a batch looks at its calls in flight, and how many times in all before it stops waiting. */
+const LOOK_EVERY_MS = 50;
+const LOOKS = 200;
 
 const members = z
   .array(z.strictObject({ approval_id: id, action_hash: z.string().max(100) }))
@@ -35,15 +35,15 @@ export async function decideBatch(gate: Gate, who: Person, input: unknown): Prom
   authorise(who, 'decide');
   const { members, ...decision } = parseInput(Input, input);
   const ids = members.map(({ approval_id }) => approval_id);
-  const critical = (await readRequests(gate, who.tenantId, ids))
-    .filter(({ step }) => step.risk_level === 'critical')
-    .map(({ step }) => step.approval.approval_id);
+  const requests = await readRequests(gate, who.tenantId, ids);
+  const steps = new Map(requests.map(({ step }) => [step.approval.approval_id, step]));
+  const awaitOutcomes = outcomeWatch(gate, who.tenantId);
 
   const results = new Map<string, BatchResult>();
   const recorded: string[] = [];
   for (const { approval_id, action_hash } of members) {
     try {
-      if (critical.includes(approval_id)) {
+      if (steps.get(approval_id)?.risk_level === 'critical') {
         throw new GateError('forbidden', 'A critical request is decided on its own, never in a batch.');
       }
       await decideApproval(gate, who, approval_id, { ...decision, action_hash });
@@ -51,16 +51,15 @@ export async function decideBatch(gate: Gate, who: Person, input: unknown): Prom
     } catch (error) {
       if (!isGateError(error)) gate.logger.error({ err: error, approval_id }, 'A decision in a batch failed');
       results.set(approval_id, refusal(approval_id, error));
+      continue;
     }
+    // Members may share a target. Each lands before the next is checked again, so that the check sees its effect.
+    if (steps.get(approval_id)?.target_version) await awaitOutcomes([approval_id]);
   }
 
-  const settled = await awaitOutcomes(gate, who.tenantId, recorded);
-  const blobs = await readBlobsOf(gate, who.tenantId, settled, (step) => [step.reason_digest]);
-  for (const request of settled) {
-    const { approval, status: call_status, code } = request.step;
-    const { approval_id } = approval;
-    const reason = blobs.get<string>(request.step.reason_digest);
-    results.set(approval_id, { approval_id, recorded: true, call_status, code, reason });
+  for (const { step } of await awaitOutcomes(recorded)) {
+    const { approval_id } = step.approval;
+    results.set(approval_id, { approval_id, recorded: true, call_status: step.status, code: step.code });
   }
   return ids.flatMap((approvalId) => results.get(approvalId) ?? []);
 }
@@ -73,12 +72,15 @@ function refusal(approval_id: string, error: unknown): BatchResult {
 }
 
 /** A tool that the agent runs is checked again only when the agent claims it, so nobody waits for that. */
-async function awaitOutcomes(gate: Gate, tenantId: string, approvalIds: string[]): Promise<Request[]> {
+function outcomeWatch(gate: Gate, tenantId: string): (approvalIds: string[]) => Promise<Request[]> {
   const moving = ({ step }: Request) =>
     step.executor !== 'agent' && (step.status === 'approved' || step.status === 'executing');
-  for (let look = 1; ; look++) {
-    const requests = await readRequests(gate, tenantId, approvalIds);
-    if (look === SETTLE_LOOKS || !requests.some(moving)) return requests;
-    await sleep(LOOK_EVERY_MS);
-  }
+  let looksLeft = LOOKS;
+  return async (approvalIds) => {
+    for (; ; looksLeft--) {
+      const requests = await readRequests(gate, tenantId, approvalIds);
+      if (looksLeft === 0 || !requests.some(moving)) return requests;
+      await sleep(LOOK_EVERY_MS);
+    }
+  };
 }

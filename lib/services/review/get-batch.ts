@@ -80,6 +80,7 @@ export async function getBatch(gate: Gate, who: Person, input: unknown): Promise
       approvers_required,
       approvals: votes.length,
       side_effects: card.side_effects,
+      target_summary: card.target_summary ?? [],
       affected_count: card.affected_count,
       cautions,
     };

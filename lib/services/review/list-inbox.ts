@@ -5,6 +5,7 @@ import type { List } from '@/lib/core/wire';
 import type { Staff } from '@/lib/domain/permissions';
 import { shorten, summarise } from '@/lib/domain/review/summary';
 import { INBOX_TABS, type InboxRow } from '@/lib/domain/review/types';
+import { namedLeaves } from '@/lib/domain/review/values';
 import type { CardBlob } from '@/lib/domain/run/blobs';
 import type { Blobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
@@ -57,6 +58,6 @@ function toRow({ run, step }: Held, blobs: Blobs): InboxRow {
     closed_at,
     summary: effects
       ? shorten(effects, SUMMARY_CHARS)
-      : params && summarise(Object.entries(params), SUMMARY_CHARS),
+      : params && summarise(namedLeaves(params), SUMMARY_CHARS),
   };
 }

@@ -10,21 +10,25 @@ import { objectionTo, readBlobsOf, type Request } from './requests';
 const CHANGES_CHARS = 300;
 const RAN = `p.status IN ('approved', 'executing', 'succeeded', 'unknown')`;
 
-/** The indexed column that the two calls share, and what else must hold of the earlier one. */
-const MATCHES: Record<Precedent['kind'], [column: string, condition: string]> = {
-  ran: ['fingerprint', RAN],
-  same_reference: ['reference', `p.tool = s.tool AND p.fingerprint <> s.fingerprint AND ${RAN}`],
-  overridden: ['fingerprint', `p.status = 'edited'`],
+/** Written so that only one index fits each, whatever the planner knows of the table. */
+const IDENTICAL = `fingerprint = s.fingerprint AND tenant_id || '' = $1`;
+const SAME_REFERENCE = 'tenant_id = $1 AND reference = s.reference';
+
+/** What the two calls share, and what else must hold of the earlier one. */
+const MATCHES: Record<Precedent['kind'], [shared: string, condition: string]> = {
+  ran: [IDENTICAL, RAN],
+  same_reference: [SAME_REFERENCE, `p.tool = s.tool AND p.fingerprint <> s.fingerprint AND ${RAN}`],
+  overridden: [IDENTICAL, `p.status = 'edited'`],
   // A repeat of a rejection is rejected too, though by nobody.
-  rejected: ['fingerprint', `p.status = 'rejected' AND p.state::json -> 'approval' IS NOT NULL`],
-  waiting: ['fingerprint', `p.status = 'pending'`],
+  rejected: [IDENTICAL, `p.status = 'rejected' AND p.state::json -> 'approval' IS NOT NULL`],
+  waiting: [IDENTICAL, `p.status = 'pending'`],
 };
 
 // OFFSET 0 keeps the planner on the narrow index: it could otherwise walk every step of that status by date.
 const LATEST_OF_EACH = Object.entries(MATCHES).map(
-  ([kind, [column, condition]]) => `(
+  ([kind, [shared, condition]]) => `(
     SELECT '${kind}' AS kind, p.run_id, p.state
-      FROM (SELECT * FROM steps WHERE tenant_id = $1 AND ${column} = s.${column} OFFSET 0) p
+      FROM (SELECT * FROM steps WHERE ${shared} OFFSET 0) p
      WHERE ${condition} AND (p.run_id, p.step_id) <> (s.run_id, s.step_id)
      ORDER BY p.created_at DESC LIMIT 1)`,
 );
@@ -38,8 +42,9 @@ export async function findPrecedents(gate: Gate, who: Staff, requests: Request[]
     state: string;
   }>(
     `SELECT wanted.place::int - 1 AS place, found.*
-       FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (run_id, step_id, place)
-       JOIN steps s ON s.tenant_id = $1 AND s.run_id = wanted.run_id AND s.step_id = wanted.step_id,
+       FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (run_id, step_id, place),
+            LATERAL (SELECT run_id, step_id, tool, fingerprint, reference FROM steps
+                      WHERE tenant_id = $1 AND run_id = wanted.run_id AND step_id = wanted.step_id LIMIT 1) s,
             LATERAL (${LATEST_OF_EACH.join(' UNION ALL ')}) found`,
     [who.tenantId, requests.map(({ run_id }) => run_id), requests.map(({ step }) => step.step_id)],
   );

@@ -8,13 +8,18 @@ export interface Request {
   step: HeldStep;
 }
 
-/** In the order given. An id that the tenant does not have is left out. */
+/**
+ * In the order given. An id that the tenant does not have is left out. Each row is looked up by its key:
+ * on tables with no statistics yet, a join would scan the whole tenant.
+ */
 export async function readRequests(gate: Gate, tenantId: string, approvalIds: string[]): Promise<Request[]> {
   const { rows } = await gate.db.pool.query<{ run_id: string; state: string }>(
     `SELECT s.run_id, s.state
-       FROM unnest($2::text[]) WITH ORDINALITY AS wanted (approval_id, place)
-       JOIN approvals a ON a.tenant_id = $1 AND a.approval_id = wanted.approval_id
-       JOIN steps s ON s.tenant_id = $1 AND s.run_id = a.run_id AND s.step_id = a.step_id
+       FROM unnest($2::text[]) WITH ORDINALITY AS wanted (approval_id, place),
+            LATERAL (SELECT run_id, step_id FROM approvals
+                      WHERE tenant_id = $1 AND approval_id = wanted.approval_id LIMIT 1) a,
+            LATERAL (SELECT run_id, state FROM steps
+                      WHERE tenant_id = $1 AND run_id = a.run_id AND step_id = a.step_id LIMIT 1) s
       ORDER BY wanted.place`,
     [tenantId, approvalIds],
   );
