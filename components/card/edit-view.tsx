@@ -12,6 +12,7 @@ import { Outcome } from './outcome';
 import { MOD_ENTER, Shortcut, THUMB } from './shortcut';
 import { useDecide } from './use-decide';
 import { useEdit } from './use-edit';
+import { useJustShown } from './use-just-shown';
 import { usePreview } from './use-preview';
 import { useShortcut } from './use-shortcut';
 
@@ -34,7 +35,8 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
     if (preview.checking) return t('checking');
     return preview.edited ? undefined : t('cannot.blocked');
   }
-  const blocked = whyNot();
+  const justShown = useJustShown();
+  const blocked = whyNot() ?? justShown;
   const save = () =>
     edit.params &&
     decider.send({ kind: 'edit', params: edit.params, reason: edit.reason.trim() || undefined });

@@ -2,6 +2,8 @@ import { diffArrays } from 'diff';
 
 /** Past this many changed lines the search is given up, and the text is shown as wholly replaced. */
 const MAX_EDITS = 1_000;
+/** The search can cost lines × edits, on text that an agent chose, so a huge text is allowed fewer edits. */
+const MAX_COMPARISONS = 10_000_000;
 
 /** Neighbouring lines with one fate. The numbers are those of its first line, before and after. */
 export interface DiffBlock {
@@ -22,7 +24,8 @@ export function lineDiff(before: string | null, after: string): LineDiff {
   const bothEnd = (!before || before.endsWith('\n')) && (!after || after.endsWith('\n'));
   const split = (text: string | null) => (text ? (bothEnd ? text.slice(0, -1) : text).split('\n') : []);
   const [old, next] = [split(before), split(after)];
-  const parts = diffArrays(old, next, { maxEditLength: MAX_EDITS }) ?? [
+  const maxEditLength = Math.min(MAX_EDITS, Math.ceil(MAX_COMPARISONS / (old.length + next.length)));
+  const parts = diffArrays(old, next, { maxEditLength }) ?? [
     { added: false, removed: true, value: old },
     { added: true, removed: false, value: next },
   ];

@@ -63,7 +63,7 @@ export async function getBatch(gate: Gate, who: Person, input: unknown): Promise
 
   const { schema, contexts } = await registrationOf(gate, who.tenantId, first, likeness.context);
   const [past, precedents] = await Promise.all([
-    readPast(gate, who.tenantId, likeness.tool, contexts, new Date(gate.clock.now())),
+    readPast(gate, who.tenantId, likeness.tool, contexts),
     findPrecedents(gate, who, shown),
   ]);
   const approved = approvedIn(past).map(({ params }) => params);

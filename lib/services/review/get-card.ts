@@ -40,13 +40,7 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
     { run_id, step },
     run.context,
   );
-  const past = await readPast(
-    gate,
-    tenantId,
-    step.tool,
-    contexts,
-    new Date(approval.closed_at ?? gate.clock.now()),
-  );
+  const past = await readPast(gate, tenantId, step.tool, contexts, approval.closed_at);
   const [history, baseline, evidence] = await Promise.all([
     historyOf(gate, tenantId, past, params),
     chooseBaseline(gate, tenantId, { run_id, step }, card, past),

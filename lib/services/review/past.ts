@@ -22,10 +22,17 @@ export interface Past {
 }
 
 /**
- * What people decided about a tool before a moment. Only one environment counts: a number that is
+ * What people decided about a tool, up to now or before a moment. Only one environment counts: a number that is
  * ordinary in staging must not look ordinary in production.
  */
-export async function readPast(gate: Gate, tenantId: string, tool: string, contexts: string[], before: Date) {
+export async function readPast(
+  gate: Gate,
+  tenantId: string,
+  tool: string,
+  contexts: string[],
+  before?: string,
+) {
+  const since = (before ? Date.parse(before) : gate.clock.now()) - DAYS * DAY_MS;
   const { rows } = await gate.db.pool.query<{
     approval_id: string;
     status: ApprovalStatus;
@@ -34,7 +41,7 @@ export async function readPast(gate: Gate, tenantId: string, tool: string, conte
   }>(
     `SELECT approval_id, status, context, closed_at >= $4 AS recent FROM approvals
       WHERE tenant_id = $1 AND tool = $2 AND closed_at < $3 ORDER BY closed_at DESC LIMIT ${COUNTED}`,
-    [tenantId, tool, before, new Date(before.getTime() - DAYS * DAY_MS)],
+    [tenantId, tool, before ?? 'infinity', new Date(since)],
   );
   const here = rows.filter(({ context }) => contexts.includes(context));
   const count = (status: ApprovalStatus) => here.filter((row) => row.recent && row.status === status).length;
