@@ -51,6 +51,8 @@ export const moves = fc.array(
         'cancel',
         'cancel',
         'demote',
+        'switch',
+        'switch',
         'reconfigure',
         'reconfigure',
         'ask_again',
@@ -75,6 +77,9 @@ export function commandFor(world, move) {
     return { kind: 'propose', agent, step_id: `s${move.step}`, tool: move.tool, params: { n: move.n } };
   if (move.kind === 'wait') return void (world.now += move.minutes * 60_000);
   if (move.what === 'reconfigure') return world.reconfigure();
+  if (move.what === 'switch')
+    return void (world.authority.stops =
+      world.authority.stops.length > 0 ? [] : [{ scope: 'tool', name: 'pay' }]);
   if (move.what === 'finish') return { kind: 'finish_run', agent, status: 'completed' };
   if (move.what === 'demote')
     return void world.authority.people.set('a', { ...people[0], roles: ['auditor'] });

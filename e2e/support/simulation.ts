@@ -76,6 +76,7 @@ export function simulate() {
     keys: new Map([['k', agent]]),
     people: new Map(people.map((each) => [each.userId, each])),
     autonomy: new Map(),
+    stops: [],
   };
   const texts = new Map();
   const world = {

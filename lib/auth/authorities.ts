@@ -5,7 +5,7 @@ import type { Config } from '@/lib/domain/config/schema';
 import type { Agent, Person } from '@/lib/domain/permissions';
 import { compilePolicy, type Policy } from '@/lib/domain/policy/compile';
 import type { Definitions } from '@/lib/domain/policy/types';
-import { autonomyKey, type Authority } from '@/lib/domain/run/authority';
+import { autonomyKey, type Authority, type Stop } from '@/lib/domain/run/authority';
 import { LRUCache } from 'lru-cache';
 
 /** Each tenant's configuration, keys, people and autonomy, cached by authority version. */
@@ -62,11 +62,12 @@ export class Authorities {
     const { prisma } = this.db;
     const where = { tenant_id: tenantId };
     const tenant = await prisma.tenant.findUniqueOrThrow({ where: { id: tenantId } });
-    const [policy, keys, members, levels] = await Promise.all([
+    const [policy, keys, members, levels, stops] = await Promise.all([
       this.policy(tenantId, tenant.config_version),
       prisma.agentKey.findMany({ where: { ...where, revoked_at: null } }),
       prisma.membership.findMany({ where, include: { user: true } }),
       prisma.autonomy.findMany({ where }),
+      prisma.stop.findMany({ where, select: { scope: true, name: true } }),
     ]);
     const agents = keys.map(({ id, context, agent, owner_user_id }): Agent => {
       return { kind: 'agent', tenantId, keyId: id, context, agent, ownerId: owner_user_id ?? undefined };
@@ -79,6 +80,7 @@ export class Authorities {
       version: tenant.authority_version,
       configVersion: tenant.config_version,
       policy,
+      stops: stops as Stop[],
       keys: new Map(agents.map((agent) => [agent.keyId, agent])),
       people: new Map(people.map((person) => [person.userId, person])),
       autonomy: new Map(levels.map((row) => [autonomyKey(row, row.tool), row.level as AutonomyLevel])),

@@ -1,6 +1,6 @@
-import { Command, InvalidArgumentError } from 'commander';
+import { Argument, Command, InvalidArgumentError } from 'commander';
 import { APP_VERSION } from '@/lib/core/version';
-import { ROLES } from '@/lib/core/vocabulary';
+import { ROLES, STOP_SCOPES } from '@/lib/core/vocabulary';
 
 /** Each command imports its module when it runs, so that it loads only the packages that it uses. */
 export function createProgram(): Command {
@@ -15,6 +15,7 @@ export function createProgram(): Command {
   addUserCommands(program.command('user').description('manage the people of a tenant'));
   addTokenCommands(program.command('token').description('manage people’s API tokens'));
   addKeyCommands(program.command('key').description('manage agents’ keys'));
+  addStopCommands(program.command('stop').description('stop an agent, a tool or the tenant'));
   program
     .command('tenant')
     .description('see the tenants')
@@ -108,6 +109,30 @@ function addKeyCommands(key: Command): void {
     .option('--owner <email>', 'the person behind the agent, who then cannot approve its calls')
     .action(async (context, _, command) => (await load()).create(context, command.optsWithGlobals()));
   addListAndRevoke(key, load);
+}
+
+function addStopCommands(stop: Command): void {
+  const load = () => import('./commands/stop');
+  const onSwitch = (name: string) =>
+    stop
+      .command(name)
+      .addArgument(new Argument('<scope>').choices(STOP_SCOPES))
+      .argument('[name]', 'the agent or the tool');
+  onSwitch('set')
+    .description('block new calls, and hold back those that are approved but not yet sent')
+    .requiredOption('--reason <text>', 'why, for the log')
+    .action(async (scope, name, _, command) =>
+      (await load()).set({ scope, name }, command.optsWithGlobals()),
+    );
+  onSwitch('lift')
+    .description('let calls pass again')
+    .action(async (scope, name, _, command) =>
+      (await load()).lift({ scope, name }, command.optsWithGlobals()),
+    );
+  stop
+    .command('list')
+    .description('list the switches that are on')
+    .action(async (_, command) => (await load()).list(command.optsWithGlobals()));
 }
 
 function addListAndRevoke(

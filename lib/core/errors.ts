@@ -29,6 +29,7 @@ export const ERROR_STATUS = {
   body_too_large: 413,
   invalid_config: 422,
   edit_blocked: 422,
+  rate_limited: 429,
   internal: 500,
   unavailable: 503,
 } as const;

@@ -60,7 +60,7 @@ export function problemResponse(
   const status = ERROR_STATUS[code];
   const headers = new Headers({ 'content-type': 'application/problem+json' });
   if (status === 401) headers.set('www-authenticate', 'Bearer');
-  if (status === 503) headers.set('retry-after', '1');
+  if (status === 429 || status === 503) headers.set('retry-after', String(details.retry_after_seconds ?? 1));
   const problem = {
     ...details,
     type: `urn:trisluice:${code}`,

@@ -13,6 +13,8 @@ export const LIMITS = {
   envChars: 4_000,
   evidenceSteps: 100,
   openStepsPerRun: 1_000,
+  /** All the runs that descend from one. */
+  childRuns: 1_000,
   waitSeconds: 300,
   pageItems: 500,
 } as const;

@@ -10,6 +10,8 @@ export type ToolAction = (typeof TOOL_ACTIONS)[number];
 export const AUTONOMY_LEVELS = ['runs_alone', 'needs_approval', 'suspended'] as const;
 export type AutonomyLevel = (typeof AUTONOMY_LEVELS)[number];
 
+export const STOP_SCOPES = ['tenant', 'agent', 'tool'] as const;
+
 export const CALL_STATUSES = [
   'blocked',
   'pending',
@@ -57,6 +59,7 @@ export const CALL_CODES = {
   rule_error: 'A rule or another expression could not be evaluated.',
   limit_exceeded: 'A cap across runs would be passed.',
   quota_exceeded: 'The run has used up a quota.',
+  stopped: 'A stop switch is on for the agent, the tool or the tenant.',
   too_many_open_steps: 'The run has too many unfinished steps.',
   agent_suspended: 'The agent is suspended from this tool.',
   invalid_evidence: 'The evidence names a step that the run does not have.',

@@ -1,4 +1,5 @@
 import type { AutonomyLevel, Role } from '@/lib/core/vocabulary';
+import type { Stop } from './run/authority';
 
 export const ADMIN_STREAM = 'admin';
 
@@ -14,6 +15,8 @@ export interface AdminPayloads {
   token_revoked: { token_id: string };
   key_created: { key_id: string; context: string; agent: string; owner_user_id?: string };
   key_revoked: { key_id: string };
+  stop_set: Stop & { reason: string };
+  stop_lifted: Stop;
   autonomy_changed: {
     context: string;
     agent: string;

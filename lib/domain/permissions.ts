@@ -38,6 +38,8 @@ const GRANTS = {
   read_all_runs: ['auditor', 'admin', 'operator'],
   /** Resolve an unknown outcome, and resume a held key. */
   operate: ['approver', 'admin'],
+  /** Turn a stop switch on. Lifting one is configuring. */
+  stop: ['approver', 'admin', 'operator'],
   audit: ['auditor', 'admin', 'operator'],
   read_config: ['auditor', 'admin', 'operator'],
   configure: ['admin', 'operator'],

@@ -50,7 +50,8 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
   },
   runs: {
     keys: 'tenant_id, run_id',
-    columns: `context text, agent text, status text, parent_run_id text, implicit_key text, started_at timestamptz,
+    columns: `context text, agent text, status text, parent_run_id text, root_run_id text,
+      implicit_key text, started_at timestamptz,
       ended_at timestamptz, due_at timestamptz`,
     onConflict: update('tenant_id, run_id', ['status', 'implicit_key', 'ended_at', 'due_at']),
   },

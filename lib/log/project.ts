@@ -74,13 +74,14 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
 }
 
 export function runRow(run: RunState) {
-  const { context, agent, status, parent_run_id, started_at, ended_at } = run;
+  const { context, agent, status, parent_run_id, root_run_id, started_at, ended_at } = run;
   const takesCalls = run.implicit && (status === 'running' || run.key_held_until);
   return {
     context,
     agent,
     status,
     parent_run_id,
+    root_run_id,
     started_at,
     ended_at,
     implicit_key: takesCalls ? run.key_id : undefined,
@@ -88,8 +89,9 @@ export function runRow(run: RunState) {
 }
 
 function runDueAt(run: RunState): string | undefined {
-  if (!run.implicit || run.status !== 'running') return run.key_held_until;
-  return new Date(Date.parse(run.active_at) + IDLE_MS).toISOString();
+  if (run.status !== 'running') return run.key_held_until;
+  const idleAt = run.implicit ? new Date(Date.parse(run.active_at) + IDLE_MS).toISOString() : undefined;
+  return [idleAt, run.ends_by].sort()[0];
 }
 
 export function stepRow({ agent }: RunState, step: StepState) {

@@ -22,6 +22,7 @@ function standingOf(call: Call): string | undefined {
     case 'pending':
       return `This call is pending, not executed. It needs a person’s approval by ${call.expires_at}, at ${call.approval_url} (give the user this link). It runs as soon as it is approved. ${howToGoOn(call)}`;
     case 'approved':
+      return `${say('This call is approved, not executed.')} ${howToGoOn(call)}`;
     case 'executing':
       return `This call is running, and its outcome is not known yet. ${howToGoOn(call)}`;
     case 'blocked':

@@ -4,7 +4,7 @@ import type { RecordedEvent } from './recording';
 const FOLLOWERS: Partial<Record<RunEventType, RunEventType[]>> = {
   tool_call: ['approval_requested'],
   approval_vote: ['approval_granted', 'call_rejected', 'call_edited'],
-  approval_granted: ['call_dispatched', 'call_blocked', 'call_stale'],
+  approval_granted: ['call_dispatched', 'call_blocked', 'call_stale', 'call_held'],
   call_edited: ['tool_call'],
   call_asked_again: ['tool_call'],
 };

@@ -58,6 +58,7 @@ export function commandOf(moment: Moment): Command | undefined {
     case 'call_asked_again':
       return { kind: 'ask_again', person: personOf(moment.tenantId, event.payload.person), step_id };
     case 'call_dispatched':
+    case 'call_held':
     case 'call_blocked':
     case 'call_stale':
       return recheckOf(moment, step_id);

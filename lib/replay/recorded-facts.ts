@@ -48,6 +48,7 @@ export function recordedFacts(moment: Moment): Facts {
     },
     unknownTwin: () => facts?.twin,
     latestTwin: () => undefined,
+    family: () => facts?.family ?? { calls: 0, tokens: 0, turns: 0 },
     implicitRun: () => undefined,
   };
 }
@@ -69,6 +70,7 @@ function authorityOf(moment: Moment, recorded: VerdictFacts[]): Authority {
     tenantId,
     version: 0,
     configVersion,
+    stops: recorded.flatMap(({ stop }) => stop ?? []),
     policy: archive.policy(configVersion),
     keys: new Map([agentOf(moment, CLAIMANT_KEY), ...(key ? [key] : [])].map((each) => [each.keyId, each])),
     people: new Map(people.flatMap((ref) => (ref ? [[ref.user_id, personOf(tenantId, ref)]] : []))),

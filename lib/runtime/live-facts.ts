@@ -7,10 +7,12 @@ import { judgeTarget } from '@/lib/domain/policy/target';
 import type { LimitCharge, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 import type { Authority } from '@/lib/domain/run/authority';
 import { type Blob, makeBlob } from '@/lib/domain/run/blobs';
-import type { StepRef } from '@/lib/domain/run/events';
+import type { QuotaUse, StepRef } from '@/lib/domain/run/events';
 import type { Facts, UsageScope } from '@/lib/domain/run/facts';
 import type { RunState, StepState } from '@/lib/domain/run/state';
 import type { Append } from '@/lib/log/append';
+import { familyBucket } from '@/lib/domain/run/quotas';
+import { readFamilyUse } from '@/lib/log/family-use';
 import { readUsage } from '@/lib/log/limit-usage';
 import { readImplicitRun, readRunBlobs, readSteps, type RunRef } from '@/lib/log/read';
 import { findLatestTwin, findUnknownTwin, fingerprintOf } from '@/lib/log/twins';
@@ -137,6 +139,14 @@ export class LiveFacts implements Facts {
     const fingerprint = this.fingerprint(tool, params);
     const find = () => findLatestTwin(this.gate.db, this.ref.tenantId, fingerprint, this.basis.run);
     return this.fetched(`latest ${fingerprint}`, find)?.step_id;
+  }
+
+  family(rootRunId: string): QuotaUse {
+    return this.fetched('family', async () => {
+      const { turn, ...use } = await readFamilyUse(this.gate.db, this.ref, rootRunId);
+      this.turns.set(familyBucket(rootRunId), turn);
+      return use;
+    });
   }
 
   implicitRun(keyId: string): RunState | undefined {

@@ -2,5 +2,6 @@ import type { Route } from '@/lib/api/route';
 import { adminRoutes } from './admin';
 import { agentRoutes } from './agent';
 import { peopleRoutes } from './people';
+import { stopRoutes } from './stops';
 
-export const routes: Route[] = [...agentRoutes, ...peopleRoutes, ...adminRoutes];
+export const routes: Route[] = [...agentRoutes, ...peopleRoutes, ...stopRoutes, ...adminRoutes];

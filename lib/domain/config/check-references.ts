@@ -2,7 +2,7 @@ import { parseEgressEntry } from '@/lib/domain/policy/egress';
 import { isGlob } from '@/lib/domain/policy/glob';
 import { checkAddress } from './check-request';
 import { didYouMean, nearest, within, type Path, type Problem } from './problems';
-import type { Config, Context, Tool } from './schema';
+import type { Config, Context, Tool, ToolSelector } from './schema';
 
 function duplicates(list: string, key: string, names: string[]): Problem[] {
   return names.flatMap((name, at) =>
@@ -45,16 +45,28 @@ function checkToolReferences({ executor, target, environments }: Tool, config: C
   ];
 }
 
-function checkContext({ allowed_tools, denied_tools, network_egress }: Context, tools: string[]): Problem[] {
+/** A domain that no tool has is a slip, and in `denied_tools` it would leave a gate open. */
+function checkDomain(path: Path, { domain }: { domain?: string }, { tools }: Config): Problem[] {
+  const domains = tools.flatMap((tool) => tool.domain ?? []);
+  return domain === undefined ? [] : missing([...path, 'domain'], 'tool with the domain', domain, domains);
+}
+
+function checkContext(
+  { allowed_tools, denied_tools, exemptions = [], network_egress }: Context,
+  config: Config,
+): Problem[] {
+  const tools = config.tools.map(({ tool }) => tool);
+  const each = (list: string, selectors: ToolSelector[], mustExist: (name: string) => boolean) =>
+    selectors.flatMap((selector, at) => {
+      if (typeof selector !== 'string') return checkDomain([list, at], selector, config);
+      return !isGlob(selector) && mustExist(selector) ? missing([list, at], 'tool', selector, tools) : [];
+    });
   const message = 'must be host, host:port or *.domain, with no scheme or path';
   return [
-    ...allowed_tools.flatMap((name, at) =>
-      isGlob(name) ? [] : missing(['allowed_tools', at], 'tool', name, tools),
-    ),
+    ...each('allowed_tools', allowed_tools, () => true),
     // Denying what is not registered does no harm, unless it is a slip for something that is.
-    ...denied_tools.flatMap((name, at) =>
-      isGlob(name) || !nearest(name, tools) ? [] : missing(['denied_tools', at], 'tool', name, tools),
-    ),
+    ...each('denied_tools', denied_tools, (name) => Boolean(nearest(name, tools))),
+    ...exemptions.flatMap(({ tool }, at) => missing(['exemptions', at, 'tool'], 'tool', tool, tools)),
     ...network_egress.allow.flatMap((entry, at) =>
       parseEgressEntry(entry) ? [] : [{ path: ['network_egress', 'allow', at], message }],
     ),
@@ -79,6 +91,6 @@ export function checkReferences(config: Config): Problem[] {
     ),
     ...servers.flatMap((server, at) => within(['servers', at], 'url' in server ? checkAddress(server) : [])),
     ...tools.flatMap((tool, at) => within(['tools', at], checkToolReferences(tool, config))),
-    ...contexts.flatMap((context, at) => within(['contexts', at], checkContext(context, toolNames))),
+    ...contexts.flatMap((context, at) => within(['contexts', at], checkContext(context, config))),
   ];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '@/lib/core/limits';
-import { environments, headers, minutes, name, text } from './fields';
+import { TOOL_ACTIONS } from '@/lib/core/vocabulary';
+import { choice, environments, instant, toolName, headers, minutes, name, text } from './fields';
 import { toolSchema } from './tool-schema';
 
 export type { AgentExecutor, Executor, HttpExecutor, McpExecutor } from './executor-schema';
@@ -29,15 +30,35 @@ const serverSchema = z
     return z.NEVER;
   });
 
-const toolGlobs = z.array(z.string().regex(/^[\w.*?-]+$/, 'is neither a tool name nor a glob with * and ?'));
+const toolKind = z
+  .strictObject({ domain: text.optional(), action: choice(TOOL_ACTIONS).optional() })
+  .refine((kind) => kind.domain ?? kind.action, 'needs a domain, an action or both');
+const toolGlob = z.string().regex(/^[\w.*?-]+$/, 'is neither a tool name nor a glob with * and ?');
+const toolSelectors = z.array(z.union([toolGlob, toolKind]));
+export type ToolSelector = z.output<typeof toolSelectors>[number];
+
+const quota = z.int().min(1).optional();
 
 const contextSchema = z.strictObject({
   name,
   environment: name.default('default'),
-  allowed_tools: toolGlobs.default([]),
-  denied_tools: toolGlobs.default([]),
+  allowed_tools: toolSelectors.default([]),
+  denied_tools: toolSelectors.default([]),
+  /** Each lends the context one tool that its lists do not give it. */
+  exemptions: z.array(z.strictObject({ tool: toolName, reason: text, until: instant })).optional(),
+  /** Until then, a call that would wait for a person runs at once, and the log says what it would have needed. */
+  record_mode_until: instant.optional(),
   network_egress: z.strictObject({ allow: z.array(text).default([]) }).prefault({}),
-  quotas: z.strictObject({ calls: z.int().min(1).optional() }).prefault({}),
+  quotas: z
+    .strictObject({
+      calls: quota,
+      tokens: quota,
+      turns: quota,
+      duration_seconds: z.number().positive().max(1e9).optional(),
+    })
+    .prefault({}),
+  /** For each key. */
+  rate_limit: z.strictObject({ calls_per_minute: z.int().min(1).max(1e9) }).optional(),
   self_approval: z.boolean().default(false),
   hold_seconds: z.number().min(0).max(LIMITS.waitSeconds).default(45),
   /** That many within the window lower an agent's level for a tool by one. 0 turns the cause off. */

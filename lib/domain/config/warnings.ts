@@ -1,5 +1,5 @@
 import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/compile';
-import { globMatcher } from '@/lib/domain/policy/glob';
+import { selects } from '@/lib/domain/policy/select';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
 
 function toolWarnings({ spec }: CompiledTool): string[] {
@@ -15,10 +15,12 @@ function toolWarnings({ spec }: CompiledTool): string[] {
 }
 
 function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Policy): string[] {
-  const names = [...policy.tools.keys()];
-  const idle = [...spec.allowed_tools, ...spec.denied_tools].filter(
-    (glob) => !names.some(globMatcher([glob])),
-  );
+  const idle = [...spec.allowed_tools, ...spec.denied_tools]
+    .filter((selector) => !policy.config.tools.some(selects([selector])))
+    .map((selector) => (typeof selector === 'string' ? selector : JSON.stringify(selector)));
+  const recording = spec.record_mode_until
+    ? [`context ${spec.name} holds nothing for approval until ${spec.record_mode_until}`]
+    : [];
   const closed = [...tools.values()].flatMap(({ spec: { tool, target }, endpoint }) => {
     const needed = [endpoint, target && policy.tools.get(target.read.tool)?.endpoint];
     const shut = needed.find((each) => each && !mayReach(each));
@@ -26,7 +28,11 @@ function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Pol
       ? [`context ${spec.name} allows ${tool}, but its network_egress lacks ${shut.host}:${shut.port}`]
       : [];
   });
-  return [...idle.map((glob) => `context ${spec.name} lists ${glob}, which matches no tool`), ...closed];
+  return [
+    ...idle.map((glob) => `context ${spec.name} lists ${glob}, which matches no tool`),
+    ...closed,
+    ...recording,
+  ];
 }
 
 /** What is safe as written, but probably not what its author meant. */

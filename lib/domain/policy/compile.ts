@@ -1,16 +1,21 @@
 import type { Config, Context } from '@/lib/domain/config/schema';
 import { compileTool, type CompiledTool } from './compile-tool';
 import { compileEgress, type Endpoint } from './egress';
-import { globMatcher } from './glob';
+import { selects } from './select';
 import type { Definitions } from './types';
 
 export type { CompiledTool } from './compile-tool';
+
+export type Exemption = NonNullable<Context['exemptions']>[number];
 
 export interface CompiledContext {
   spec: Context;
   /** What its lists and its environment let it use, available or not. */
   tools: Map<string, CompiledTool>;
   mayReach(endpoint: Endpoint): boolean;
+  /** These two are set by `policyAt`. `exempt` has the tools that the context has only by an exemption. */
+  exempt?: Map<string, Exemption>;
+  recording?: boolean;
 }
 
 export interface Policy {
@@ -27,10 +32,10 @@ export function servesEnvironment({ spec, server }: CompiledTool, environment: s
 }
 
 function compileContext(spec: Context, tools: CompiledTool[]): CompiledContext {
-  const allowed = globMatcher(spec.allowed_tools);
-  const denied = globMatcher(spec.denied_tools);
+  const allowed = selects(spec.allowed_tools);
+  const denied = selects(spec.denied_tools);
   const permitted = tools.filter(
-    (tool) => allowed(tool.spec.tool) && !denied(tool.spec.tool) && servesEnvironment(tool, spec.environment),
+    (tool) => allowed(tool.spec) && !denied(tool.spec) && servesEnvironment(tool, spec.environment),
   );
   return { spec, tools: byName(permitted), mayReach: compileEgress(spec.network_egress.allow) };
 }

@@ -106,7 +106,15 @@ export function evaluate(policy: Policy, call: PolicyCall, facts: PolicyFacts): 
   const cap = passed.find(({ then }) => then === 'deny');
   if (cap) return deny({ code: 'limit_exceeded', reason: cap.text }, [cap], limits);
 
-  return weigh(tool, [...firmGrounds(tool.spec, facts.autonomy), ...matched, ...passed], limits);
+  const verdict = weigh(tool, [...firmGrounds(tool.spec, facts.autonomy), ...matched, ...passed], limits);
+  if (!context.recording || verdict.decision !== 'require_approval') return verdict;
+  return {
+    decision: 'allow',
+    waived: false,
+    would_require: verdict.approvers,
+    grounds: verdict.grounds,
+    limits,
+  };
 }
 
 /** The share of such calls that a person reviews afterwards. */

@@ -65,8 +65,8 @@ export interface Refusal {
 export type Verdict = { grounds: Ground[]; limits: LimitUse[] } & (
   | ({ decision: 'deny' } & Refusal)
   | { decision: 'require_approval'; approvers: number }
-  /** `waived`: an `allow` rule set the tool's usual approval aside. */
-  | { decision: 'allow'; waived: boolean }
+  /** `waived`: an `allow` rule set the tool's usual approval aside. `would_require`: record mode set this many approvers aside. */
+  | { decision: 'allow'; waived: boolean; would_require?: number }
 );
 
 export interface PolicyFacts {

@@ -12,6 +12,11 @@ export function settleDeadlines(draft: Draft): string | undefined {
   for (;;) {
     const next = earliest(draft.run);
     if (next && next.deadline <= draft.ts) {
+      if (next.step_id === null) {
+        settleImplicitRun(draft);
+        if (draft.run.status === 'running') endRun(draft, GATE, 'quota_exceeded');
+        continue;
+      }
       if (lapse(draft, draft.step(next.step_id))) continue;
       // The step was read after the run, and has moved on. This decision will lose its append.
       return next.deadline;
@@ -21,8 +26,10 @@ export function settleDeadlines(draft: Draft): string | undefined {
   }
 }
 
-export function earliest(run: RunState): { step_id: string; deadline: string } | undefined {
-  let first: { step_id: string; deadline: string } | undefined;
+/** A step's deadline, or with no step the end of the run's own time. */
+export function earliest(run: RunState): { step_id: string | null; deadline: string } | undefined {
+  let first: ReturnType<typeof earliest> =
+    run.ends_by && run.status === 'running' ? { step_id: null, deadline: run.ends_by } : undefined;
   for (const { step_id, deadline } of run.open) {
     if (deadline && (!first || deadline < first.deadline)) first = { step_id, deadline };
   }

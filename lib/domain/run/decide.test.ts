@@ -104,6 +104,7 @@ test('random commands never break the promises about permission, approval and re
       ...FINAL,
       ...[
         'call_dispatched',
+        'call_held',
         'call_stale',
         'call_blocked',
         'late_answer',

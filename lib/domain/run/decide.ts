@@ -5,7 +5,7 @@ import { cancelCall } from './commands/cancel-call';
 import { claim } from './commands/claim';
 import { deliver } from './commands/deliver';
 import { dispatchApproved } from './commands/dispatch';
-import { finishRun, releaseKey, startRun } from './commands/lifecycle';
+import { adoptChild, finishRun, noteRateLimit, releaseKey, startRun } from './commands/lifecycle';
 import { liftRejection } from './commands/lift-rejection';
 import { look } from './commands/look';
 import { recordAnswer, reportOutcome } from './commands/outcome';
@@ -23,6 +23,8 @@ import type { RunState } from './state';
 const HANDLERS = {
   start_run: startRun,
   finish_run: finishRun,
+  adopt_child: adoptChild,
+  note_rate_limit: noteRateLimit,
   release_key: releaseKey,
   propose,
   look,

@@ -2,7 +2,8 @@ import { GateError } from '@/lib/core/errors';
 import { canonicalJson } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
 import type { Person } from '@/lib/domain/permissions';
-import type { CompiledTool } from '@/lib/domain/policy/compile';
+import type { CompiledTool, Policy } from '@/lib/domain/policy/compile';
+import { policyAt } from '@/lib/domain/policy/policy-at';
 import type { LimitCharge } from '@/lib/domain/policy/types';
 import type { Blob } from './blobs';
 import type { Dispatch, PersonRef, RunEvent, RunEventType, RunPayloads } from './events';
@@ -50,6 +51,10 @@ export class Draft {
   get run(): RunState {
     if (!this.view.run) throw noSuchRun(this.runId);
     return this.view.run;
+  }
+
+  get policy(): Policy {
+    return policyAt(this.facts.authority.policy, this.facts.now);
   }
 
   after(ms: number): string {

@@ -1,5 +1,6 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { AutonomyLevel, CallCode, RiskLevel, Role, RunStatus, ToolAction } from '@/lib/core/vocabulary';
+import type { Stop } from './authority';
 
 /*
  * The events of a run's stream. They are a stored format: add to them, and never change a meaning.
@@ -31,6 +32,9 @@ export interface VerdictFacts {
   autonomy?: AutonomyLevel;
   /** An identical write whose outcome is unknown. */
   twin?: StepRef;
+  stop?: Stop;
+  /** What the other runs that share this one's quotas had used. */
+  family?: QuotaUse;
   /** The owner of the key that proposed the call. */
   key_owner?: string;
   /** At a recheck: those who approved and are still members, with their authority at that moment. */
@@ -41,6 +45,12 @@ export interface VerdictFacts {
   target_digest?: string;
   /** A `VerdictBlob`, which holds the limits' totals. Left out when nothing but the risk level spoke. */
   verdict_digest?: string;
+}
+
+export interface QuotaUse {
+  calls: number;
+  tokens: number;
+  turns: number;
 }
 
 /** Who acted, with the authority that they had then. */
@@ -75,10 +85,18 @@ export interface RunPayloads {
     key_id: string;
     implicit?: true;
     parent_run_id?: string;
+    /** The run whose quotas it shares: its furthest ancestor. */
+    root_run_id?: string;
+    /** When its `duration_seconds` is used up. */
+    ends_by?: string;
     /** A `BriefBlob`. */
     brief_digest?: string;
   };
   run_finished: { status: Exclude<RunStatus, 'running'>; output_digest?: string; key_held_until?: string };
+  /** On a root run, before a descendant starts. */
+  child_started: { run_id: string };
+  /** The first call in a minute that was turned away, unrecorded, for its key's rate. */
+  rate_limited: { key_id: string; calls_per_minute: number };
   key_released: { person?: PersonRef };
 
   /** A call and its verdict. An allowed call that is sent at once carries its `dispatch`. */
@@ -108,6 +126,10 @@ export interface RunPayloads {
     /** It came over MCP. */
     merges?: true;
     spot_check?: true;
+    /** The context had the tool only by an exemption, which lasts until then. */
+    exempt_until?: string;
+    /** The approvers that it would have needed, had the context not been in record mode. */
+    would_require?: number;
     /** Until when an allowed call may wait for its claim. */
     valid_until?: string;
     dispatch?: Dispatch;
@@ -142,6 +164,8 @@ export interface RunPayloads {
   /** The recheck before dispatch stopped the call. */
   call_blocked: Ending;
   call_stale: Ending;
+  /** A stop switch holds the call back. It stays permitted for as long as its permission lasts. */
+  call_held: Ending;
   rejection_lifted: { person: PersonRef; reason_digest?: string };
 
   call_dispatched: Dispatch & { facts: VerdictFacts };

@@ -3,7 +3,7 @@ import type { CompiledTool } from '@/lib/domain/policy/compile';
 import type { LimitCharge, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 import type { Authority } from './authority';
 import type { Blob } from './blobs';
-import type { StepRef } from './events';
+import type { QuotaUse, StepRef } from './events';
 import type { RunState, StepState } from './state';
 
 /** Which charges count against a call: all but those of a step that it replaces, or those ahead of its own. */
@@ -33,6 +33,8 @@ export interface Facts {
   unknownTwin(tool: string, params: JsonObject): StepRef | undefined;
   /** The id of this run's latest step with the same tool and parameters. */
   latestTwin(tool: string, params: JsonObject): string | undefined;
+  /** What the root run and its descendants have used, but for this run. */
+  family(rootRunId: string): QuotaUse;
   /** The implicit run that takes this key's calls, or holds the key. */
   implicitRun(keyId: string): RunState | undefined;
 }

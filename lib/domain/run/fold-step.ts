@@ -77,11 +77,13 @@ function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
       return { ...stop('blocked', event.payload), ...targetAtRecheck(event.payload.facts) };
     case 'call_stale':
       return { ...stop('stale', event.payload), ...targetAtRecheck(event.payload.facts) };
+    case 'call_held':
+      return { code: event.payload.code, reason_digest: event.payload.reason_digest };
     case 'rejection_lifted':
       return { lifted: true };
     case 'call_dispatched': {
       const { facts, ...dispatch } = event.payload;
-      return { status: 'executing', dispatch };
+      return { status: 'executing', dispatch, code: undefined, reason_digest: undefined };
     }
     case 'call_outcome': {
       const { http_status, ...answer } = event.payload;

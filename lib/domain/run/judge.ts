@@ -26,13 +26,12 @@ export function policyCall({ run }: Draft, tool: string, params: JsonObject, cal
 
 /** A call that is refused before policy is asked. */
 export function refuse(draft: Draft, call: PolicyCall, refusal: Refusal): Judgement {
-  const tool = usableTool(draft.facts.authority.policy, call.context, call.tool);
+  const tool = usableTool(draft.policy, call.context, call.tool);
   return { call, tool, charges: [], verdict: { decision: 'deny', grounds: [], limits: [], ...refusal } };
 }
 
 export function judge(draft: Draft, call: PolicyCall, scope: UsageScope = {}): Judgement {
-  const { facts } = draft;
-  const { policy } = facts.authority;
+  const { facts, policy } = draft;
   const tool = usableTool(policy, call.context, call.tool);
   let charges: LimitCharge[] = [];
   const verdict = evaluate(policy, call, {

@@ -4,7 +4,7 @@ import { describeCall, referenceOf } from '@/lib/domain/policy/describe';
 import { spotCheckRate } from '@/lib/domain/policy/evaluate';
 import type { CardBlob, NoteBlob } from './blobs';
 import { type Draft, GATE } from './draft';
-import type { RunPayloads } from './events';
+import type { RunPayloads, VerdictFacts } from './events';
 import { type Judgement, recordFacts, targetVersion } from './judge';
 import { lease } from './lease';
 import type { CallStep } from './state';
@@ -18,6 +18,8 @@ export interface NewCall {
   note?: NoteBlob;
   claim_id?: string;
   merge?: boolean;
+  /** What was looked at before policy was asked. */
+  facts?: Pick<VerdictFacts, 'stop' | 'family'>;
   /** A replacement always has an approval, which needs at least the approvers of the step that it replaces. */
   replaces?: CallStep;
   repeats?: CallStep;
@@ -50,8 +52,10 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
       executor: tool?.spec.executor.kind,
       replaces: replaces?.step_id,
       origin,
+      exempt_until: draft.policy.contexts.get(call.context)?.exempt?.get(call.tool)?.until,
+      would_require: verdict.decision === 'allow' && !replaces ? verdict.would_require : undefined,
       merges: opening.merge || undefined,
-      facts: { ...recordFacts(draft, opening.key_id, judgement), draw },
+      facts: { ...recordFacts(draft, opening.key_id, judgement), ...opening.facts, draw },
       ...rest,
     });
   const index = {

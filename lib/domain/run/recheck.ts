@@ -6,6 +6,7 @@ import { type Draft, GATE, personRef } from './draft';
 import { judge, type Judgement, policyCall, recordFacts, refuse, targetVersion } from './judge';
 import { lease } from './lease';
 import { approversNeeded, whoMayDecide } from './open-call';
+import { holdBack } from './stops';
 import type { CallStep } from './state';
 
 /** These mean that the world has moved since the call was shown. Any other refusal is policy's, and blocks. */
@@ -24,6 +25,7 @@ export function recheckAndDispatch(
   step: CallStep,
   claim?: { actor: string; id: string },
 ): void {
+  if (holdBack(draft, step)) return;
   const judgement = judgeAgain(draft, step);
   const { verdict, tool } = judgement;
   const approvers = step.approval?.votes.flatMap(
@@ -44,10 +46,10 @@ export function recheckAndDispatch(
 }
 
 function judgeAgain(draft: Draft, step: CallStep): Judgement {
-  const { keys, policy } = draft.facts.authority;
+  const { keys } = draft.facts.authority;
   const call = policyCall(draft, step.tool, draft.params(step), step.calls_before);
   if (!keys.has(step.key_id)) return refuse(draft, call, KEY_REVOKED);
-  const tool = usableTool(policy, call.context, call.tool);
+  const tool = usableTool(draft.policy, call.context, call.tool);
   if (tool && tool.digest !== step.registration_digest) {
     const reason =
       'The tool’s registration changed after this call was proposed, so nothing was sent. Ask again.';

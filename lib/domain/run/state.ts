@@ -18,6 +18,10 @@ export interface RunState {
   status: RunStatus;
   implicit?: true;
   parent_run_id?: string;
+  root_run_id?: string;
+  /** On a root run: how many descend from it. */
+  children?: number;
+  ends_by?: string;
   brief_digest?: string;
   output_digest?: string;
   started_at: string;
@@ -32,6 +36,9 @@ export interface RunState {
   steps: number;
   /** What the calls quota counts. */
   calls: number;
+  /** Of the model calls that the agent has recorded: their tokens, and their number. */
+  tokens?: number;
+  turns?: number;
   /** Steps that are pending, approved, executing or unknown. */
   open: { step_id: string; deadline?: string }[];
   /** Standing rejections: from `actionKey` to the step that a person rejected. */
@@ -108,6 +115,8 @@ export interface CallStep extends StepBase {
   replaced_by?: string;
   changes_digest?: string;
   repeats?: string;
+  exempt_until?: string;
+  would_require?: number;
   lifted?: true;
   /** The lease’s holder has given its answer, in time or late. It gives one. */
   answered?: true;

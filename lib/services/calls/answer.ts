@@ -54,10 +54,12 @@ export async function answerCall(
   };
 }
 
-/** To an agent, `approved` means that the call waits for its claim. */
+/** To an agent, `approved` means that the call waits for its claim, or that a stop switch holds it back. */
 function statusOf(step: CallStep): CallStatus {
   if (step.status === 'edited') throw new Error(`step ${step.step_id} was edited, and has no replacement`);
-  return awaitsDispatch(step) ? 'executing' : (step as CallStep & { status: CallStatus }).status;
+  return awaitsDispatch(step) && step.code !== 'stopped'
+    ? 'executing'
+    : (step as CallStep & { status: CallStatus }).status;
 }
 
 function lastEdit(draft: Draft, first: CallStep) {

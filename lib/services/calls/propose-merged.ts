@@ -12,6 +12,7 @@ import { transact, type Transacted } from '@/lib/runtime/transact';
 import { inRunForKey } from '@/lib/services/runs/for-key';
 import { runRef } from '@/lib/services/runs/ref';
 import { discoverFor } from '@/lib/services/tools/discover';
+import { checkRate } from './check-rate';
 import { type HandedCall, handOver } from './hand-over';
 
 /** A call from a client that has no step ids: an identical write that is still open, or just done, is the same call. */
@@ -30,7 +31,11 @@ export async function proposeMerged(
   const command = { kind: 'propose', agent, step_id, tool, params, merge: true } as const;
   const uncollected = input.run_id ? undefined : await leftInClosedRun(gate, agent, tool, params);
   const proposed =
-    uncollected ?? (await inRunForKey(gate, agent, input.run_id, (ref) => transact(gate, ref, command)));
+    uncollected ??
+    (await inRunForKey(gate, agent, input.run_id, async (ref) => {
+      await checkRate(gate, agent, ref);
+      return transact(gate, ref, command);
+    }));
   return handOver(gate, agent, proposed, wait);
 }
 

@@ -7,6 +7,7 @@ import { transact } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/ref';
 import { discoverFor } from '@/lib/services/tools/discover';
 import { answerCall } from './answer';
+import { checkRate } from './check-rate';
 import { holdsClaim } from './claim';
 
 export async function proposeCall(
@@ -18,8 +19,10 @@ export async function proposeCall(
 ): Promise<Call> {
   const { step_id, tool, params, claim_id, ...account } = parseInput(ProposeCall, input);
   const note = Object.keys(account).length > 0 ? account : undefined;
+  const ref = runRef(agent, runId);
+  await checkRate(gate, agent, ref);
   await discoverFor(gate, agent, tool);
-  const proposed = await transact(gate, runRef(agent, runId), {
+  const proposed = await transact(gate, ref, {
     kind: 'propose',
     agent,
     step_id,

@@ -4,7 +4,7 @@ import { OpenRun } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
 import { ownsRun } from '@/lib/domain/run/decide';
 import { noSuchRun } from '@/lib/domain/run/draft';
-import { readRun } from '@/lib/log/read';
+import { readRuns } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
 import { runRef } from './ref';
@@ -12,16 +12,24 @@ import { runRef } from './ref';
 /** The same id again resumes the run. */
 export async function openRun(gate: Gate, agent: Agent, input: unknown) {
   const { run_id = newId('run'), parent_run_id, ...given } = parseInput(OpenRun, input);
-  if (parent_run_id) {
-    const parent = await readRun(gate.db, runRef(agent, parent_run_id));
-    if (!parent || !ownsRun(agent, parent)) throw noSuchRun(parent_run_id);
-  }
+  const root = parent_run_id === undefined ? undefined : await joinFamily(gate, agent, run_id, parent_run_id);
   const brief = Object.keys(given).length > 0 ? given : undefined;
   const { draft } = await transact(gate, runRef(agent, run_id), {
     kind: 'start_run',
     agent,
     brief,
     parent_run_id,
+    root,
   });
   return { run_id, status: draft.run.status };
+}
+
+/** The root of the parent's family, told of the new run before that can make a call. */
+async function joinFamily(gate: Gate, agent: Agent, run_id: string, parentId: string) {
+  const runs = await readRuns(gate.db, agent.tenantId, [parentId, run_id]);
+  const parent = runs.get(parentId);
+  if (!parent || !ownsRun(agent, parent)) throw noSuchRun(parentId);
+  if (runs.has(run_id)) return undefined;
+  const rootRef = runRef(agent, parent.root_run_id ?? parentId);
+  return (await transact(gate, rootRef, { kind: 'adopt_child', agent, run_id })).draft.run;
 }

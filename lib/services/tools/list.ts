@@ -1,6 +1,7 @@
 import type { AgentTool, List } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
 import { toolsOf } from '@/lib/domain/policy/compile';
+import { policyAt } from '@/lib/domain/policy/policy-at';
 import type { Gate } from '@/lib/runtime/gate';
 import { discoverFor } from './discover';
 
@@ -8,7 +9,7 @@ import { discoverFor } from './discover';
 export async function listTools(gate: Gate, agent: Agent): Promise<List<AgentTool>> {
   await discoverFor(gate, agent);
   const { policy } = await gate.authorities.current(agent.tenantId);
-  const items = toolsOf(policy, agent.context).map(
+  const items = toolsOf(policyAt(policy, gate.clock.now()), agent.context).map(
     ({ spec, description, inputSchema, upstream }): AgentTool => ({
       tool: spec.tool,
       description,

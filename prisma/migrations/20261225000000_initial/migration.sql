@@ -48,6 +48,7 @@ CREATE TABLE "runs" (
     "agent" TEXT NOT NULL,
     "status" TEXT NOT NULL,
     "parent_run_id" TEXT COLLATE "C",
+    "root_run_id" TEXT COLLATE "C",
     "implicit_key" TEXT COLLATE "C",
     "started_at" TIMESTAMPTZ(3) NOT NULL,
     "ended_at" TIMESTAMPTZ(3),
@@ -153,6 +154,25 @@ CREATE TABLE "autonomy" (
     CONSTRAINT "autonomy_pkey" PRIMARY KEY ("tenant_id","context","agent","tool")
 );
 
+CREATE TABLE "stops" (
+    "tenant_id" TEXT COLLATE "C" NOT NULL,
+    "scope" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "reason" TEXT NOT NULL,
+    "actor" TEXT NOT NULL,
+    "set_at" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "stops_pkey" PRIMARY KEY ("tenant_id","scope","name")
+);
+
+CREATE TABLE "key_rates" (
+    "key_id" TEXT COLLATE "C" NOT NULL,
+    "started_at" TIMESTAMPTZ(3) NOT NULL,
+    "calls" INTEGER NOT NULL,
+
+    CONSTRAINT "key_rates_pkey" PRIMARY KEY ("key_id")
+);
+
 CREATE TABLE "users" (
     "id" TEXT COLLATE "C" NOT NULL,
     "email" TEXT NOT NULL,
@@ -216,6 +236,7 @@ CREATE UNIQUE INDEX "runs_implicit_key_key" ON "runs"("implicit_key");
 
 CREATE INDEX "runs_tenant_id_started_at_run_id_idx" ON "runs"("tenant_id", "started_at", "run_id");
 
+CREATE INDEX "runs_tenant_id_root_run_id_idx" ON "runs"("tenant_id", "root_run_id");
 CREATE INDEX "runs_due_at_idx" ON "runs"("due_at");
 
 CREATE INDEX "steps_tenant_id_run_id_seq_idx" ON "steps"("tenant_id", "run_id", "seq");

@@ -1,18 +1,22 @@
 import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
+import { LIMITS } from '@/lib/core/limits';
 import { actorOf, type Agent, authorise, type Person } from '@/lib/domain/permissions';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
-import { type Draft, personRef } from '@/lib/domain/run/draft';
+import { type Draft, GATE, personRef } from '@/lib/domain/run/draft';
 import { endRun } from '@/lib/domain/run/end-run';
+import type { RunState } from '@/lib/domain/run/state';
 
 interface StartRun {
   agent: Agent;
   brief?: BriefBlob;
   implicit?: true;
   parent_run_id?: string;
+  /** Given with a parent: the run whose quotas this one shares. */
+  root?: Pick<RunState, 'run_id' | 'ends_by'>;
 }
 
-export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id }: StartRun): undefined {
+export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id, root }: StartRun): undefined {
   if (draft.view.run) return;
   const context = draft.facts.authority.policy.contexts.get(agent.context);
   if (!context)
@@ -23,6 +27,7 @@ export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id }
   if (standing?.key_held_until && standing.key_held_until > draft.ts) {
     throw new GateError('key_held', heldReason(standing.key_held_until), { run_id: standing.run_id });
   }
+  const { duration_seconds } = context.spec.quotas;
   const payload = {
     context: agent.context,
     agent: agent.agent,
@@ -30,9 +35,27 @@ export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id }
     key_id: agent.keyId,
     implicit,
     parent_run_id,
+    root_run_id: root?.run_id,
+    ends_by:
+      root?.ends_by ?? (duration_seconds === undefined ? undefined : draft.after(duration_seconds * 1000)),
     brief_digest: brief && draft.store(brief),
   };
   draft.emit(actorOf(agent), 'run_started', null, payload, brief?.env && { agent: brief.env });
+}
+
+/** From here on, the root's own calls are counted with its descendants'. */
+export function adoptChild(draft: Draft, { agent, run_id }: { agent: Agent; run_id: string }): undefined {
+  if ((draft.run.children ?? 0) >= LIMITS.childRuns) {
+    throw new GateError('wrong_state', `At most ${LIMITS.childRuns} runs may descend from one.`);
+  }
+  draft.emit(actorOf(agent), 'child_started', null, { run_id });
+}
+
+export function noteRateLimit(
+  draft: Draft,
+  { agent, calls_per_minute }: { agent: Agent; calls_per_minute: number },
+): undefined {
+  draft.emit(GATE, 'rate_limited', null, { key_id: agent.keyId, calls_per_minute });
 }
 
 export function heldReason(until: string): string {

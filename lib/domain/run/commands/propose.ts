@@ -7,6 +7,10 @@ import type { Refusal } from '@/lib/domain/policy/types';
 import type { NoteBlob } from '@/lib/domain/run/blobs';
 import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
+import { stopOn } from '@/lib/domain/run/authority';
+import type { VerdictFacts } from '@/lib/domain/run/events';
+import { passedQuota, shareQuotas } from '@/lib/domain/run/quotas';
+import { stopRefusal } from '@/lib/domain/run/stops';
 import { judge, policyCall, refuse } from '@/lib/domain/run/judge';
 import { isSameCall } from '@/lib/domain/run/merge';
 import { openCall } from '@/lib/domain/run/open-call';
@@ -32,6 +36,10 @@ export function propose(draft: Draft, command: Propose): string {
   if (earlier) return earlier;
 
   const call = policyCall(draft, tool, params);
+  const facts = {
+    stop: stopOn(draft.facts.authority, agent.agent, tool),
+    family: shareQuotas(draft, step_id),
+  };
   const opening = {
     actor: actorOf(agent),
     step_id,
@@ -39,8 +47,9 @@ export function propose(draft: Draft, command: Propose): string {
     note,
     claim_id,
     merge: command.merge,
+    facts,
   };
-  const refusal = runRefusal(draft, command);
+  const refusal = runRefusal(draft, command, facts);
   const rejectedStep = draft.run.rejected[actionKey(tool, paramsDigest)];
   if (refusal) {
     openCall(draft, opening, refuse(draft, call, refusal));
@@ -77,22 +86,24 @@ function sameCall(draft: Draft, { tool, params }: Propose): string | undefined {
   return undefined;
 }
 
-function runRefusal(draft: Draft, { tool, note, merge }: Propose): Refusal | undefined {
-  const { status, key_held_until, calls, open, context } = draft.run;
-  const { policy } = draft.facts.authority;
+function runRefusal(
+  draft: Draft,
+  { tool, note, merge }: Propose,
+  { stop, family }: Pick<VerdictFacts, 'stop' | 'family'>,
+): Refusal | undefined {
+  const { status, key_held_until, open, context } = draft.run;
   if (key_held_until) return { code: 'key_held', reason: heldReason(key_held_until) };
   if (status !== 'running') {
     return { code: 'run_ended', reason: `This run takes no more calls: ${RUN_ENDINGS[status]}.` };
   }
-  const quota = policy.contexts.get(context)?.spec.quotas.calls;
-  if (quota !== undefined && calls >= quota) {
-    return { code: 'quota_exceeded', reason: `This run has made its ${quota} calls, and has been stopped.` };
-  }
+  const passed = passedQuota(draft, family, { calls: 1 });
+  if (passed) return { code: 'quota_exceeded', reason: passed };
+  if (stop) return stopRefusal(stop);
   if (open.length >= LIMITS.openStepsPerRun) {
     const reason = `This run has ${open.length} unfinished steps. Wait for some of them to finish.`;
     return { code: 'too_many_open_steps', reason };
   }
-  if (merge && usableTool(policy, context, tool)?.spec.executor.kind === 'agent') {
+  if (merge && usableTool(draft.policy, context, tool)?.spec.executor.kind === 'agent') {
     const reason = `"${tool}" runs in the agent’s own code, so it cannot be called over MCP.`;
     return { code: 'tool_not_allowed', reason };
   }

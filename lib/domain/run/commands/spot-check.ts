@@ -15,7 +15,7 @@ interface ReviewSpotCheck {
 /** Whoever could have approved the call may judge it afterwards. */
 export function reviewSpotCheck(draft: Draft, { person, step_id, verdict, reason }: ReviewSpotCheck): string {
   const step = draft.call(step_id);
-  const tool = usableTool(draft.facts.authority.policy, draft.run.context, step.tool);
+  const tool = usableTool(draft.policy, draft.run.context, step.tool);
   checkEligible(person, tool ? whoMayDecide(draft, tool, step.key_id) : { groups: [] });
   if (!step.spot_check || !step.dispatch)
     throw new GateError('wrong_state', 'This call is not up for a spot check.');

@@ -1,0 +1,28 @@
+import { type GlobalOptions, Remote } from '@/lib/cli/remote';
+import { note, printTable } from '@/lib/cli/terminal';
+import type { StopItem } from '@/lib/services/stops/list';
+
+interface Switch {
+  scope: string;
+  name?: string;
+}
+
+const named = ({ scope, name }: Switch) => (name ? `${scope} ${name}` : `the ${scope}`);
+
+export async function set(stop: Switch, options: GlobalOptions & { reason: string }): Promise<void> {
+  await new Remote(options).send('POST', '/stops', { ...stop, reason: options.reason });
+  note(`Stopped ${named(stop)}. What has already been sent is not called back.`);
+}
+
+export async function lift(stop: Switch, options: GlobalOptions): Promise<void> {
+  await new Remote(options).send('POST', '/stops/lift', stop);
+  note(`Lifted the stop on ${named(stop)}.`);
+}
+
+export async function list(options: GlobalOptions): Promise<void> {
+  const { items } = await new Remote(options).send<{ items: StopItem[] }>('GET', '/stops');
+  printTable(
+    ['STOPPED', 'SINCE', 'BY', 'REASON'],
+    items.map((stop) => [named(stop), stop.set_at, stop.actor, stop.reason]),
+  );
+}

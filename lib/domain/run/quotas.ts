@@ -1,0 +1,35 @@
+import type { Draft } from './draft';
+import type { QuotaUse } from './events';
+
+const COUNTED = ['calls', 'tokens', 'turns'] as const;
+
+export function familyBucket(rootRunId: string): string {
+  return `family:${rootRunId}`;
+}
+
+/**
+ * What the other runs of this one's family have used, if it has a family and a quota to share. The step takes the
+ * family's next turn, so that of two runs that read the same totals, one decides again.
+ */
+export function shareQuotas(draft: Draft, step_id: string): QuotaUse | undefined {
+  const { run_id, root_run_id, children, context } = draft.run;
+  if (!root_run_id && !children) return undefined;
+  const quotas = draft.policy.contexts.get(context)?.spec.quotas;
+  if (COUNTED.every((name) => quotas?.[name] === undefined)) return undefined;
+  const root = root_run_id ?? run_id;
+  draft.charges.push({ step_id, bucket: familyBucket(root), amount: 0, windowMs: 0 });
+  return draft.facts.family(root);
+}
+
+/** Why the run must end, if it and its family would be past a quota with `adding`. */
+export function passedQuota(
+  { run, policy }: Draft,
+  family: QuotaUse | undefined,
+  adding: Partial<QuotaUse> = {},
+) {
+  const quotas = policy.contexts.get(run.context)?.spec.quotas;
+  const total = (name: keyof QuotaUse) => (run[name] ?? 0) + (family?.[name] ?? 0) + (adding[name] ?? 0);
+  const passed = COUNTED.find((name) => total(name) > (quotas?.[name] ?? Infinity));
+  const who = family ? 'This run, with those that share its quota,' : 'This run';
+  return passed && `${who} has used its ${quotas?.[passed]} ${passed}, and has been stopped.`;
+}
