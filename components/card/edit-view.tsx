@@ -39,7 +39,12 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
   const blocked = whyNot() ?? justShown;
   const save = () =>
     edit.params &&
-    decider.send({ kind: 'edit', params: edit.params, reason: edit.reason.trim() || undefined });
+    decider.send({
+      kind: 'edit',
+      params: edit.params,
+      reason: edit.reason.trim() || undefined,
+      target_version: preview.targetVersion,
+    });
   useShortcut('Mod+Enter', blocked || decider.busy ? undefined : save, { whileTyping: true });
 
   function cancel() {

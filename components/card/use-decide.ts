@@ -14,7 +14,7 @@ export interface Rejection {
 type Decision =
   | { kind: 'approve' }
   | ({ kind: 'reject' } & Rejection)
-  | { kind: 'edit'; params: JsonObject; reason?: string };
+  | { kind: 'edit'; params: JsonObject; reason?: string; target_version?: string };
 
 /** A recorded decision. After an edit, `approval_id` is the replacement's. */
 export interface Decided {
@@ -33,6 +33,7 @@ export function useDecide(
     mutationFn: (decision: Decision) =>
       unwrap(decideAction(card_id, JSON.stringify({ ...decision, action_hash }))),
     onSuccess: ({ approval_id }) => onDecided({ card_id, approval_id, tool }),
+    onError: () => client.invalidateQueries({ queryKey: ['preview', card_id] }),
     onSettled() {
       refreshInbox(client);
       void client.invalidateQueries({ queryKey: progressQuery(card_id).queryKey });

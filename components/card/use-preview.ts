@@ -35,7 +35,7 @@ export function usePreview(card: Card, params: JsonObject | undefined) {
           new Date().toISOString(),
         ),
       };
-      return { edited };
+      return { edited, targetVersion: verdict.target_version };
     },
     enabled: asked !== undefined,
     placeholderData: keepPreviousData,
@@ -44,6 +44,7 @@ export function usePreview(card: Card, params: JsonObject | undefined) {
   const shown = text === undefined ? undefined : query;
   return {
     edited: shown?.data?.edited,
+    targetVersion: shown?.data?.targetVersion,
     refusal: shown?.data?.refusal,
     error: shown?.error,
     retry: query.refetch,

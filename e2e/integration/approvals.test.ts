@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { previewEdit } from '@/lib/services/approvals/preview-edit';
 import { addUser } from '@/lib/services/people/add';
 import { createToken } from '@/lib/services/tokens/create';
 import { httpAs } from '../support/http';
@@ -210,6 +211,26 @@ describe('editing', () => {
     await decide(second, body);
     expect((await settled('s')).status).toBe('succeeded');
     expect(target.effects.map((effect) => effect.body)).toEqual([{ amount: edited }]);
+  });
+
+  test('an edit cannot approve a state of the target that its editor has not seen', async () => {
+    const shop = await gate.open({ pay: { target: { read: { tool: 'look' }, version: 'current.version' } } });
+    let version = 1;
+    shop.target.on('/look', () => ({ version }));
+    const held = await shop.call('s', 'pay', { amount: 10 });
+    const params = { amount: 5 };
+    const preview = async () =>
+      (await previewEdit(gate.node.gate, shop.first.who, held.approval_id, { params })).target_version;
+    const save = async (target_version) =>
+      (await shop.decide(shop.first, held, 'edit', { params, target_version })).body;
+    const seen = await preview();
+    version = 2;
+    expect([(await save()).code, (await save(seen)).code, shop.target.effects]).toEqual([
+      'target_moved',
+      'target_moved',
+      [],
+    ]);
+    expect((await save(await preview())).status).toBe('approved');
   });
 
   test('votes on the original do not count for the edit', async () => {

@@ -15,6 +15,7 @@ export function createProgram(): Command {
   addUserCommands(program.command('user').description('manage the people of a tenant'));
   addTokenCommands(program.command('token').description('manage people’s API tokens'));
   addKeyCommands(program.command('key').description('manage agents’ keys'));
+  addChangeCommands(program.command('change').description('review changes that wait for a second word'));
   addStopCommands(program.command('stop').description('stop an agent, a tool or the tenant'));
   program
     .command('tenant')
@@ -57,8 +58,15 @@ function addConfigCommands(program: Command): void {
     .command('apply <file>')
     .description('make the tenant’s configuration match the file')
     .option('--dry-run', 'show what would change, and change nothing')
+    .option('--force', 'overwrite what was changed in the console since the last apply')
     .action(async (file, _, command) =>
       (await import('./commands/apply')).apply(file, command.optsWithGlobals()),
+    );
+  program
+    .command('backtest <file>')
+    .description('run recorded calls through the file, and show which verdicts would change')
+    .action(async (file, _, command) =>
+      (await import('./commands/backtest')).backtest(file, command.optsWithGlobals()),
     );
   program
     .command('export')
@@ -109,6 +117,25 @@ function addKeyCommands(key: Command): void {
     .option('--owner <email>', 'the person behind the agent, who then cannot approve its calls')
     .action(async (context, _, command) => (await load()).create(context, command.optsWithGlobals()));
   addListAndRevoke(key, load);
+}
+
+function addChangeCommands(change: Command): void {
+  const load = () => import('./commands/change');
+  change
+    .command('list')
+    .description('list the changes that wait')
+    .action(async (_, command) => (await load()).list(command.optsWithGlobals()));
+  const descriptions = {
+    show: 'print a change’s diff and backtest',
+    confirm: 'put a change in force',
+    reject: 'reject a change, or withdraw your own',
+  };
+  for (const verb of ['show', 'confirm', 'reject'] as const) {
+    change
+      .command(`${verb} <id>`)
+      .description(descriptions[verb])
+      .action(async (id, _, command) => (await load())[verb](id, command.optsWithGlobals()));
+  }
 }
 
 function addStopCommands(stop: Command): void {

@@ -21,6 +21,8 @@ export const ERROR_STATUS = {
   run_ended: 409,
   step_conflict: 409,
   action_mismatch: 409,
+  target_moved: 409,
+  config_conflict: 409,
   approval_closed: 409,
   already_voted: 409,
   already_claimed: 409,

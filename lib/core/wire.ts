@@ -154,7 +154,13 @@ export const Decide = z.discriminatedUnion('kind', [
     ...decision,
     then: z.enum(['replan', 'terminate']).optional(),
   }),
-  z.strictObject({ kind: z.literal('edit'), ...decision, params: jsonObject }),
+  z.strictObject({
+    kind: z.literal('edit'),
+    ...decision,
+    params: jsonObject,
+    /** From a preview of these parameters. Without it, the target must be as the original request showed it. */
+    target_version: z.string().max(100).optional(),
+  }),
 ]);
 export type Decide = z.infer<typeof Decide>;
 

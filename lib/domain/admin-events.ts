@@ -3,11 +3,22 @@ import type { Stop } from './run/authority';
 
 export const ADMIN_STREAM = 'admin';
 
+/** On a change that widened privilege in production, or named a program to run: who stood behind it. */
+export interface Review {
+  by: 'second_admin' | 'sole_admin' | 'operator';
+  widens: string[];
+  change_id?: string;
+  proposed_by?: string;
+}
+
 /** The events of a tenant's own stream. They are a stored format: add to them, and never change a meaning. */
 export interface AdminPayloads {
   tenant_created: Record<string, never>;
   /** `changes` are short lines such as `tool write_file changed`. */
-  config_changed: { version: number; digest: string; source: string; changes: string[] };
+  config_changed: { version: number; digest: string; source: string; changes: string[]; review?: Review };
+  /** `digest` is of the change's edits. */
+  change_proposed: { change_id: string; digest: string; changes: string[]; waits_for: 'admin' | 'operator' };
+  change_closed: { change_id: string; status: 'rejected' | 'withdrawn' };
   member_set: { user_id: string; email: string; roles: Role[]; groups: string[] };
   member_removed: { user_id: string; email: string };
   password_set: { user_id: string };

@@ -1,8 +1,10 @@
 import { digestOf } from '@/lib/core/hash';
 import type { Transaction } from '@/lib/db/database';
-import type { AdminEvent } from '@/lib/domain/admin-events';
+import type { AdminEvent, Review } from '@/lib/domain/admin-events';
 import type { Config } from '@/lib/domain/config/schema';
 import type { Definitions } from '@/lib/domain/policy/types';
+
+export type ConfigSource = 'apply' | 'console' | 'discovery';
 
 export interface StoredConfig {
   version: number;
@@ -14,7 +16,14 @@ export interface StoredConfig {
 export async function readConfig(tx: Transaction, tenant_id: string): Promise<StoredConfig | undefined> {
   const tenant = await tx.tenant.findUnique({ where: { id: tenant_id } });
   if (!tenant) return undefined;
-  const version = tenant.config_version;
+  return readConfigVersion(tx, tenant_id, tenant.config_version);
+}
+
+export async function readConfigVersion(
+  tx: Transaction,
+  tenant_id: string,
+  version: number,
+): Promise<StoredConfig> {
   if (version === 0) return emptyConfig(tenant_id);
   const row = await tx.configVersion.findUniqueOrThrow({
     where: { tenant_id_version: { tenant_id, version } },
@@ -39,7 +48,8 @@ export async function storeConfig(
     actor,
     now,
     changes,
-  }: { source: 'apply' | 'discovery'; actor: string; now: Date; changes: string[] },
+    review,
+  }: { source: ConfigSource; actor: string; now: Date; changes: string[]; review?: Review },
 ): Promise<AdminEvent> {
   const tenant_id = stored.config.tenant;
   const config = JSON.stringify(stored.config);
@@ -50,5 +60,5 @@ export async function storeConfig(
     data: { tenant_id, version, config, definitions, digest, source, actor, created_at: now },
   });
   await tx.tenant.update({ where: { id: tenant_id }, data: { config_version: version } });
-  return { event_type: 'config_changed', payload: { version, digest, source, changes } };
+  return { event_type: 'config_changed', payload: { version, digest, source, changes, review } };
 }

@@ -82,6 +82,7 @@ function decisionOf(moment: Moment, { payload }: RunEvent<'approval_vote'>): Dec
   return {
     kind,
     action_hash,
+    target_version: replacement?.payload.target_version,
     params: replacement ? moment.archive.blob<JsonObject>(replacement.payload.params_digest) : {},
   };
 }

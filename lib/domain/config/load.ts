@@ -17,7 +17,7 @@ export interface ConfigFile {
 }
 
 /** `tools.write_file.rules[0]`: entries of the three top lists go by their names. */
-function label(path: Path, root: unknown): string {
+export function label(path: Path, root: unknown): string {
   const [list, index] = path;
   const entries = isJsonObject(root) && typeof list === 'string' ? root[list] : undefined;
   const entry = Array.isArray(entries) && typeof index === 'number' ? entries[index] : undefined;
@@ -51,6 +51,11 @@ export function loadConfigFile(text: string, fileName: string): ConfigFile {
       })),
     );
 
+  return checkConfig(value, errorFor);
+}
+
+/** Expands a configuration that has been read, or throws what `errorFor` makes of its problems. */
+export function checkConfig(value: unknown, errorFor: ConfigFile['errorFor']): ConfigFile {
   const { data, problems: misshapen } = parseShape(configSchema, value);
   const tools = data?.tools ?? wellShapedTools(value);
   const problems = [

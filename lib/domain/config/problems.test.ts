@@ -162,12 +162,7 @@ describe('a slip elsewhere', () => {
       7,
       'no scheme',
     ],
-    [
-      'a quota that nothing enforces',
-      `${whole}contexts: [{name: c, quotas: {tokens: 5}}]`,
-      7,
-      'unknown key "tokens"',
-    ],
+    ['a misspelt quota', `${whole}contexts: [{name: c, quotas: {token: 5}}]`, 7, 'unknown key "token"'],
     [
       'a tool in no environment',
       'tenant: a\ntools: [{tool: t, executor: {kind: agent}}]\ncontexts: [{name: c, environment: prod}, {name: d}]',

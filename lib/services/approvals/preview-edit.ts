@@ -7,6 +7,7 @@ import { authorisePerson, type Staff } from '@/lib/domain/permissions';
 import type { CallDescription, Ground, LimitUse, TargetState } from '@/lib/domain/policy/types';
 import { checkVoter } from '@/lib/domain/run/ballot';
 import { Draft } from '@/lib/domain/run/draft';
+import { targetVersion } from '@/lib/domain/run/judge';
 import { approversNeeded, cardOf } from '@/lib/domain/run/open-call';
 import { judgeInstead } from '@/lib/domain/run/replacement';
 import type { Gate } from '@/lib/runtime/gate';
@@ -24,6 +25,7 @@ export type EditPreview =
       limits: LimitUse[];
       description?: CallDescription;
       target?: TargetState;
+      target_version?: string;
     }
   | { ok: false; code: CallCode; reason: string; issues: FieldIssue[] };
 
@@ -53,6 +55,7 @@ export async function previewEdit(
       limits,
       description,
       target,
+      target_version: targetVersion(draft, judgement),
     };
   });
 }

@@ -6,18 +6,25 @@ import type { Transaction } from '@/lib/db/database';
 import { serversInUse } from '@/lib/domain/config/definitions';
 import { loadConfigFile } from '@/lib/domain/config/load';
 import { planApply } from '@/lib/domain/config/plan-apply';
-import { policyWarnings } from '@/lib/domain/config/warnings';
+import { describeWidening, newPrograms } from '@/lib/domain/change/widenings';
 import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
 import { compilePolicy } from '@/lib/domain/policy/compile';
 import { changeTenant } from '@/lib/log/change-tenant';
-import { emptyConfig, readConfig, storeConfig } from '@/lib/log/config-versions';
 import { askServers } from '@/lib/runtime/ask-servers';
 import type { Gate } from '@/lib/runtime/gate';
+import { assess, type BacktestReport, runBacktest } from '@/lib/services/changes/assess';
+import { configInForce } from '@/lib/services/changes/load';
+import { submit, type Submitted } from '@/lib/services/changes/submit';
+import { checkConsoleChanges } from './console-changes';
 
 export const applyConfigInput = z.strictObject({
   text: z.string(),
   file_name: z.string().min(1).max(4096).default('configuration'),
   dry_run: z.boolean().default(false),
+  /** Overwrite what was changed in the console since the last `apply`. */
+  force: z.boolean().default(false),
+  /** Change nothing, and run recorded calls through the file. */
+  backtest: z.boolean().default(false),
 });
 
 export interface AppliedConfig {
@@ -28,11 +35,15 @@ export interface AppliedConfig {
   warnings: string[];
   /** A new version was stored. */
   applied: boolean;
+  /** The change waits for a second admin or the operator. */
+  waiting?: { change_id: string; waits_for: 'admin' | 'operator' };
+  widens: string[];
+  backtest?: BacktestReport;
 }
 
 export async function applyConfig(gate: Gate, who: Staff, input: unknown): Promise<AppliedConfig> {
   authorise(who, 'configure');
-  const { text, file_name, dry_run } = parseInput(applyConfigInput, input);
+  const { text, file_name, dry_run, force, backtest } = parseInput(applyConfigInput, input);
   const file = loadConfigFile(text, file_name);
   const { config } = file;
   const tenant = who.tenantId === NO_TENANT ? config.tenant : who.tenantId;
@@ -43,38 +54,49 @@ export async function applyConfig(gate: Gate, who: Staff, input: unknown): Promi
     );
   }
 
-  const { answered, silent } = await askServers(gate, tenant, serversInUse(config));
+  const seen = await configInForce(gate.db.prisma, tenant);
+  const barred = who.kind === 'operator' ? [] : newPrograms(seen.config, config).servers;
+  const toAsk = serversInUse(config).filter(({ name }) => !barred.includes(name));
+  const { answered, silent } = await askServers(gate, tenant, toAsk);
   const plan = async (tx: Transaction) => {
-    const before = (await readConfig(tx, tenant)) ?? emptyConfig(tenant);
-    return { version: before.version, ...planApply(before, file, answered), applied: false };
+    const current = await configInForce(tx, tenant);
+    const draft = { config, definitions: planApply(current, file, answered).definitions };
+    const assessment = assess(current, draft);
+    const fromConsole = await checkConsoleChanges(tx, current, draft, force || backtest);
+    // The file has caught up with the console. A version that says so lets a later file change those entries.
+    if (fromConsole && assessment.changes.length === 0)
+      assessment.changes.push('the console’s changes are now the file’s');
+    const submitted: Submitted = { status: 'preview', version: current.version };
+    return { current, draft, assessment, submitted };
   };
 
-  const actor = actorOf(who);
-  const { definitions, ...outcome } = dry_run
-    ? await plan(gate.db.prisma)
-    : await changeTenant(
-        gate,
-        { tenantId: tenant, actor, create: who.kind === 'operator' },
-        async (tx, now) => {
+  const change = { tenantId: tenant, actor: actorOf(who), create: who.kind === 'operator' };
+  const { current, draft, assessment, submitted } =
+    dry_run || backtest
+      ? await plan(gate.db.prisma)
+      : await changeTenant(gate, change, async (tx, now) => {
           const planned = await plan(tx);
-          const { definitions, changes } = planned;
-          if (changes.length === 0) return { events: [], value: planned };
-          const version = planned.version + 1;
-          const event = await storeConfig(
-            tx,
-            { version, config, definitions },
-            { source: 'apply', actor, now, changes },
-          );
-          return { events: [event], value: { ...planned, version, applied: true } };
-        },
-      );
+          const { events, value } = await submit(tx, { ...planned, who, source: 'apply', now });
+          return { events, value: { ...planned, submitted: value } };
+        });
 
-  const policy = compilePolicy(config, definitions);
+  const policy = compilePolicy(config, draft.definitions);
   const unreachable = silent.map(({ server: { name }, cause }) => {
     const effect = policy.undiscovered.includes(name)
       ? 'the tools that it has not defined are unavailable until it does'
       : 'its earlier definitions are kept';
     return `server ${name} did not answer, so ${effect}: ${cause}`;
   });
-  return { tenant, ...outcome, warnings: [...unreachable, ...policyWarnings(policy)] };
+  const { changes, warnings, widenings, waits_for } = assessment;
+  const { version, status, change_id } = submitted;
+  return {
+    tenant,
+    version,
+    changes,
+    warnings: [...unreachable, ...warnings],
+    applied: status === 'applied',
+    waiting: change_id && waits_for ? { change_id, waits_for } : undefined,
+    widens: widenings.map(describeWidening),
+    backtest: backtest ? await runBacktest(gate, current, draft) : undefined,
+  };
 }

@@ -143,6 +143,24 @@ CREATE TABLE "config_versions" (
     CONSTRAINT "config_versions_pkey" PRIMARY KEY ("tenant_id","version")
 );
 
+CREATE TABLE "config_changes" (
+    "tenant_id" TEXT COLLATE "C" NOT NULL,
+    "change_id" TEXT COLLATE "C" NOT NULL,
+    "status" TEXT NOT NULL,
+    "waits_for" TEXT NOT NULL,
+    "edits" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "reason" TEXT,
+    "proposer_id" TEXT COLLATE "C" NOT NULL,
+    "proposed_by" TEXT NOT NULL,
+    "proposed_at" TIMESTAMPTZ(3) NOT NULL,
+    "closed_by" TEXT,
+    "closed_at" TIMESTAMPTZ(3),
+    "version" INTEGER,
+
+    CONSTRAINT "config_changes_pkey" PRIMARY KEY ("tenant_id","change_id")
+);
+
 CREATE TABLE "autonomy" (
     "tenant_id" TEXT COLLATE "C" NOT NULL,
     "context" TEXT NOT NULL,
@@ -237,6 +255,7 @@ CREATE UNIQUE INDEX "runs_implicit_key_key" ON "runs"("implicit_key");
 CREATE INDEX "runs_tenant_id_started_at_run_id_idx" ON "runs"("tenant_id", "started_at", "run_id");
 
 CREATE INDEX "runs_tenant_id_root_run_id_idx" ON "runs"("tenant_id", "root_run_id");
+CREATE INDEX "config_changes_tenant_id_status_proposed_at_idx" ON "config_changes"("tenant_id", "status", "proposed_at");
 CREATE INDEX "runs_due_at_idx" ON "runs"("due_at");
 
 CREATE INDEX "steps_tenant_id_run_id_seq_idx" ON "steps"("tenant_id", "run_id", "seq");

@@ -1,0 +1,58 @@
+import { diffLines } from 'diff';
+import { stringify } from 'yaml';
+import { type GlobalOptions, Remote } from '@/lib/cli/remote';
+import { note, print, printTable } from '@/lib/cli/terminal';
+import { describeWidening } from '@/lib/domain/change/widenings';
+import type { ChangeUnderReview } from '@/lib/services/changes/get';
+import type { Change } from '@/lib/services/changes/load';
+import { printBacktest } from './backtest';
+
+export const WAITS_FOR = { admin: 'a second admin', operator: 'the operator' };
+
+const pathOf = (id: string) => `/changes/${encodeURIComponent(id)}`;
+
+export async function list(options: GlobalOptions): Promise<void> {
+  const { items } = await new Remote(options).send<{ items: Change[] }>(
+    'GET',
+    '/changes?status=waiting&limit=500',
+  );
+  printTable(
+    ['ID', 'BY', 'WAITS FOR', 'CHANGES'],
+    items.map(({ change_id, proposed_by, waits_for, diff }) => {
+      return [
+        change_id,
+        proposed_by,
+        WAITS_FOR[waits_for],
+        diff.map(({ kind, name }) => `${kind} ${name}`).join(', '),
+      ];
+    }),
+  );
+}
+
+export async function show(id: string, options: GlobalOptions): Promise<void> {
+  const change = await new Remote(options).send<ChangeUnderReview>('GET', pathOf(id));
+  print(
+    `${change.change_id}, ${change.status}, by ${change.proposed_by}${change.reason ? `: ${change.reason}` : ''}`,
+  );
+  for (const { kind, name, before, after } of change.diff) {
+    print(`${kind} ${name}`);
+    const [was, is] = [before, after].map((entry) => (entry ? stringify(entry, { lineWidth: 0 }) : ''));
+    for (const { added, removed, value } of diffLines(was ?? '', is ?? '')) {
+      for (const line of value.trimEnd().split('\n')) print(`${added ? '+' : removed ? '-' : ' '} ${line}`);
+    }
+  }
+  for (const widening of change.widenings ?? []) print(describeWidening(widening));
+  for (const name of change.programs ?? []) print(`${name} starts a program on the gate’s host`);
+  if (change.backtest) printBacktest(change.backtest);
+  if (change.obstacle) print(change.obstacle.message);
+}
+
+export async function confirm(id: string, options: GlobalOptions): Promise<void> {
+  const { version } = await new Remote(options).send<Change>('POST', `${pathOf(id)}/confirm`);
+  note(`Confirmed ${id}. Version ${version} is in force.`);
+}
+
+export async function reject(id: string, options: GlobalOptions): Promise<void> {
+  const { status } = await new Remote(options).send<Change>('POST', `${pathOf(id)}/reject`);
+  note(`${id} was ${status}.`);
+}

@@ -1,0 +1,73 @@
+import { GateError } from '@/lib/core/errors';
+import { id } from '@/lib/core/wire';
+import type { Transaction } from '@/lib/db/database';
+import type { ConfigChange } from '@/lib/db/generated/client';
+import type { Edit } from '@/lib/domain/change/edits';
+import type { Staff } from '@/lib/domain/permissions';
+import { emptyConfig, readConfig, type StoredConfig } from '@/lib/log/config-versions';
+
+export const CHANGE_STATUSES = ['waiting', 'applied', 'rejected', 'withdrawn'] as const;
+
+export type Change = ReturnType<typeof presentChange>;
+
+export function presentChange(row: ConfigChange) {
+  return {
+    change_id: row.change_id,
+    status: row.status as (typeof CHANGE_STATUSES)[number],
+    waits_for: row.waits_for as 'admin' | 'operator',
+    diff: JSON.parse(row.edits) as Edit[],
+    reason: row.reason ?? undefined,
+    proposed_by: row.proposed_by,
+    proposed_at: row.proposed_at.toISOString(),
+    closed_by: row.closed_by ?? undefined,
+    closed_at: row.closed_at?.toISOString(),
+    version: row.version ?? undefined,
+  };
+}
+
+export async function loadChange(
+  tx: Transaction,
+  { tenantId }: Staff,
+  changeId: unknown,
+): Promise<ConfigChange> {
+  const where = { tenant_id: tenantId, change_id: id.safeParse(changeId).data ?? '' };
+  const row = await tx.configChange.findFirst({ where });
+  if (!row) throw new GateError('not_found', 'There is no such change.');
+  return row;
+}
+
+export async function loadWaitingChange(
+  tx: Transaction,
+  who: Staff,
+  changeId: unknown,
+): Promise<ConfigChange> {
+  const row = await loadChange(tx, who, changeId);
+  if (row.status === 'waiting') return row;
+  throw new GateError('wrong_state', `This change was ${row.status} by ${row.closed_by}.`, {
+    closed_by: row.closed_by,
+  });
+}
+
+export function closeChange(
+  tx: Transaction,
+  row: ConfigChange,
+  who: Staff,
+  data: Pick<ConfigChange, 'status' | 'closed_at'> & { version?: number },
+) {
+  const { tenant_id, change_id } = row;
+  const closed_by = who.kind === 'person' ? who.email : 'the operator';
+  return tx.configChange.update({
+    where: { tenant_id_change_id: { tenant_id, change_id } },
+    data: { ...data, closed_by },
+  });
+}
+
+export async function configInForce(tx: Transaction, tenantId: string): Promise<StoredConfig> {
+  return (await readConfig(tx, tenantId)) ?? emptyConfig(tenantId);
+}
+
+export async function isSoleAdmin(tx: Transaction, who: Staff): Promise<boolean> {
+  if (who.kind !== 'person') return false;
+  const others = { tenant_id: who.tenantId, roles: { has: 'admin' }, user_id: { not: who.userId } };
+  return (await tx.membership.count({ where: others })) === 0;
+}

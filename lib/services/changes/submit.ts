@@ -1,0 +1,83 @@
+import { sha256 } from '@/lib/core/hash';
+import { newId } from '@/lib/core/ids';
+import type { Transaction } from '@/lib/db/database';
+import type { AdminEvent, Review } from '@/lib/domain/admin-events';
+import type { Setup } from '@/lib/domain/change/edits';
+import { describeWidening } from '@/lib/domain/change/widenings';
+import { actorOf, type Staff } from '@/lib/domain/permissions';
+import type { TenantChange } from '@/lib/log/change-tenant';
+import { type ConfigSource, storeConfig, type StoredConfig } from '@/lib/log/config-versions';
+import type { Assessment } from './assess';
+
+export interface Submitted {
+  status: 'applied' | 'waiting' | 'unchanged' | 'preview';
+  /** The version in force afterwards. */
+  version: number;
+  change_id?: string;
+}
+
+export interface Submission {
+  who: Staff;
+  current: StoredConfig;
+  draft: Setup;
+  assessment: Assessment;
+  source: ConfigSource;
+  reason?: string;
+  now: Date;
+}
+
+/** Inside `changeTenant`: stores the draft as the next version, or, if it needs another's word, as a change that waits. */
+export async function submit(tx: Transaction, submission: Submission): Promise<TenantChange<Submitted>> {
+  const { who, current, assessment, source, reason, now } = submission;
+  const { changes, waits_for, diff } = assessment;
+  if (changes.length === 0) return { events: [], value: { status: 'unchanged', version: current.version } };
+  if (!waits_for || who.kind === 'operator') {
+    const event = await storeDraft(tx, submission, waits_for && { by: 'operator' });
+    return { events: [event], value: { status: 'applied', version: current.version + 1 } };
+  }
+
+  const change_id = newId('chg');
+  const edits = JSON.stringify(diff);
+  const proposer = { proposer_id: who.userId, proposed_by: who.email, proposed_at: now };
+  await tx.configChange.create({
+    data: {
+      tenant_id: who.tenantId,
+      change_id,
+      status: 'waiting',
+      waits_for,
+      edits,
+      source,
+      reason,
+      ...proposer,
+    },
+  });
+  return {
+    events: [
+      { event_type: 'change_proposed', payload: { change_id, digest: sha256(edits), changes, waits_for } },
+    ],
+    value: { status: 'waiting', version: current.version, change_id },
+  };
+}
+
+export function storeDraft(
+  tx: Transaction,
+  submission: Submission,
+  review?: Omit<Review, 'widens'>,
+): Promise<AdminEvent> {
+  const { who, current, draft, assessment, source, now } = submission;
+  const widens = [
+    ...assessment.widenings.map(describeWidening),
+    ...assessment.programs.map((name) => `${name} starts a program`),
+  ];
+  return storeConfig(
+    tx,
+    { ...draft, version: current.version + 1 },
+    {
+      source,
+      actor: actorOf(who),
+      now,
+      changes: assessment.changes,
+      review: review && { ...review, widens },
+    },
+  );
+}
