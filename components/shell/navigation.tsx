@@ -2,7 +2,23 @@
 
 import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { Inbox, ListTree, type LucideIcon } from 'lucide-react';
+import {
+  Boxes,
+  FileSearch,
+  Gauge,
+  GitPullRequest,
+  Inbox,
+  KeyRound,
+  ListTree,
+  type LucideIcon,
+  MessageCircleQuestion,
+  OctagonX,
+  ScanSearch,
+  Server,
+  ShieldCheck,
+  Users,
+  Wrench,
+} from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
@@ -10,7 +26,22 @@ import { Notice } from '@/components/ui/notice';
 import { getJson, PENDING_COUNT_KEY, POLL_MS } from '@/lib/web/client';
 import type { Section } from '@/lib/web/navigation';
 
-const ICONS: Record<Section['name'], LucideIcon> = { inbox: Inbox, runs: ListTree };
+const ICONS: Record<Section['name'], LucideIcon> = {
+  inbox: Inbox,
+  runs: ListTree,
+  questions: MessageCircleQuestion,
+  spot_checks: ScanSearch,
+  audit: FileSearch,
+  proof: ShieldCheck,
+  tools: Wrench,
+  contexts: Boxes,
+  servers: Server,
+  credentials: KeyRound,
+  changes: GitPullRequest,
+  autonomy: Gauge,
+  stops: OctagonX,
+  people: Users,
+};
 
 /** Its poll is on every page, so it also finds a session that was revoked and a server that has gone. */
 export function Navigation({ sections, pending }: { sections: Section[]; pending: number }) {

@@ -1,5 +1,5 @@
 import { get_dmmf } from '@prisma/prisma-schema-wasm';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
 import { committedMigrations, migrate } from '@/lib/db/migrate';
 import { openScratchDatabase } from '../support/database';
@@ -7,7 +7,10 @@ import { openScratchDatabase } from '../support/database';
 const { pool, close } = await openScratchDatabase();
 afterAll(close);
 
-const prismaSchema = readFileSync('prisma/schema.prisma', 'utf8');
+const prismaSchema = readdirSync('prisma', { recursive: true })
+  .filter((file) => file.endsWith('.prisma'))
+  .map((file) => readFileSync(`prisma/${file}`, 'utf8'))
+  .join('\n');
 const { models, indexes } = JSON.parse(get_dmmf(JSON.stringify({ prismaSchema }))).datamodel;
 const tableOf = (name: string) => models.find((model) => model.name === name).dbName;
 const lines = async (sql: string) =>

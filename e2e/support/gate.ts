@@ -42,7 +42,7 @@ export async function startGate(options: NodeOptions = {}): Promise<TestGate> {
   const share = sharing(first);
 
   async function start(db: Database, nodeOptions: NodeOptions) {
-    const node = await startNode(db, nodeOptions);
+    const node = await startNode(db, store.dataDir, nodeOptions);
     nodes.push(node);
     return node;
   }
@@ -60,7 +60,7 @@ export async function startGate(options: NodeOptions = {}): Promise<TestGate> {
   return { ...(await start(onPostgres ? first : share(), options)), onPostgres, anotherNode, close };
 }
 
-async function startNode(db: Database, { dueWork = true }: NodeOptions): Promise<TestNode> {
+async function startNode(db: Database, dataDir: string, { dueWork = true }: NodeOptions): Promise<TestNode> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -68,7 +68,9 @@ async function startNode(db: Database, { dueWork = true }: NodeOptions): Promise
     db,
     pino({ level: process.env.TRISLUICE_LOG_LEVEL ?? 'error' }, process.stderr),
     url,
+    dataDir,
   );
+  await gate.vault.open();
   const operatorToken = randomHex(32);
 
   const api = createApi(gate, { operatorToken });

@@ -23,8 +23,8 @@ export interface ServeOptions {
   port?: number;
   host?: string;
   publicUrl?: string;
-  /** Runs before the first request is answered, and before the link that makes the first admin is considered. */
-  prepare?(gate: Gate): Promise<void>;
+  /** With `false`, a store with no admin prints no link that makes one. */
+  setupLink?: boolean;
 }
 
 export interface Serving {
@@ -53,7 +53,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     },
   );
   const url = localUrl(server.address);
-  const gate = createGate(db, logger, publicUrl ?? url);
+  const gate = createGate(db, logger, publicUrl ?? url, dataDir);
   const operatorToken = newSecret('operator');
 
   async function shutDown() {
@@ -67,9 +67,9 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   const releaseSignals = stopOnSignal(close, logger);
 
   try {
+    await gate.vault.open();
     const pages = await startConsole(gate, url);
-    await options.prepare?.(gate);
-    const setupLink = await createSetupLink(gate);
+    const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);
     writeServerFile(dataDir, { url, token: operatorToken });
     server.open(createRouter(gate, { operatorToken, onLoopback: isLoopback(server.address.address), pages }));
     startDueWork(gate);

@@ -28,11 +28,13 @@ export const ERROR_STATUS = {
   already_claimed: 409,
   not_claimable: 409,
   wrong_state: 409,
+  erased: 410,
   body_too_large: 413,
   invalid_config: 422,
   edit_blocked: 422,
   rate_limited: 429,
   internal: 500,
+  upstream_failed: 502,
   unavailable: 503,
 } as const;
 

@@ -52,6 +52,10 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 export const CALL_CODES = {
   tool_not_allowed: 'The context does not list the tool, or denies it.',
   tool_unavailable: 'The tool’s MCP server has not yet given its definition.',
+  tool_drifted: 'The tool’s MCP server changed its definition, and no admin has accepted that yet.',
+  credential_unavailable: 'The tool’s credential is not set, is revoked, or is not for this target.',
+  sandbox_unavailable: 'The host has no sandbox to run the command in.',
+  invalid_result: 'The result does not fit the tool’s output schema.',
   host_not_allowed: 'The context’s egress list does not hold the tool’s host.',
   invalid_params: 'The parameters do not fit the tool’s schema.',
   constraint_violated: 'A parameter breaks one of `param_constraints`.',

@@ -1,4 +1,8 @@
-import type { AutonomyLevel, Role } from '@/lib/core/vocabulary';
+import type { AutonomyLevel } from '@/lib/core/vocabulary';
+import type { CredentialPayloads } from './admin-events/credentials';
+import type { PeoplePayloads } from './admin-events/people';
+import type { ProofPayloads } from './admin-events/proof';
+import type { ServerPayloads } from './admin-events/servers';
 import type { Stop } from './run/authority';
 
 export const ADMIN_STREAM = 'admin';
@@ -12,20 +16,13 @@ export interface Review {
 }
 
 /** The events of a tenant's own stream. They are a stored format: add to them, and never change a meaning. */
-export interface AdminPayloads {
+export interface AdminPayloads extends PeoplePayloads, ProofPayloads, CredentialPayloads, ServerPayloads {
   tenant_created: Record<string, never>;
   /** `changes` are short lines such as `tool write_file changed`. */
   config_changed: { version: number; digest: string; source: string; changes: string[]; review?: Review };
   /** `digest` is of the change's edits. */
   change_proposed: { change_id: string; digest: string; changes: string[]; waits_for: 'admin' | 'operator' };
   change_closed: { change_id: string; status: 'rejected' | 'withdrawn' };
-  member_set: { user_id: string; email: string; roles: Role[]; groups: string[] };
-  member_removed: { user_id: string; email: string };
-  password_set: { user_id: string };
-  token_created: { token_id: string; user_id: string };
-  token_revoked: { token_id: string };
-  key_created: { key_id: string; context: string; agent: string; owner_user_id?: string };
-  key_revoked: { key_id: string };
   stop_set: Stop & { reason: string };
   stop_lifted: Stop;
   autonomy_changed: {

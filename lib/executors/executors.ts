@@ -7,6 +7,7 @@ import { inDoubt, type Job, notSent } from './job';
 import { callMcpTool } from './mcp-call';
 import { McpConnections } from './mcp-connections';
 import { listMcpTools } from './mcp-list';
+import type { Vault } from './vault';
 
 /** The only code that reaches a target. */
 export interface Executors {
@@ -17,7 +18,7 @@ export interface Executors {
   close(): Promise<void>;
 }
 
-export function createExecutors(logger: Logger): Executors {
+export function createExecutors(logger: Logger, _vault?: Vault): Executors {
   const http = new HttpTargets(logger);
   const mcp = new McpConnections(logger);
 

@@ -9,3 +9,8 @@ export function childEnvironment(): Record<string, string> {
   }
   return inherited;
 }
+
+/** The examples are the operator's own programs, and read a model's name and key from the environment. */
+export function exampleEnvironment(more: Record<string, string>): NodeJS.ProcessEnv {
+  return { ...process.env, ...more };
+}

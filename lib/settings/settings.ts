@@ -26,6 +26,8 @@ export interface Settings {
   databaseUrl?: string;
   /** An absolute path. */
   dataDir: string;
+  /** The demo keeps its sample data apart, unless a folder is named. */
+  demoDataDir: string;
   /** The server that commands talk to, if not the one that the data folder names. */
   url?: string;
   token?: string;
@@ -42,6 +44,7 @@ export function readSettings(environment: Record<string, string | undefined> = p
   return {
     databaseUrl: data.DATABASE_URL,
     dataDir: resolve(data.TRISLUICE_DATA ?? envPaths('trisluice', { suffix: '' }).data),
+    demoDataDir: resolve(data.TRISLUICE_DATA ?? envPaths('trisluice-demo', { suffix: '' }).data),
     url: data.TRISLUICE_URL,
     token: data.TRISLUICE_TOKEN,
     key: data.TRISLUICE_KEY,

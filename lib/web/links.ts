@@ -33,3 +33,12 @@ export function localLink(link: unknown): string {
   if (url.origin !== HERE || url.pathname.startsWith('//')) return '/';
   return url.pathname + url.search + url.hash;
 }
+
+/** The named parameters that an address gives a value, each once. */
+export function pickSearch<Name extends string>(
+  names: readonly Name[],
+  read: (name: Name) => string | string[] | null | undefined,
+): Partial<Record<Name, string>> {
+  const given = names.map((name) => [name, [read(name)].flat()[0]]).filter(([, value]) => value);
+  return Object.fromEntries(given) as Partial<Record<Name, string>>;
+}

@@ -11,7 +11,7 @@ const CONSOLE_INPUTS = ['app', 'components', 'public', 'next.config.js', 'postcs
 export async function generateClient() {
   install();
   await whenChanged(
-    { inputs: ['prisma/schema.prisma', 'package-lock.json'], output: 'lib/db/generated' },
+    { inputs: ['prisma/schema.prisma', 'prisma/models', 'package-lock.json'], output: 'lib/db/generated' },
     () => {
       say('Generating the database client');
       must('prisma', ['generate', '--no-hints']);

@@ -1,14 +1,28 @@
 import type { Route } from '@/lib/api/route';
 import { adminRoutes } from './admin';
 import { agentRoutes } from './agent';
+import { auditRoutes } from './audit';
 import { changeRoutes } from './changes';
+import { credentialRoutes } from './credentials';
+import { memberRoutes } from './members';
+import { oversightRoutes } from './oversight';
 import { peopleRoutes } from './people';
+import { proofRoutes } from './proof';
+import { registryRoutes } from './registry';
+import { serverRoutes } from './servers';
 import { stopRoutes } from './stops';
 
 export const routes: Route[] = [
   ...agentRoutes,
   ...peopleRoutes,
+  ...oversightRoutes,
+  ...proofRoutes,
+  ...auditRoutes,
   ...stopRoutes,
   ...changeRoutes,
+  ...registryRoutes,
+  ...serverRoutes,
+  ...credentialRoutes,
   ...adminRoutes,
+  ...memberRoutes,
 ];

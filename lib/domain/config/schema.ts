@@ -59,6 +59,8 @@ const contextSchema = z.strictObject({
     .prefault({}),
   /** For each key. */
   rate_limit: z.strictObject({ calls_per_minute: z.int().min(1).max(1e9) }).optional(),
+  /** Where the console posts a goal to start one of this context's agents, and a goal to offer. */
+  start: z.strictObject({ url: z.url({ protocol: /^https?$/ }), example: text.optional() }).optional(),
   self_approval: z.boolean().default(false),
   hold_seconds: z.number().min(0).max(LIMITS.waitSeconds).default(45),
   /** That many within the window lower an agent's level for a tool by one. 0 turns the cause off. */

@@ -78,6 +78,10 @@ const writtenTool = z.strictObject({
   input_schema: jsonObject.optional(),
   /** A number or a list is a short form. After loading, only a tool that awaits its server's schema has any. */
   param_constraints: z.record(text, z.union([constraint, z.number(), choices])).default({}),
+  /** Its result follows from its parameters alone, so a replay runs it again and compares. */
+  pure: z.boolean().optional(),
+  /** Names of fields, at any depth of the parameters and the result, that are masked for those who need not see them. */
+  sensitive: z.array(text).optional(),
   rules: z.array(rule).default([]),
   limits: z.array(limit).default([]),
   reference: expression.optional(),

@@ -1,0 +1,18 @@
+'use server';
+
+import { liftRejection } from '@/lib/services/calls/lift-rejection';
+import { resolveOperation } from '@/lib/services/operations/resolve';
+import { releaseKey } from '@/lib/services/runs/release-key';
+import { act } from '@/lib/web/act';
+
+export async function releaseKeyAction(runId: string) {
+  return act((gate, person) => releaseKey(gate, person, runId));
+}
+
+export async function liftRejectionAction(runId: string, stepId: string, input: unknown) {
+  return act((gate, person) => liftRejection(gate, person, runId, stepId, input));
+}
+
+export async function resolveOperationAction(operationId: string, input: unknown) {
+  return act(async (gate, person) => (await resolveOperation(gate, person, operationId, input)).status);
+}

@@ -1,0 +1,114 @@
+import { ChevronRight } from 'lucide-react';
+import { useTranslations } from 'next-intl';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { RunLength } from '@/components/runs/run-row';
+import { AgentText } from '@/components/ui/agent-text';
+import { CopyButton } from '@/components/ui/copy-button';
+import { Disclosure } from '@/components/ui/disclosure';
+import { JsonView } from '@/components/ui/json-view';
+import { StatusBadge } from '@/components/ui/status-badge';
+import { Time } from '@/components/ui/time';
+import type { TimelineHead } from '@/lib/domain/timeline/types';
+import { runLink, withSearch } from '@/lib/web/links';
+import { HeldKey } from './held-key';
+import { Ids } from './ids';
+import { FetchedOriginal } from './original';
+import { Part, Parts } from './part';
+
+function Fact({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <div className="min-w-0">
+      <dt className="text-muted text-xs">{label}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </div>
+  );
+}
+
+function Facts({ head: { run, brief, versions, calls_quota } }: { head: TimelineHead }) {
+  const t = useTranslations('timeline.head');
+  return (
+    <dl className="flex flex-wrap gap-x-8 gap-y-2">
+      <Fact label={t('context')}>
+        <Link href={withSearch('/runs', { context: run.context })} className="link">
+          {run.context}
+        </Link>{' '}
+        · {run.environment}
+      </Fact>
+      <Fact label={t('started')}>
+        <Time value={run.started_at} /> · <RunLength run={run} />
+      </Fact>
+      <Fact label={t('calls')}>
+        {calls_quota
+          ? t('ofQuota', { used: run.calls, quota: calls_quota })
+          : t('noQuota', { used: run.calls })}
+      </Fact>
+      <Fact label={t('versions')}>
+        Trisluice {versions.gate}
+        {versions.config !== undefined && ` · ${t('config', { version: versions.config })}`}
+        {Object.entries(versions.servers).map(([name, version]) => (
+          <AgentText key={name} text={` · ${name} ${String(version)}`} foldAt={80} />
+        ))}
+      </Fact>
+      {brief.on_behalf_of && (
+        <Fact label={t('onBehalfOf')}>
+          <AgentText text={brief.on_behalf_of} foldAt={80} />
+        </Fact>
+      )}
+      {run.parent_run_id && (
+        <Fact label={t('parent')}>
+          <Link href={runLink(run.parent_run_id)} className="link">
+            {run.parent_run_id}
+          </Link>
+        </Fact>
+      )}
+    </dl>
+  );
+}
+
+export function RunHead({ head }: { head: TimelineHead }) {
+  const t = useTranslations('timeline');
+  const { run, brief } = head;
+  return (
+    <div className="flex flex-col gap-3 px-4 pt-3 pb-1 md:px-6">
+      <div>
+        <div className="text-muted flex items-center gap-1 text-xs">
+          <Link href="/runs" className="hover:text-ink shrink-0 hover:underline">
+            {t('head.runs')}
+          </Link>
+          <ChevronRight aria-hidden className="size-3 shrink-0" />
+          <span className="min-w-0 font-mono wrap-anywhere">{run.run_id}</span>
+          <CopyButton value={run.run_id} what={t('ids.run_id')} />
+        </div>
+        <div className="flex flex-wrap items-center gap-x-3">
+          <h1 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{run.agent}</h1>
+          <StatusBadge status={run.status} />
+        </div>
+        {brief.goal && (
+          <p className="mt-1 max-w-4xl">
+            <span className="text-muted">{t('head.goal')} </span>
+            <AgentText text={brief.goal} foldAt={300} />
+          </p>
+        )}
+        {run.implicit && <p className="text-muted mt-1">{t('head.implicit')}</p>}
+      </div>
+      <Facts head={head} />
+      {head.held && <HeldKey runId={run.run_id} held={head.held} />}
+      <Disclosure summary={t(run.output_digest ? 'head.moreWithOutput' : 'head.more')}>
+        <Parts>
+          {run.output_digest && (
+            <Part label={t('head.output')}>
+              <FetchedOriginal runId={run.run_id} digest={run.output_digest} what={t('head.output')} />
+            </Part>
+          )}
+          {brief.env && (
+            <Part label={t('head.env')}>
+              <JsonView value={brief.env} />
+            </Part>
+          )}
+          <Ids ids={{ key_id: run.key_id, head_hash: head.head_hash }} />
+        </Parts>
+      </Disclosure>
+    </div>
+  );
+}

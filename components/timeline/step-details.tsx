@@ -1,0 +1,85 @@
+import { useTranslations } from 'next-intl';
+import { Disclosure } from '@/components/ui/disclosure';
+import { ErrorState } from '@/components/ui/error-state';
+import { Notice } from '@/components/ui/notice';
+import { SkeletonRows } from '@/components/ui/skeleton';
+import { Time } from '@/components/ui/time';
+import type { StepDetail, StepRow } from '@/lib/domain/timeline/types';
+import { CallParts } from './call-parts';
+import { EventSentence } from './event-sentence';
+import { Ids } from './ids';
+import { LiftRejection } from './lift-rejection';
+import { Part, Parts } from './part';
+import { useStepDetail } from './queries';
+import { QuestionParts } from './question-parts';
+import { RawEvent } from './raw-event';
+import { ResolveUnknown } from './resolve-unknown';
+
+function Record({ detail: { step, events } }: { detail: StepDetail }) {
+  const t = useTranslations('timeline');
+  const call = step.kind === 'call' ? step : undefined;
+  const ids = {
+    step_id: step.step_id,
+    action_hash: call?.action_hash,
+    approval_id: call?.approval?.approval_id,
+    operation_id: call?.dispatch?.operation_id,
+    registration_digest: call?.registration_digest,
+  };
+  return (
+    <Parts>
+      <Ids ids={ids} />
+      <Part label={t('views.raw')}>
+        <div className="flex flex-col gap-2">
+          {events.map((event) => (
+            <RawEvent key={event.seq} event={event} />
+          ))}
+        </div>
+      </Part>
+    </Parts>
+  );
+}
+
+function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
+  const t = useTranslations('timeline.step');
+  const { step, events, originals } = detail;
+  return (
+    <>
+      {step.kind === 'call' && step.status === 'unknown' && step.dispatch && (
+        <ResolveUnknown runId={runId} dispatch={step.dispatch} allowed={detail.may_resolve} />
+      )}
+      {detail.may_lift && <LiftRejection runId={runId} stepId={step.step_id} />}
+      {step.kind === 'call' && step.executor === 'agent' && <Notice>{t('cooperation')}</Notice>}
+      <Parts>
+        <Part label={t('events')}>
+          <ol className="flex flex-col gap-1">
+            {events.map((event) => (
+              <li key={event.seq} className="flex gap-3">
+                <Time value={event.ts} format="time" className="text-muted w-14 shrink-0 text-xs/5" />
+                <EventSentence event={event} originals={originals} />
+              </li>
+            ))}
+          </ol>
+        </Part>
+        {step.kind === 'call' ? (
+          <CallParts runId={runId} step={step} originals={originals} />
+        ) : (
+          <QuestionParts step={step} originals={originals} />
+        )}
+      </Parts>
+      <Disclosure summary={t('record')}>
+        <Record detail={detail} />
+      </Disclosure>
+    </>
+  );
+}
+
+export function StepDetails({ runId, row }: { runId: string; row: StepRow }) {
+  const { data, error, refetch } = useStepDetail(runId, row);
+  return (
+    <div className="flex flex-col gap-3 px-4 pt-2 pb-4 md:pr-6 md:pl-11.5">
+      {error && <ErrorState error={error} onRetry={refetch} />}
+      {data && <Details runId={runId} detail={data} />}
+      {!data && !error && <SkeletonRows rows={3} />}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+import { useTranslations } from 'next-intl';
+import { AgentText } from '@/components/ui/agent-text';
+import { RiskBadge } from '@/components/ui/risk-badge';
+import type { VerdictBlob } from '@/lib/domain/run/blobs';
+import type { CallStep } from '@/lib/domain/run/state';
+
+/** What the verdict rested on. A verdict in which nothing but the risk level spoke has no blob. */
+export function Verdict({ step, verdict }: { step: CallStep; verdict?: VerdictBlob }) {
+  const t = useTranslations('timeline.verdict');
+  return (
+    <ul className="flex flex-col gap-1 wrap-anywhere">
+      <li className="flex flex-wrap items-center gap-x-2">
+        <RiskBadge risk={step.risk_level} />
+        <span className="text-muted">
+          {t(step.registration_digest ? 'registered' : 'unregistered', { version: step.config_version })}
+        </span>
+      </li>
+      {verdict?.grounds.map(({ source, then, approvers = 1, text, when }, index) => (
+        <li key={index}>
+          {t(`sources.${source}`)}
+          {t(`then.${then}`, { count: approvers })}
+          {source === 'rule' && when && (
+            <p className="text-muted">
+              {!text.includes(when) && `${text} `}
+              <code className="bg-sunken rounded px-1 text-xs">{when}</code>
+            </p>
+          )}
+        </li>
+      ))}
+      {verdict?.limits.map(({ index, sum, per, used, amount, max, window_minutes }) => (
+        <li key={`limit ${index}`} className="text-muted">
+          {t('limit', { used, amount, max, minutes: window_minutes })}{' '}
+          <AgentText text={per === undefined ? sum : `${sum} / ${JSON.stringify(per)}`} mono />
+        </li>
+      ))}
+      {step.spot_check && <li>{t(`spotCheck.${step.spot_check}`)}</li>}
+    </ul>
+  );
+}

@@ -1,0 +1,16 @@
+import { InvalidArgumentError } from 'commander';
+
+export function port(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+// An unset shell variable must not mean the working folder, the only tenant or every interface.
+export function notEmpty(value: string): string {
+  if (value) return value;
+  throw new InvalidArgumentError('It must not be empty.');
+}
+
+export function commaList(value: string, earlier: string[] = []): string[] {
+  return [...earlier, ...value.split(',').map((item) => item.trim())].filter(Boolean);
+}

@@ -1,0 +1,33 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { exampleEnvironment } from '@/lib/settings/child-environment';
+import { packagePath } from '@/lib/settings/package-path';
+import { readSettings } from '@/lib/settings/settings';
+import { serve, type ServeOptions } from './serve';
+
+/** The server, with the examples beside it in a process of their own: they have the public interfaces and no more. */
+export async function demo(options: ServeOptions): Promise<void> {
+  const data = resolve(options.data ?? readSettings().demoDataDir);
+  const { gate, url, operatorToken, close } = await serve({ ...options, data, setupLink: false });
+  const examples = spawn(
+    process.execPath,
+    ['--import', import.meta.resolve('tsx'), packagePath('examples/demo/main.ts')],
+    {
+      env: exampleEnvironment({
+        TRISLUICE_URL: url,
+        TRISLUICE_PUBLIC_URL: gate.publicUrl,
+        TRISLUICE_TOKEN: operatorToken,
+        TRISLUICE_DATA: data,
+      }),
+      // The examples end when their input does, so they never outlive this process, however it ends.
+      stdio: ['pipe', 'inherit', 'inherit'],
+    },
+  );
+  examples.unref();
+  (examples.stdin as NodeJS.WritableStream as import('node:net').Socket).unref();
+  const [code] = (await once(examples, 'exit')) as [number | null];
+  if (!code) return;
+  await close();
+  throw new Error('The examples could not run.');
+}

@@ -1,0 +1,3 @@
+export interface CredentialPayloads {
+  credential_revoked: { name: string };
+}

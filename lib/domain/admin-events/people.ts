@@ -1,0 +1,11 @@
+import type { Role } from '@/lib/core/vocabulary';
+
+export interface PeoplePayloads {
+  member_set: { user_id: string; email: string; roles: Role[]; groups: string[] };
+  member_removed: { user_id: string; email: string };
+  password_set: { user_id: string };
+  token_created: { token_id: string; user_id: string };
+  token_revoked: { token_id: string };
+  key_created: { key_id: string; context: string; agent: string; owner_user_id?: string };
+  key_revoked: { key_id: string };
+}

@@ -1,0 +1,3 @@
+export interface ProofPayloads {
+  blob_erased: { stream_id: string; digest: string; reason: string };
+}

@@ -1,0 +1,3 @@
+export interface ServerPayloads {
+  drift_found: { server: string; tools: string[] };
+}

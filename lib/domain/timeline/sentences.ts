@@ -1,0 +1,62 @@
+import type { CallCode } from '@/lib/core/vocabulary';
+import type { RunEvent } from '@/lib/domain/run/events';
+
+/** Names one sentence of the console's catalogue. */
+function keyOf(event: RunEvent) {
+  switch (event.event_type) {
+    case 'run_finished':
+      return `run_finished.${event.payload.status}` as const;
+    case 'tool_call':
+      if (event.payload.replaces && event.payload.policy_decision !== 'deny') return 'tool_call.replacement';
+      if (event.payload.dispatch)
+        return event.payload.executor === 'agent' ? 'tool_call.claimed' : 'tool_call.sent';
+      return `tool_call.${event.payload.policy_decision}` as const;
+    case 'approval_vote':
+      return `approval_vote.${event.payload.kind}` as const;
+    case 'call_rejected':
+      return `call_rejected.${event.payload.then}` as const;
+    case 'call_dispatched':
+      return event.actor.startsWith('agent:') ? 'call_dispatched.claimed' : 'call_dispatched.sent';
+    case 'call_outcome':
+      return `call_outcome.${event.payload.status}` as const;
+    case 'late_answer':
+      return event.payload.contradicts ? 'late_answer.contradicts' : 'late_answer.kept';
+    case 'call_resolved':
+      return `call_resolved.${event.payload.outcome}` as const;
+    case 'spot_check_reviewed':
+      return `spot_check_reviewed.${event.payload.verdict}` as const;
+    case 'question_closed':
+      return `question_closed.${event.payload.status}` as const;
+    default:
+      return event.event_type;
+  }
+}
+
+export interface Sentence {
+  key: ReturnType<typeof keyOf>;
+  /** The actor's name, without its kind. */
+  who: string;
+  tool: string;
+  approvers: number;
+  /** What follows the sentence: why the call stopped, and the words that were given for it. */
+  code?: CallCode;
+  http_status?: number;
+  reason_digest?: string;
+}
+
+export function sentenceOf(event: RunEvent): Sentence {
+  const { tool, approvers_required, code, http_status, reason_digest } = event.payload as Partial<
+    Sentence & { approvers_required: number }
+  >;
+  // A rejection's own vote has already said who rejected, and why.
+  const cause = event.event_type === 'call_rejected' ? {} : { code, reason_digest };
+  const who = event.actor.replace(/^(agent|user):/, '');
+  return {
+    key: keyOf(event),
+    who,
+    tool: tool ?? '',
+    approvers: approvers_required ?? 0,
+    http_status,
+    ...cause,
+  };
+}

@@ -1,0 +1,31 @@
+import { can, type Staff } from '@/lib/domain/permissions';
+import type { BriefBlob } from '@/lib/domain/run/blobs';
+import type { TimelineHead } from '@/lib/domain/timeline/types';
+import { versionsOf } from '@/lib/domain/timeline/versions';
+import { readEvents, readRunBlobs } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { authoriseRun } from '@/lib/services/runs/access';
+
+const RECENT_EVENTS = 100;
+
+/** It is polled, so its cost does not follow the length of the run. */
+export async function getTimelineHead(gate: Gate, who: Staff, runId: unknown): Promise<TimelineHead> {
+  const { ref, run: state } = await authoriseRun(gate, who, runId);
+  const { open, rejected, ...run } = state;
+  const [blobs, recent, { policy }] = await Promise.all([
+    readRunBlobs(gate.db, ref, [run.brief_digest]),
+    readEvents(gate.db, ref, { afterSeq: run.seq - RECENT_EVENTS, toSeq: run.seq, limit: RECENT_EVENTS }),
+    gate.authorities.current(who.tenantId),
+  ]);
+  const until = run.key_held_until;
+  const isHeld = until !== undefined && Date.parse(until) > gate.clock.now();
+  return {
+    run,
+    brief: blobs.get<BriefBlob>(run.brief_digest) ?? {},
+    open_steps: open.length,
+    calls_quota: policy.contexts.get(run.context)?.spec.quotas.calls,
+    versions: versionsOf(recent),
+    head_hash: recent.at(-1)?.hash ?? '',
+    held: isHeld ? { until, may_release: can(who, 'operate') } : undefined,
+  };
+}
