@@ -39,7 +39,7 @@ export function SetupForm({ token, tenants, passwordChars }: SetupFormProps) {
     (_, form) => setUp(token, fieldsOf(form)),
     undefined,
   );
-  const { typed = { tenant: tenants[0] }, error } = attempt ?? {};
+  const { typed, error }: Attempt = attempt ?? { typed: { tenant: tenants[0] ?? '' } };
   const issues = (isGateError(error) && error.details.issues) || [];
   const problem = (name: 'tenant' | 'email' | 'password') =>
     issues.some(({ path }) => path[0] === name) && t(`setup.invalid.${name}`, passwordChars);
