@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 
 const NOT_FOR = { embedded: ['**/server-store.test.ts'], postgres: ['**/embedded-store.test.ts'] };
 
+const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
 const integration = (name: 'embedded' | 'postgres') => ({
   extends: true as const,
   test: {
@@ -14,7 +16,9 @@ const integration = (name: 'embedded' | 'postgres') => ({
 });
 
 export default defineConfig({
-  resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
+  resolve: {
+    alias: { '@': at('.'), 'trisluice/sdk': at('lib/sdk/index.ts'), 'trisluice/ai': at('lib/sdk/ai.ts') },
+  },
   test: {
     // These only end a test that hangs. They are long so that a busy machine fails nothing.
     testTimeout: 120_000,

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { exampleEnvironment } from '@/lib/settings/child-environment';
 import { packagePath } from '@/lib/settings/package-path';
@@ -10,22 +11,18 @@ import { serve, type ServeOptions } from './serve';
 export async function demo(options: ServeOptions): Promise<void> {
   const data = resolve(options.data ?? readSettings().demoDataDir);
   const { gate, url, operatorToken, close } = await serve({ ...options, data, setupLink: false });
-  const examples = spawn(
-    process.execPath,
-    ['--import', import.meta.resolve('tsx'), packagePath('examples/demo/main.ts')],
-    {
-      env: exampleEnvironment({
-        TRISLUICE_URL: url,
-        TRISLUICE_PUBLIC_URL: gate.publicUrl,
-        TRISLUICE_TOKEN: operatorToken,
-        TRISLUICE_DATA: data,
-      }),
-      // The examples end when their input does, so they never outlive this process, however it ends.
-      stdio: ['pipe', 'inherit', 'inherit'],
-    },
-  );
+  const examples = spawn(process.execPath, [packagePath('dist/examples/demo/main.js')], {
+    env: exampleEnvironment({
+      TRISLUICE_URL: url,
+      TRISLUICE_PUBLIC_URL: gate.publicUrl,
+      TRISLUICE_TOKEN: operatorToken,
+      TRISLUICE_DATA: data,
+    }),
+    // The examples end when their input does, so they never outlive this process, however it ends.
+    stdio: ['pipe', 'inherit', 'inherit'],
+  });
   examples.unref();
-  (examples.stdin as NodeJS.WritableStream as import('node:net').Socket).unref();
+  (examples.stdin as Socket).unref();
   const [code] = (await once(examples, 'exit')) as [number | null];
   if (!code) return;
   await close();

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildExamples } from './build-examples.js';
 import { buildSdk } from './build-sdk.js';
 import { install } from './install.js';
 import { must, ROOT, say } from './run.js';
@@ -22,6 +23,7 @@ export async function generateClient() {
 export async function buildCli() {
   await generateClient();
   await buildSdk();
+  await buildExamples();
   await whenChanged(
     { inputs: [...SHARED_INPUTS, 'scripts/support/build-steps.js'], output: 'dist' },
     async () => {
