@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import type { Outcome } from '@/lib/core/outcome';
 import type { Server } from '@/lib/domain/config/schema';
+import { credentialsOf } from '@/lib/domain/credentials/references';
 import type { Definitions } from '@/lib/domain/policy/types';
 import { HttpTargets } from './http';
 import { inDoubt, type Job, notSent } from './job';
@@ -24,11 +25,15 @@ export function createExecutors(logger: Logger, _vault?: Vault): Executors {
 
   async function execute(job: Job): Promise<Outcome> {
     const { executor } = job.tool.spec;
+    if (credentialsOf(job.tool.server ?? executor).length > 0)
+      return notSent('credential_unavailable', 'The tool’s credential is not set.');
     switch (executor.kind) {
       case 'http':
         return http.execute(job, executor);
       case 'mcp':
         return callMcpTool(mcp, job, executor);
+      case 'command':
+        return notSent('sandbox_unavailable', 'This host has no sandbox to run the command in.');
       case 'agent':
         return notSent('tool_unavailable', 'This tool is run by the agent, not by the gate.');
     }

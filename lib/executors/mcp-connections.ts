@@ -73,8 +73,8 @@ export class McpConnections {
     const logger = this.logger.child({ tenant: tenantId, server: server.name });
     const transport =
       'command' in server
-        ? new ChildTransport(server.command, server.env, logger)
-        : new HttpTransport(server.url, server.headers, this.dispatcher);
+        ? new ChildTransport(server.command, server.env as Record<string, string>, logger)
+        : new HttpTransport(server.url, server.headers as Record<string, string>, this.dispatcher);
     const client = new Client(
       { name: 'trisluice', version: APP_VERSION },
       {

@@ -67,8 +67,10 @@ function checkContext(
     // Denying what is not registered does no harm, unless it is a slip for something that is.
     ...each('denied_tools', denied_tools, (name) => Boolean(nearest(name, tools))),
     ...exemptions.flatMap(({ tool }, at) => missing(['exemptions', at, 'tool'], 'tool', tool, tools)),
-    ...network_egress.allow.flatMap((entry, at) =>
-      parseEgressEntry(entry) ? [] : [{ path: ['network_egress', 'allow', at], message }],
+    ...(['allow', 'allow_private'] as const).flatMap((list) =>
+      (network_egress[list] ?? []).flatMap((entry, at) =>
+        parseEgressEntry(entry) ? [] : [{ path: ['network_egress', list, at], message }],
+      ),
     ),
   ];
 }

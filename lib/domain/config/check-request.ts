@@ -1,7 +1,8 @@
+import { bearerCredential } from '@/lib/domain/credentials/references';
 import { URL_HOLE } from '@/lib/domain/policy/url-holes';
 import { checkTemplate } from './check-expression';
 import { within, type Problem } from './problems';
-import type { HttpExecutor } from './schema';
+import type { HttpExecutor, NamedValues } from './schema';
 
 const GATE_HEADERS = ['connection', 'content-length', 'host', 'idempotency-key', 'transfer-encoding'];
 
@@ -15,7 +16,7 @@ function urlFault(url: string): string | undefined {
 }
 
 /** The address and headers of an http executor or of a server. */
-export function checkAddress({ url, headers }: { url: string; headers: Record<string, string> }): Problem[] {
+export function checkAddress({ url, headers }: { url: string; headers: NamedValues }): Problem[] {
   const fault = urlFault(url);
   const reserved = Object.keys(headers).filter((header) => GATE_HEADERS.includes(header.toLowerCase()));
   return [
@@ -26,9 +27,15 @@ export function checkAddress({ url, headers }: { url: string; headers: Record<st
 
 export function checkRequest(executor: HttpExecutor, variables: readonly string[]): Problem[] {
   const { method, headers, body } = executor;
+  const templates = Object.entries(headers).filter(([, value]) => typeof value === 'string');
+  const taken =
+    bearerCredential(executor) && Object.keys(headers).find((name) => /^authorization$/i.test(name));
   return [
     ...checkAddress(executor),
-    ...within(['headers'], checkTemplate(headers, variables)),
+    ...within(['headers'], checkTemplate(Object.fromEntries(templates), variables)),
+    ...(taken
+      ? [{ path: ['headers', taken], message: 'is where "credential" goes; remove one of the two' }]
+      : []),
     ...within(['body'], checkTemplate(body, variables)),
     ...(method === 'GET' && body !== undefined
       ? [{ path: ['body'], message: 'a GET request has no body' }]

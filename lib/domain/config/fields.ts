@@ -35,10 +35,28 @@ export const expressions = z.record(text, expression);
 export const json = z.custom<Json>();
 export const jsonObject = z.record(z.string(), json) satisfies z.ZodType<JsonObject>;
 
+const line = z.string().regex(/^[^\r\n]*$/, 'a header holds one line');
+
+/** Stands for a stored secret, which the executor puts in its place, after `prefix`. */
+const credentialRef = z.strictObject({ credential: name, prefix: line.optional() });
+export type CredentialRef = z.output<typeof credentialRef>;
+
+export const variables = z.record(
+  z.string().regex(/^[^=]+$/, 'is not a variable name'),
+  z.union([z.string(), credentialRef]),
+);
+
+export const argumentVector = z
+  .array(z.string())
+  .refine((words) => Boolean(words[0]), 'must start with a program');
+
 export const headers = z.record(
   z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, 'is not a header name'),
-  z.string().regex(/^[^\r\n]*$/, 'a header holds one line'),
+  z.union([line, credentialRef]),
 );
+
+/** Headers, or a program's environment. */
+export type NamedValues = Record<string, string | CredentialRef>;
 
 /** One of `values`, in any letter case. */
 export function choice<const Values extends readonly [string, ...string[]]>(values: Values) {

@@ -85,7 +85,12 @@ describe('a slip on line 6, in a tool', () => {
   ])('%s', (line, cause) => expectOne(`${HEAD}    ${line}\n${SCHEMA}${AGENT}`, 6, cause));
 
   it.each([
-    ['{kind: command}', 'must be one of http, mcp, agent, not "command"'],
+    ['{kind: shell}', 'must be one of http, mcp, command, agent, not "shell"'],
+    ['{kind: command, command: ["{{params.program}}"]}', 'the program takes no hole'],
+    ['{kind: command, command: [sh, -ec, "ls {{params.path}}"]}', 'a shell would run this hole as code'],
+    ['{kind: command, command: [ls, "{{param.path}}"]}', 'did you mean "params"'],
+    ['{kind: command, command: [ls], read_paths: [/proc/1]}', 'must not be /, or in /proc'],
+    ['{kind: command, command: [ls], write_paths: [/srv/../etc]}', 'must not hold'],
     ['{kind: mcp, server: files}', 'there is no server "files"'],
     ['{kind: http, url: "https://{zone}.erp.test/"}', 'hole in its host'],
     ['{kind: http, url: "https://erp.test{zone}"}', 'hole in its host'],
@@ -93,7 +98,11 @@ describe('a slip on line 6, in a tool', () => {
     ['{kind: http, url: "erp.test/x"}', 'must start with http://'],
     ['{kind: http, url: "https://erp.test/{{zone}}"}', 'a hole here is {NAME}'],
     ['{kind: http, url: "https://erp.test/{zome}"}', 'did you mean "zone"?'],
-    ['{kind: http, url: "https://erp.test/", credential: erp}', 'unknown key "credential"'],
+    [
+      '{kind: http, url: "https://erp.test/", credential: erp, headers: {authorization: x}}',
+      'remove one of the two',
+    ],
+    ['{kind: http, url: "https://erp.test/", credentials: erp}', 'did you mean "credential"'],
     ['{kind: http, url: "https://erp.test/", headers: {Idempotency-Key: x}}', 'is set by the gate'],
     ['{kind: http, url: "https://erp.test/", headers: {"a b": x}}', 'is not a header name'],
     [

@@ -1,24 +1,34 @@
 import { z } from 'zod';
 import { LIMITS } from '@/lib/core/limits';
 import { TOOL_ACTIONS } from '@/lib/core/vocabulary';
-import { choice, environments, instant, toolName, headers, minutes, name, text } from './fields';
+import {
+  argumentVector,
+  choice,
+  environments,
+  instant,
+  toolName,
+  headers,
+  minutes,
+  name,
+  type NamedValues,
+  text,
+  variables,
+} from './fields';
 import { toolSchema } from './tool-schema';
 
-export type { AgentExecutor, Executor, HttpExecutor, McpExecutor } from './executor-schema';
+export type { AgentExecutor, CommandExecutor, Executor, HttpExecutor, McpExecutor } from './executor-schema';
+export type { CredentialRef, NamedValues } from './fields';
 export type { Constraint, Tool } from './tool-schema';
 
 export type Server = { name: string; environments?: string[] } & (
-  { command: string[]; env: Record<string, string> } | { url: string; headers: Record<string, string> }
+  { command: string[]; env: NamedValues } | { url: string; headers: NamedValues }
 );
 
 const serverSchema = z
   .strictObject({
     name,
-    command: z
-      .array(z.string())
-      .refine((words) => Boolean(words[0]), 'must start with a program')
-      .optional(),
-    env: z.record(z.string().regex(/^[^=]+$/, 'is not a variable name'), z.string()).optional(),
+    command: argumentVector.optional(),
+    env: variables.optional(),
     url: text.optional(),
     headers: headers.optional(),
     environments,
@@ -48,7 +58,13 @@ const contextSchema = z.strictObject({
   exemptions: z.array(z.strictObject({ tool: toolName, reason: text, until: instant })).optional(),
   /** Until then, a call that would wait for a person runs at once, and the log says what it would have needed. */
   record_mode_until: instant.optional(),
-  network_egress: z.strictObject({ allow: z.array(text).default([]) }).prefault({}),
+  network_egress: z
+    .strictObject({
+      allow: z.array(text).default([]),
+      /** Which of the allowed names may resolve to a private or loopback address. */
+      allow_private: z.array(text).optional(),
+    })
+    .prefault({}),
   quotas: z
     .strictObject({
       calls: quota,

@@ -7,7 +7,7 @@ import type { Stop } from './authority';
  * A `*_digest` names a blob of the same run; `blobs.ts` has their shapes. Times are ISO 8601 in UTC.
  */
 
-export type ExecutorKind = 'http' | 'mcp' | 'agent';
+export type ExecutorKind = 'http' | 'mcp' | 'command' | 'agent';
 export type AfterRejection = 'replan' | 'terminate';
 
 export interface StepRef {

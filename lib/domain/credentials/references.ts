@@ -1,0 +1,17 @@
+import type { Executor, HttpExecutor, NamedValues, Server } from '@/lib/domain/config/schema';
+
+function namedIn(values: NamedValues): string[] {
+  return Object.values(values).flatMap((value) => (typeof value === 'string' ? [] : value.credential));
+}
+
+/** The credential that goes as `Authorization: Bearer`, because no header names it. */
+export function bearerCredential({ credential, headers }: HttpExecutor): string | undefined {
+  return credential !== undefined && namedIn(headers).includes(credential) ? undefined : credential;
+}
+
+/** The names of the credentials that an executor or a server is given. */
+export function credentialsOf(holder: Executor | Server): string[] {
+  const values = 'headers' in holder ? holder.headers : 'env' in holder ? holder.env : {};
+  const bearer = 'credential' in holder ? (holder.credential ?? []) : [];
+  return [...new Set(namedIn(values).concat(bearer))];
+}
