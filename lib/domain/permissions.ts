@@ -41,6 +41,8 @@ const GRANTS = {
   /** Turn a stop switch on. Lifting one is configuring. */
   stop: ['approver', 'admin', 'operator'],
   audit: ['auditor', 'admin', 'operator'],
+  /** Read the fields that tools mark as sensitive. The operator holds the store itself. */
+  read_sensitive: ['auditor', 'operator'],
   read_config: ['auditor', 'admin', 'operator'],
   configure: ['admin', 'operator'],
 } as const satisfies Record<string, (Role | 'operator')[]>;

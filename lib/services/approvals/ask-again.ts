@@ -16,5 +16,5 @@ export async function askAgain(gate: Gate, who: Staff, approvalId: string): Prom
     person,
     step_id,
   });
-  return presentApproval(gate, who.tenantId, { run: draft.run, step: heldStep(draft, stepId) });
+  return presentApproval(gate, who, { run: draft.run, step: heldStep(draft, stepId) });
 }

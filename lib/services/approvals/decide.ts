@@ -24,5 +24,5 @@ export async function decideApproval(
     step_id,
     decision,
   });
-  return presentApproval(gate, who.tenantId, { run: draft.run, step: heldStep(draft, stepId) });
+  return presentApproval(gate, who, { run: draft.run, step: heldStep(draft, stepId) });
 }

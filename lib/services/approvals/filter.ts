@@ -4,6 +4,7 @@ import { searchText } from '@/lib/core/wire';
 import type { Prisma } from '@/lib/db/generated/client';
 import { can, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
+import { marksFor } from '@/lib/services/masking/marks';
 
 export const ApprovalFilter = z.object({
   status: z.enum([...APPROVAL_STATUSES, 'decided']).optional(),
@@ -25,9 +26,7 @@ export async function approvalsWhere(
 ): Promise<Prisma.ApprovalWhereInput> {
   const { status, mine, q, tool, agent, run_id, risk_level, environment } = filter;
   const words = q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-  const conditions: Prisma.ApprovalWhereInput[] = words.map((word) => ({
-    search_text: { contains: word.replace(/[\\%_]/g, '\\$&') },
-  }));
+  const conditions = words.length > 0 ? await matching(gate, who, words) : [];
   if (status === 'pending') conditions.push({ status, expires_at: { gt: new Date(gate.clock.now()) } });
   else if (status) conditions.push(status === 'decided' ? { closed_at: { not: null } } : { status });
   if (mine)
@@ -40,6 +39,28 @@ export async function approvalsWhere(
     conditions.push({ context: { in: contexts.map((context) => context.name) } });
   }
   return { tenant_id: who.tenantId, tool, agent, run_id, risk_level, AND: conditions };
+}
+
+/** A search would spell out a masked value letter by letter, so a masked request is found by its names alone. */
+async function matching(gate: Gate, who: Staff, words: string[]): Promise<Prisma.ApprovalWhereInput[]> {
+  const masked = (await marksFor(gate, who))
+    .tools()
+    .map(({ tool, until }) => ({ tool, requested_at: { lt: until } }));
+  const readable: Prisma.ApprovalWhereInput = {
+    OR: [
+      { NOT: { OR: masked } },
+      { status: 'pending', expires_at: { gt: new Date(gate.clock.now()) }, ...waitingFor(who) },
+      ...(can(who, 'decide') ? [{ decisions: { some: { user_id: userOf(who) } } }] : []),
+    ],
+  };
+  return words.map((word) => {
+    const contains = word.replace(/[\\%_]/g, '\\$&');
+    if (masked.length === 0) return { search_text: { contains } };
+    const name = { contains, mode: 'insensitive' } as const;
+    return {
+      OR: [{ search_text: { contains }, ...readable }, { tool: name }, { agent: name }, { run_id: name }],
+    };
+  });
 }
 
 function userOf(who: Staff): string {

@@ -5,5 +5,5 @@ import { loadApproval } from './load';
 import { presentApproval } from './present';
 
 export async function getApproval(gate: Gate, who: Staff, approvalId: string): Promise<Approval> {
-  return presentApproval(gate, who.tenantId, await loadApproval(gate, who, approvalId));
+  return presentApproval(gate, who, await loadApproval(gate, who, approvalId));
 }

@@ -48,5 +48,5 @@ export async function listHeld(gate: Gate, who: Staff, input: unknown): Promise<
 
 export async function listApprovals(gate: Gate, who: Staff, input: unknown): Promise<List<Approval>> {
   const page = await listHeld(gate, who, input);
-  return { ...page, items: await presentApprovals(gate, who.tenantId, page.items) };
+  return { ...page, items: await presentApprovals(gate, who, page.items) };
 }

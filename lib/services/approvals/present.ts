@@ -1,17 +1,24 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { Approval } from '@/lib/core/wire';
+import type { Staff } from '@/lib/domain/permissions';
 import type { CardBlob } from '@/lib/domain/run/blobs';
 import { readBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { maskBlobs } from '@/lib/services/masking/veil';
 import type { Held } from './load';
 
-export async function presentApprovals(gate: Gate, tenantId: string, held: Held[]): Promise<Approval[]> {
+export async function presentApprovals(gate: Gate, who: Staff, held: Held[]): Promise<Approval[]> {
   const refs = held.flatMap(({ run: { run_id }, step: { params_digest, approval } }) =>
     [params_digest, approval.card_digest, ...approval.votes.map((vote) => vote.reason_digest)].map(
       (digest) => ({ run_id, digest }),
     ),
   );
-  const blobs = await readBlobs(gate.db, tenantId, refs);
+  const blobs = await maskBlobs(
+    gate,
+    who,
+    held.map(({ run, step }) => ({ run_id: run.run_id, step })),
+    await readBlobs(gate.db, who.tenantId, refs),
+  );
   return held.map(({ run, step }) => {
     const { approval } = step;
     return {
@@ -42,7 +49,7 @@ export async function presentApprovals(gate: Gate, tenantId: string, held: Held[
   });
 }
 
-export async function presentApproval(gate: Gate, tenantId: string, held: Held): Promise<Approval> {
-  const [approval] = await presentApprovals(gate, tenantId, [held]);
+export async function presentApproval(gate: Gate, who: Staff, held: Held): Promise<Approval> {
+  const [approval] = await presentApprovals(gate, who, [held]);
   return approval as Approval;
 }
