@@ -32,6 +32,8 @@ const EntryEdit = z
       : value[kind === 'tool' ? 'tool' : 'name'] === name;
   }, 'must hold an entry of that kind and name. To rename one, remove it and add another');
 
+export type EntryEdit = z.output<typeof EntryEdit>;
+
 export const ProposeChange = z.strictObject({
   /** The version that the edits were made on. Only a change to the same entries since then is a conflict. */
   base_version: z.int32().min(0),

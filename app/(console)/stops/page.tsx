@@ -1,0 +1,29 @@
+import { getTranslations } from 'next-intl/server';
+import { PageBody, PageHead } from '@/components/registry/page-head';
+import { SetStop } from '@/components/stops/set-stop';
+import { StopList } from '@/components/stops/stop-list';
+import { can } from '@/lib/domain/permissions';
+import { listStopChoices } from '@/lib/services/stops/choices';
+import { getSwitches } from '@/lib/services/stops/switches';
+import { load, requirePerson } from '@/lib/web/page';
+
+export async function generateMetadata() {
+  return { title: (await getTranslations('stops'))('title') };
+}
+
+export default async function StopsPage() {
+  const t = await getTranslations('stops');
+  const [switches, choices] = [await load(getSwitches), await load(listStopChoices)];
+  const person = await requirePerson();
+  return (
+    <>
+      <PageHead title={t('title')}>
+        <SetStop choices={choices} mayStop={can(person, 'stop')} />
+      </PageHead>
+      <PageBody>
+        <p className="text-muted">{t('intro')}</p>
+        <StopList initial={switches} mayLift={can(person, 'configure')} />
+      </PageBody>
+    </>
+  );
+}
