@@ -1,14 +1,22 @@
 import { stringify } from 'yaml';
 import { prepareFiles } from './files';
+import { prepareInventory } from './inventory';
 import { CONSOLE_URL, post, TENANT } from './operator';
 import { addPeople } from './people';
 
 process.stdin.on('end', () => process.exit()).resume();
 
 const files = prepareFiles();
-await post('/config', { text: stringify({ tenant: TENANT, ...files.config }), force: true });
+const inventory = await prepareInventory();
+const config = {
+  tenant: TENANT,
+  servers: files.config.servers,
+  tools: [...inventory.config.tools, ...files.config.tools],
+  contexts: [...inventory.config.contexts, ...files.config.contexts],
+};
+await post('/config', { text: stringify(config), force: true });
 const signIns = await addPeople();
-const waiting = [await files.start()];
+const waiting = [...(await inventory.start()), await files.start()];
 
 console.log(
   [
@@ -16,6 +24,8 @@ console.log(
     ...signIns,
     '\nWaiting for you:',
     ...waiting.map((line) => `  ${line}`),
+    `\n${inventory.about}`,
+    'Give it another goal with “Start a run”, under Runs.',
     '\nThe demo is ready. Ctrl-C stops it.',
   ].join('\n'),
 );

@@ -1,0 +1,40 @@
+import type { Database } from '@/lib/db/database';
+import type { Strike, Subject } from '@/lib/domain/autonomy/lowering';
+
+/** Strikes are read from what the decisions themselves committed, so none can be lost. `$1` is the earliest time. */
+const STRIKES = `
+  SELECT tenant_id, context, agent, tool, 'rejections' AS cause, closed_at AS at
+    FROM approvals WHERE tenant_id = t.id AND status = 'rejected' AND closed_at > $1
+  UNION ALL
+  SELECT s.tenant_id, r.context, s.agent, s.tool, 'spot_checks', review.at
+    FROM steps s JOIN runs r USING (tenant_id, run_id),
+      LATERAL (SELECT (body::json ->> 'ts')::timestamptz AS at FROM events e
+        WHERE e.tenant_id = s.tenant_id AND e.stream_id = 'run:' || s.run_id AND e.seq > s.seq AND e.step_id = s.step_id
+          AND strpos(e.body, '"event_type":"spot_check_reviewed"') > 0 ORDER BY e.seq LIMIT 1) review
+    WHERE s.tenant_id = t.id AND s.spot_check = 'not_fine' AND review.at > $1`;
+
+/** Each with the version of the configuration that was in force. */
+export async function readStrikes(
+  db: Database,
+  tenantId: string,
+  { context, agent, tool }: Subject,
+  afterMs: number,
+) {
+  const { rows } = await db.pool.query<{ cause: Strike['cause']; at: Date; version: number }>(
+    `SELECT cause, at, (SELECT coalesce(max(version), 0) FROM config_versions v
+          WHERE v.tenant_id = t.id AND v.created_at <= at) AS version
+       FROM tenants t, LATERAL (${STRIKES}) strike
+      WHERE t.id = $2 AND context = $3 AND agent = $4 AND tool = $5`,
+    [new Date(afterMs), tenantId, context, agent, tool],
+  );
+  return rows.map(({ at, ...strike }) => ({ ...strike, atMs: at.getTime() }));
+}
+
+/** In every tenant. */
+export async function readStruck(db: Database, afterMs: number) {
+  const { rows } = await db.pool.query<Subject & { tenant_id: string }>(
+    `SELECT DISTINCT tenant_id, context, agent, tool FROM tenants t, LATERAL (${STRIKES}) strike`,
+    [new Date(afterMs)],
+  );
+  return rows;
+}
