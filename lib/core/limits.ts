@@ -15,6 +15,9 @@ export const LIMITS = {
   openStepsPerRun: 1_000,
   /** All the runs that descend from one. */
   childRuns: 1_000,
+  /** What a fork may copy. */
+  forkSteps: 10_000,
+  forkBytes: 64 * MIB,
   waitSeconds: 300,
   pageItems: 500,
 } as const;

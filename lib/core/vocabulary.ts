@@ -12,6 +12,10 @@ export type AutonomyLevel = (typeof AUTONOMY_LEVELS)[number];
 
 export const STOP_SCOPES = ['tenant', 'agent', 'tool'] as const;
 
+/** What an agent records beside its calls. `order` is the order in which its parallel steps finished. */
+export const RECORD_TYPES = ['model', 'clock', 'random', 'read', 'state', 'order'] as const;
+export type RecordType = (typeof RECORD_TYPES)[number];
+
 export const CALL_STATUSES = [
   'blocked',
   'pending',

@@ -52,6 +52,8 @@ export const OpenRun = z.strictObject({
     .optional(),
   on_behalf_of: text.optional(),
   parent_run_id: id.optional(),
+  /** The new run has the answers of that run's steps before `step_id`, and is live from there. */
+  fork: z.strictObject({ run_id: id, step_id: id }).optional(),
 });
 
 export const FinishRun = z.strictObject({
@@ -209,6 +211,7 @@ export const RunSummary = RunStatusAnswer.extend({
   /** It gathers a key's MCP calls that name no run. */
   implicit: z.boolean(),
   parent_run_id: id.optional(),
+  forked_from: z.object({ run_id: id, step_id: id }).optional(),
   goal: z.string().optional(),
   on_behalf_of: z.string().optional(),
   started_at: z.string(),

@@ -20,5 +20,7 @@ export function factsOf({ payload }: RunEvent): VerdictFacts | undefined {
 }
 
 export function configVersionsOf(events: RunEvent[]): number[] {
-  return [...new Set(events.flatMap((event) => factsOf(event)?.config_version ?? []))];
+  const versionOf = (event: RunEvent) =>
+    (event.event_type === 'run_started' ? event.payload : factsOf(event))?.config_version;
+  return [...new Set(events.flatMap((event) => versionOf(event) ?? []))];
 }

@@ -19,7 +19,7 @@ function isUnderWay(step: StepState): boolean {
 /** The step that `stepId` answers for. */
 export function answering({ draft }: Pick<Transacted, 'draft'>, stepId: string): StepState {
   const step = draft.step(stepId);
-  return step?.kind === 'question' ? step : draft.latest(stepId);
+  return step && step.kind !== 'call' ? step : draft.latest(stepId);
 }
 
 /** Holds while the step is under way, for at most `wait`. Each look checks the key and the deadlines again. */

@@ -31,7 +31,8 @@ export function assumeBasis(gate: Gate, ref: RunRef, command: Command): Basis | 
   const cached = gate.runs.get(ref);
   const authority = gate.authorities.cached(ref.tenantId);
   if (!cached || !authority || command.kind === 'look') return undefined;
-  const newStep = command.kind === 'propose' && !command.note?.evidence ? command.step_id : undefined;
+  const opens = command.kind === 'add_record' || (command.kind === 'propose' && !command.note?.evidence);
+  const newStep = opens ? command.step_id : undefined;
   const known = namedSteps(command).every((id) => id === newStep || cached.steps.has(id));
   return known ? { ...cached, steps: new Map(cached.steps), authority, assumed: { newStep } } : undefined;
 }

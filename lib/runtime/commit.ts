@@ -1,5 +1,5 @@
 import type { Decision } from '@/lib/domain/run/decide';
-import { OPEN_STATUSES, runStream, type StepState } from '@/lib/domain/run/state';
+import { hasApproval, OPEN_STATUSES, runStream, type StepState } from '@/lib/domain/run/state';
 import { projectDraft } from '@/lib/log/project';
 import type { RunRef } from '@/lib/log/read';
 import { chainEvents } from '@/lib/proof/chain';
@@ -38,5 +38,5 @@ export async function commit(
 
 /** A call that never waited for a person is, nearly always, awaited on the node that sends it. */
 function mayBeAwaitedElsewhere(before: StepState | undefined): boolean {
-  return before !== undefined && (before.kind === 'question' || before.approval !== undefined);
+  return before?.kind === 'question' || hasApproval(before);
 }

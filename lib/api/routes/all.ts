@@ -8,12 +8,14 @@ import { memberRoutes } from './members';
 import { oversightRoutes } from './oversight';
 import { peopleRoutes } from './people';
 import { proofRoutes } from './proof';
+import { recordRoutes } from './records';
 import { registryRoutes } from './registry';
 import { serverRoutes } from './servers';
 import { stopRoutes } from './stops';
 
 export const routes: Route[] = [
   ...agentRoutes,
+  ...recordRoutes,
   ...peopleRoutes,
   ...oversightRoutes,
   ...proofRoutes,

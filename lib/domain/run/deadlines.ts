@@ -37,7 +37,7 @@ export function earliest(run: RunState): { step_id: string | null; deadline: str
 }
 
 function lapse(draft: Draft, step: StepState | undefined): boolean {
-  if (!step || step.last_seq > draft.run.seq) return false;
+  if (!step || step.kind === 'record' || step.last_seq > draft.run.seq) return false;
   const { step_id } = step;
   if (step.kind === 'question') {
     draft.emit(GATE, 'question_closed', step_id, { status: 'expired' });

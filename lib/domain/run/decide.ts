@@ -11,6 +11,7 @@ import { look } from './commands/look';
 import { recordAnswer, reportOutcome } from './commands/outcome';
 import { propose } from './commands/propose';
 import { answerQuestion, askQuestion } from './commands/question';
+import { addRecord, findRecord } from './commands/record';
 import { resolveUnknown } from './commands/resolve';
 import { reviewSpotCheck } from './commands/spot-check';
 import { vote } from './commands/vote';
@@ -19,7 +20,7 @@ import { Draft, noSuchRun } from './draft';
 import type { Facts } from './facts';
 import type { RunState } from './state';
 
-/** Each returns the id of the step that answers it, if there is one. Each refuses before it emits. */
+/** Each returns the id of the step that answers it, if there is one. A refusal keeps what was emitted before it. */
 const HANDLERS = {
   start_run: startRun,
   finish_run: finishRun,
@@ -41,6 +42,8 @@ const HANDLERS = {
   review_spot_check: reviewSpotCheck,
   ask_question: askQuestion,
   answer_question: answerQuestion,
+  find_record: findRecord,
+  add_record: addRecord,
   /** Nothing but the passing of time. */
   tick: (_draft: Draft, _command: object): undefined => undefined,
 };

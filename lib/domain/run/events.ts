@@ -1,5 +1,13 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { AutonomyLevel, CallCode, RiskLevel, Role, RunStatus, ToolAction } from '@/lib/core/vocabulary';
+import type {
+  AutonomyLevel,
+  CallCode,
+  RecordType,
+  RiskLevel,
+  Role,
+  RunStatus,
+  ToolAction,
+} from '@/lib/core/vocabulary';
 import type { Stop } from './authority';
 
 /*
@@ -89,6 +97,10 @@ export interface RunPayloads {
     root_run_id?: string;
     /** When its `duration_seconds` is used up. */
     ends_by?: string;
+    /** The configuration in force when it started. */
+    config_version?: number;
+    /** `step_id` is the first step that it does not share, and `seq` and `hash` are that step's first event. */
+    forked_from?: StepRef & { seq: number; hash: string };
     /** A `BriefBlob`. */
     brief_digest?: string;
   };
@@ -181,6 +193,21 @@ export interface RunPayloads {
   question_asked: { question_digest: string; expires_at: string; merges?: true };
   question_answered: { answer_digest: string; person: PersonRef };
   question_closed: { status: 'expired' | 'cancelled' };
+
+  /** The agent's own account of something that it did or read. A failure that ends the log may be recorded over. */
+  step_recorded: {
+    /** A fork holds its source's calls and questions this way: `output_digest` is the answer that they gave. */
+    type: RecordType | 'call' | 'question';
+    name: string;
+    input_digest?: string;
+    output_digest?: string;
+    failed?: true;
+    input_tokens?: number;
+    output_tokens?: number;
+    duration_ms?: number;
+    /** Copied from the run that this one forked from. It uses no quota. */
+    inherited?: true;
+  };
 }
 
 export type RunEventType = keyof RunPayloads;

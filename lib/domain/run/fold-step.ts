@@ -12,6 +12,12 @@ export function foldStep(before: StepState | undefined, event: StepEvent, seq: n
     const { question_digest, expires_at } = event.payload;
     return { ...base, kind: 'question', status: 'pending', question_digest, expires_at };
   }
+  if (event.event_type === 'step_recorded') {
+    const { failed, ...fields } = event.payload;
+    const status = failed ? 'failed' : 'succeeded';
+    return { ...base, seq: before?.seq ?? seq, ...fields, kind: 'record', status, ended_at: event.ts };
+  }
+  if (before?.kind === 'record') throw new Error(`${event.event_type} does not apply to a record`);
   if (!before) throw new Error(`${event.event_type} came before step ${event.step_id} began`);
   return before.kind === 'call'
     ? { ...before, ...callChange(before, event), last_seq: seq }

@@ -10,6 +10,7 @@ import {
   type RunView,
   type CallStep,
   type QuestionStep,
+  type RecordStep,
 } from './state';
 
 /**
@@ -29,7 +30,8 @@ export function fold(view: RunView, runId: string, event: RunEvent): void {
   if (OPEN_STATUSES.includes(step.status))
     run.open.push({ step_id: step.step_id, deadline: deadlineOf(step) });
   if (step.kind === 'call') countCall(run, step, event);
-  else countQuestion(run, step, event);
+  else if (step.kind === 'question') countQuestion(run, step, event);
+  else countRecord(run, step);
 
   const completes = step.ended_at !== undefined && before?.ended_at === undefined;
   if (completes && run.seq >= (run.snapshot_seq ?? 0) + SNAPSHOT_EVENTS) run.snapshot_seq = run.seq;
@@ -74,6 +76,14 @@ function countQuestion(run: RunState, { question_digest, step_id }: QuestionStep
     run.uncollected = { ...run.uncollected, [question_digest]: step_id };
   }
   if (event.event_type === 'outcome_delivered') run.uncollected = without(run.uncollected ?? {}, step_id);
+}
+
+function countRecord(run: RunState, step: RecordStep): void {
+  if (step.type === 'state') run.agent_state = step.step_id;
+  if (step.inherited) return;
+  if (step.type === 'model') run.turns = (run.turns ?? 0) + 1;
+  const tokens = (step.input_tokens ?? 0) + (step.output_tokens ?? 0);
+  if (tokens > 0) run.tokens = (run.tokens ?? 0) + tokens;
 }
 
 function without(steps: Record<string, string>, stepId: string): Record<string, string> {

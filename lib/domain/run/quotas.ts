@@ -7,18 +7,20 @@ export function familyBucket(rootRunId: string): string {
   return `family:${rootRunId}`;
 }
 
-/**
- * What the other runs of this one's family have used, if it has a family and a quota to share. The step takes the
- * family's next turn, so that of two runs that read the same totals, one decides again.
- */
-export function shareQuotas(draft: Draft, step_id: string): QuotaUse | undefined {
-  const { run_id, root_run_id, children, context } = draft.run;
-  if (!root_run_id && !children) return undefined;
-  const quotas = draft.policy.contexts.get(context)?.spec.quotas;
+/** What the other runs of this one's family have used, if it has a family and a quota to share. */
+export function readFamily({ run, policy, facts }: Draft): QuotaUse | undefined {
+  if (!run.root_run_id && !run.children) return undefined;
+  const quotas = policy.contexts.get(run.context)?.spec.quotas;
   if (COUNTED.every((name) => quotas?.[name] === undefined)) return undefined;
-  const root = root_run_id ?? run_id;
-  draft.charges.push({ step_id, bucket: familyBucket(root), amount: 0, windowMs: 0 });
-  return draft.facts.family(root);
+  return facts.family(run.root_run_id ?? run.run_id);
+}
+
+/** The same, for a step that takes the family's next turn: of two runs that read the same totals, one decides again. */
+export function shareQuotas(draft: Draft, step_id: string): QuotaUse | undefined {
+  const family = readFamily(draft);
+  const bucket = familyBucket(draft.run.root_run_id ?? draft.runId);
+  if (family) draft.charges.push({ step_id, bucket, amount: 0, windowMs: 0 });
+  return family;
 }
 
 /** Why the run must end, if it and its family would be past a quota with `adding`. */

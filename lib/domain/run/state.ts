@@ -6,7 +6,7 @@ import type {
   RunStatus,
   ToolAction,
 } from '@/lib/core/vocabulary';
-import type { AfterRejection, Dispatch, ExecutorKind } from './events';
+import type { AfterRejection, Dispatch, ExecutorKind, RunPayloads } from './events';
 
 /** A run's counters. Its size does not follow the number of finished steps. */
 export interface RunState {
@@ -22,6 +22,10 @@ export interface RunState {
   /** On a root run: how many descend from it. */
   children?: number;
   ends_by?: string;
+  config_version?: number;
+  forked_from?: RunPayloads['run_started']['forked_from'];
+  /** The latest step that holds the agent's own state. */
+  agent_state?: string;
   brief_digest?: string;
   output_digest?: string;
   started_at: string;
@@ -136,7 +140,10 @@ export interface QuestionStep extends StepBase {
   delivered_at?: string;
 }
 
-export type StepState = CallStep | QuestionStep;
+export type RecordStep = StepBase &
+  Omit<RunPayloads['step_recorded'], 'failed'> & { kind: 'record'; status: 'succeeded' | 'failed' };
+
+export type StepState = CallStep | QuestionStep | RecordStep;
 
 /** A run with some of its steps, or all of them. */
 export interface RunView {
@@ -161,6 +168,7 @@ export function runStream(runId: string): string {
 
 /** When the step changes by itself, if nothing else happens to it first. */
 export function deadlineOf(step: StepState): string | undefined {
+  if (step.kind === 'record') return undefined;
   if (step.kind === 'question') return step.status === 'pending' ? step.expires_at : undefined;
   if (step.status === 'pending') return step.approval?.expires_at;
   if (step.status === 'approved') return step.valid_until;

@@ -1,5 +1,6 @@
 import type { Call } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
+import { isInherited } from '@/lib/domain/run/fork';
 import { awaitStep, type Wait } from '@/lib/runtime/await-step';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
@@ -14,6 +15,6 @@ export async function getCall(
   wait: Wait,
 ): Promise<Call> {
   const seen = await transact(gate, runRef(agent, runId), { kind: 'look', agent, step_id: stepId(step) });
-  seen.draft.call(step);
+  if (!isInherited(seen.draft.step(step), 'call')) seen.draft.call(step);
   return answerCall(gate, (await awaitStep(gate, agent, seen, wait)).draft, step);
 }

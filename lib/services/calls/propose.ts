@@ -31,7 +31,7 @@ export async function proposeCall(
     note,
     claim_id,
   });
-  if (holdsClaim(proposed.draft, step_id, claim_id)) {
+  if (proposed.draft.step(step_id)?.kind === 'call' && holdsClaim(proposed.draft, step_id, claim_id)) {
     return { ...(await answerCall(gate, proposed.draft, step_id)), claimed: true };
   }
   const { draft } = await awaitStep(gate, agent, proposed, wait);

@@ -1,24 +1,12 @@
 import { GateError } from '@/lib/core/errors';
 import type { Question } from '@/lib/core/wire';
-import type { QuestionBlob } from '@/lib/domain/run/blobs';
+import { questionAnswer } from '@/lib/domain/run/answers';
+import { isInherited } from '@/lib/domain/run/fork';
 import type { QuestionStep } from '@/lib/domain/run/state';
-import { type Blobs, readRunBlobs } from '@/lib/log/read';
+import { readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import type { Transacted } from '@/lib/runtime/transact';
-
-export function presentQuestion(run_id: string, step: QuestionStep, blobs: Blobs): Question {
-  const { step_id, status, expires_at, answered_by } = step;
-  const asked = blobs.get<QuestionBlob>(step.question_digest) ?? { question: '', free_text: false };
-  return {
-    run_id,
-    step_id,
-    status,
-    ...asked,
-    expires_at,
-    answer: blobs.get<string>(step.answer_digest),
-    answered_by,
-  };
-}
+import { inheritedAnswer } from '@/lib/services/records/answer';
 
 export function questionOf({ draft, stepId = '' }: Transacted): QuestionStep {
   const step = draft.step(stepId);
@@ -28,8 +16,10 @@ export function questionOf({ draft, stepId = '' }: Transacted): QuestionStep {
 }
 
 export async function answerWithQuestion(gate: Gate, tenantId: string, seen: Transacted): Promise<Question> {
+  const found = seen.draft.step(seen.stepId ?? '');
+  if (isInherited(found, 'question')) return inheritedAnswer<Question>(gate, seen.draft, found);
   const step = questionOf(seen);
   const { runId } = seen.draft;
   const blobs = await readRunBlobs(gate.db, { tenantId, runId }, [step.question_digest, step.answer_digest]);
-  return presentQuestion(runId, step, blobs);
+  return questionAnswer(runId, step, blobs);
 }

@@ -7,19 +7,22 @@ import { noSuchRun } from '@/lib/domain/run/draft';
 import { readRuns } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
+import { readFork } from './fork';
 import { runRef } from './ref';
 
 /** The same id again resumes the run. */
 export async function openRun(gate: Gate, agent: Agent, input: unknown) {
-  const { run_id = newId('run'), parent_run_id, ...given } = parseInput(OpenRun, input);
+  const { run_id = newId('run'), parent_run_id, fork: from, ...given } = parseInput(OpenRun, input);
   const root = parent_run_id === undefined ? undefined : await joinFamily(gate, agent, run_id, parent_run_id);
-  const brief = Object.keys(given).length > 0 ? given : undefined;
+  const fork = from && (await readFork(gate, agent, from));
+  const brief = Object.keys(given).length > 0 ? { ...fork?.brief, ...given } : fork?.brief;
   const { draft } = await transact(gate, runRef(agent, run_id), {
     kind: 'start_run',
     agent,
     brief,
     parent_run_id,
     root,
+    fork,
   });
   return { run_id, status: draft.run.status };
 }

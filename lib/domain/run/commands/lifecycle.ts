@@ -5,6 +5,7 @@ import { actorOf, type Agent, authorise, type Person } from '@/lib/domain/permis
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { type Draft, GATE, personRef } from '@/lib/domain/run/draft';
 import { endRun } from '@/lib/domain/run/end-run';
+import { type Fork, inherit } from '@/lib/domain/run/fork';
 import type { RunState } from '@/lib/domain/run/state';
 
 interface StartRun {
@@ -14,9 +15,11 @@ interface StartRun {
   parent_run_id?: string;
   /** Given with a parent: the run whose quotas this one shares. */
   root?: Pick<RunState, 'run_id' | 'ends_by'>;
+  fork?: Fork;
 }
 
-export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id, root }: StartRun): undefined {
+export function startRun(draft: Draft, command: StartRun): undefined {
+  const { agent, brief, implicit, parent_run_id, root, fork } = command;
   if (draft.view.run) return;
   const context = draft.facts.authority.policy.contexts.get(agent.context);
   if (!context)
@@ -38,9 +41,12 @@ export function startRun(draft: Draft, { agent, brief, implicit, parent_run_id, 
     root_run_id: root?.run_id,
     ends_by:
       root?.ends_by ?? (duration_seconds === undefined ? undefined : draft.after(duration_seconds * 1000)),
+    config_version: draft.facts.authority.configVersion,
+    forked_from: fork?.from,
     brief_digest: brief && draft.store(brief),
   };
   draft.emit(actorOf(agent), 'run_started', null, payload, brief?.env && { agent: brief.env });
+  inherit(draft, fork?.steps ?? []);
 }
 
 /** From here on, the root's own calls are counted with its descendants'. */

@@ -9,6 +9,7 @@ import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
 import { stopOn } from '@/lib/domain/run/authority';
 import type { VerdictFacts } from '@/lib/domain/run/events';
+import { isInherited } from '@/lib/domain/run/fork';
 import { passedQuota, shareQuotas } from '@/lib/domain/run/quotas';
 import { stopRefusal } from '@/lib/domain/run/stops';
 import { judge, policyCall, refuse } from '@/lib/domain/run/judge';
@@ -67,6 +68,7 @@ function retriedStep(draft: Draft, command: Propose, paramsDigest: string): stri
   const { agent, step_id, params, claim_id } = command;
   const step = draft.step(step_id);
   if (!step) return undefined;
+  if (isInherited(step, 'call', paramsDigest) && step.name === command.tool) return step_id;
   if (step.kind !== 'call' || step.tool !== command.tool || step.params_digest !== paramsDigest) {
     throw new GateError(
       'step_conflict',

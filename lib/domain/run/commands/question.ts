@@ -4,6 +4,7 @@ import { actorOf, type Agent, authorise, type Person } from '@/lib/domain/permis
 import type { QuestionBlob } from '@/lib/domain/run/blobs';
 import { type Draft, personRef } from '@/lib/domain/run/draft';
 import { RUN_ENDINGS } from '@/lib/domain/run/end-run';
+import { isInherited } from '@/lib/domain/run/fork';
 
 interface AskQuestion {
   agent: Agent;
@@ -22,6 +23,7 @@ export function askQuestion(
   if (same) return same;
   const earlier = draft.step(step_id);
   if (earlier) {
+    if (isInherited(earlier, 'question', draft.digest(question))) return step_id;
     if (earlier.kind === 'question' && earlier.question_digest === draft.digest(question)) return step_id;
     throw new GateError(
       'step_conflict',

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { RECORD_TYPES } from './vocabulary';
+import { id, json } from './wire';
+
+const count = z.int().min(0).max(1e12);
+
+export const FindRecord = z.strictObject({
+  step_id: id,
+  type: z.enum(RECORD_TYPES),
+  /** The model, or what was read. */
+  name: z
+    .string()
+    .max(200)
+    .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must not hold control characters')
+    .default(''),
+  input: json.optional(),
+});
+
+export const AddRecord = FindRecord.extend({
+  output: json.optional(),
+  /** `output` describes an error. */
+  failed: z.boolean().optional(),
+  input_tokens: count.optional(),
+  output_tokens: count.optional(),
+  duration_ms: count.optional(),
+});
+
+export const Recorded = z.object({
+  run_id: id,
+  step_id: id,
+  /** `absent`: do the work, then record it. */
+  status: z.enum(['succeeded', 'failed', 'absent']),
+  output: json.optional(),
+});
+export type Recorded = z.infer<typeof Recorded>;
+
+export const Resumption = z.object({
+  goal: z.string().optional(),
+  /** Steps that were under way together, in the order that the agent saw them finish. */
+  order: z.array(z.string()),
+  /** The latest record of the agent's own state. */
+  state: z.object({ step_id: id, output: json.optional() }).optional(),
+});
+export type Resumption = z.infer<typeof Resumption>;

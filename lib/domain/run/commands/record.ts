@@ -1,0 +1,92 @@
+import { GateError } from '@/lib/core/errors';
+import type { Json } from '@/lib/core/json';
+import type { RecordType } from '@/lib/core/vocabulary';
+import { actorOf, type Agent } from '@/lib/domain/permissions';
+import { type Draft, GATE } from '@/lib/domain/run/draft';
+import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
+import { passedQuota, readFamily, shareQuotas } from '@/lib/domain/run/quotas';
+import type { RecordStep } from '@/lib/domain/run/state';
+
+interface FindRecord {
+  agent: Agent;
+  step_id: string;
+  type: RecordType;
+  name: string;
+  input?: Json;
+}
+
+interface AddRecord extends FindRecord {
+  output?: Json;
+  failed?: boolean;
+  input_tokens?: number;
+  output_tokens?: number;
+  duration_ms?: number;
+}
+
+const BY_THE_AGENT = ['completed', 'failed', 'cancelled'];
+
+// An agent's record is kept as it came. Canonical JSON would reorder a prompt's keys and refuse half a surrogate pair.
+const textOf = (value: Json | undefined) => (value === undefined ? undefined : JSON.stringify(value));
+
+/** Asked before the work is done. It answers with the step if that need not be done again. */
+export function findRecord(draft: Draft, command: FindRecord): string | undefined {
+  const earlier = earlierRecord(draft, command);
+  if (earlier && !mayBeRetried(draft, earlier)) return command.step_id;
+  refuseIfFinished(draft);
+  if (command.type !== 'model') return undefined;
+
+  const passed = draft.run.status === 'running' && passedQuota(draft, readFamily(draft), { turns: 1 });
+  if (passed) endRun(draft, GATE, 'quota_exceeded');
+  if (draft.run.status !== 'quota_exceeded') return undefined;
+  throw new GateError('run_ended', `This run may call no model: ${RUN_ENDINGS.quota_exceeded}.`);
+}
+
+/** The first record of a step stands. One that arrives after the gate has stopped the run is still kept. */
+export function addRecord(draft: Draft, command: AddRecord): string {
+  const { agent, step_id, type, name, input, output, failed, input_tokens, output_tokens } = command;
+  const earlier = earlierRecord(draft, command);
+  if (earlier && (failed || !mayBeRetried(draft, earlier))) return step_id;
+  refuseIfFinished(draft);
+
+  const counts = type === 'model' || Boolean(input_tokens) || Boolean(output_tokens);
+  const family = counts ? shareQuotas(draft, step_id) : undefined;
+  const store = (text: string | undefined) => text && draft.storeText(text);
+  const payload = {
+    ...{ type, name, input_tokens, output_tokens, duration_ms: command.duration_ms },
+    input_digest: store(textOf(input)),
+    output_digest: store(textOf(output)),
+    failed: failed || undefined,
+  };
+  draft.emit(
+    actorOf(agent),
+    'step_recorded',
+    step_id,
+    payload,
+    type === 'model' ? { model: name } : undefined,
+  );
+  if (counts && draft.run.status === 'running' && passedQuota(draft, family)) {
+    endRun(draft, GATE, 'quota_exceeded');
+  }
+  return step_id;
+}
+
+function earlierRecord(draft: Draft, { step_id, type, name, input }: FindRecord): RecordStep | undefined {
+  const step = draft.step(step_id);
+  if (!step) return undefined;
+  const text = textOf(input);
+  const digest = text && draft.facts.blobOf(text).digest;
+  if (step.kind === 'record' && step.type === type && step.name === name && step.input_digest === digest) {
+    return step;
+  }
+  throw new GateError('step_conflict', `Step "${step_id}" already holds something else. Use a new step_id.`);
+}
+
+/** An agent that went on from a failure must meet it again when it resumes. One that died of it must not. */
+function mayBeRetried({ run }: Draft, step: RecordStep): boolean {
+  return step.status === 'failed' && step.last_seq === run.seq && !step.inherited;
+}
+
+function refuseIfFinished({ run: { status } }: Draft): void {
+  if (status === 'running' || !BY_THE_AGENT.includes(status)) return;
+  throw new GateError('run_ended', `This run takes no more records: ${RUN_ENDINGS[status]}.`);
+}

@@ -1,0 +1,17 @@
+import type { Draft } from '@/lib/domain/run/draft';
+import { Blobs, readRunBlobs } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+
+/** What this request has just written need not be read back. */
+export async function blobsOf(
+  gate: Gate,
+  drafts: [Draft, ...Draft[]],
+  digests: (string | undefined)[],
+): Promise<Blobs> {
+  const written = new Map(
+    drafts.flatMap((draft) => [...draft.blobs.values()].map((blob) => [blob.digest, blob.content])),
+  );
+  if (digests.every((digest) => digest === undefined || written.has(digest))) return new Blobs(written);
+  const [{ facts, runId }] = drafts;
+  return readRunBlobs(gate.db, { tenantId: facts.authority.tenantId, runId }, digests);
+}
