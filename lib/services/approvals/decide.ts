@@ -2,6 +2,7 @@ import { parseInput } from '@/lib/core/parse-input';
 import { type Approval, Decide } from '@/lib/core/wire';
 import { authorisePerson, type Staff } from '@/lib/domain/permissions';
 import { heldStep } from '@/lib/domain/run/ballot';
+import { lowerIfEarned } from '@/lib/runtime/autonomy';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/ref';
@@ -24,5 +25,7 @@ export async function decideApproval(
     step_id,
     decision,
   });
-  return presentApproval(gate, who, { run: draft.run, step: heldStep(draft, stepId) });
+  const step = heldStep(draft, stepId);
+  if (decision.kind === 'reject') await lowerIfEarned(gate, who.tenantId, { ...draft.run, tool: step.tool });
+  return presentApproval(gate, who, { run: draft.run, step });
 }

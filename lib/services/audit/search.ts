@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { pageOf, readCursor } from '@/lib/core/cursor';
+import type { JsonObject } from '@/lib/core/json';
+import { parseInput } from '@/lib/core/parse-input';
+import { id, type List, Page } from '@/lib/core/wire';
+import { type AuditCall, verdictOf } from '@/lib/domain/audit/calls';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { CallStep } from '@/lib/domain/run/state';
+import { readBlobs, readRuns } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { veilFor } from '@/lib/services/masking/veil';
+import { AuditFilter, callsWhere, moment } from './filter';
+
+export const SearchCalls = AuditFilter.extend(Page.shape);
+
+const Cursor = z.tuple([moment, id, id]);
+
+/** A spreadsheet's cell holds 32,767 characters. */
+const PARAMS_BYTES = 32_000;
+
+interface Row {
+  run_id: string;
+  step_id: string;
+  created_at: Date;
+  reference: string | null;
+  state: string;
+}
+
+export async function searchCalls(gate: Gate, who: Staff, input: unknown): Promise<List<AuditCall>> {
+  authorise(who, 'audit');
+  return readCalls(gate, who, parseInput(SearchCalls, input));
+}
+
+/** Newest first. */
+export async function readCalls(
+  gate: Gate,
+  who: Staff,
+  { cursor, limit, ...filter }: z.output<typeof SearchCalls>,
+): Promise<List<AuditCall>> {
+  const where = await callsWhere(gate, who, filter);
+  const last = readCursor(Cursor, cursor);
+  // The first comparison is for the indexes that end with the time.
+  if (last)
+    where.and('s.created_at <= ? AND (s.created_at, s.run_id, s.step_id) < (?, ?, ?)', last[0], ...last);
+  const { rows } = await gate.db.pool.query<Row>(
+    `SELECT run_id, step_id, created_at, reference, state FROM steps s WHERE ${where.sql}
+     ORDER BY created_at DESC, run_id DESC, step_id DESC LIMIT ${limit + 1}`,
+    where.values,
+  );
+  const page = pageOf(rows, limit, (row) => [row.created_at, row.run_id, row.step_id]);
+  return { ...page, items: await present(gate, who, page.items) };
+}
+
+async function present(gate: Gate, who: Staff, rows: Row[]): Promise<AuditCall[]> {
+  const calls = rows.map((row) => ({ ...row, step: JSON.parse(row.state) as CallStep }));
+  const refs = calls.map(({ run_id, step }) => ({ run_id, digest: step.params_digest }));
+  const [runs, stored, veil] = await Promise.all([
+    readRuns(
+      gate.db,
+      who.tenantId,
+      calls.map(({ run_id }) => run_id),
+    ),
+    readBlobs(gate.db, who.tenantId, refs, PARAMS_BYTES),
+    veilFor(gate, who, calls),
+  ]);
+  const blobs = veil.over(stored);
+  return calls.map(({ run_id, reference, step }): AuditCall => {
+    const run = runs.get(run_id);
+    if (!run) throw new Error(`run ${run_id} has steps, and no stream`);
+    const { agent, context, environment } = run;
+    const { step_id, tool, risk_level, status, code, approval } = step;
+    const { replaces, exempt_until, would_require, config_version, action_hash } = step;
+    return {
+      ...{ at: step.created_at, run_id, step_id, agent, context, environment, tool, risk_level },
+      ...{ verdict: verdictOf(step), status, code },
+      reference: reference ? veil.reference(step, reference) : undefined,
+      decisions: approval?.votes.map(({ kind, email, at }) => ({ kind, by: email, at })) ?? [],
+      params: blobs.get<JsonObject>(step.params_digest),
+      masked: veil.hides(step) || undefined,
+      ...{ replaces, exempt_until, would_require, config_version, action_hash },
+      approval_id: approval?.approval_id,
+      operation_id: step.dispatch?.operation_id,
+    };
+  });
+}
