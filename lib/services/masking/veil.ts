@@ -52,7 +52,7 @@ export class Veil {
 }
 
 /** Each digest that a state or a payload holds, with the name of its field. */
-function digestsIn(holder: unknown): [field: string, digest: string][] {
+export function digestsIn(holder: unknown): [field: string, digest: string][] {
   if (typeof holder !== 'object' || holder === null) return [];
   return Object.entries(holder).flatMap(([field, value]): [string, string][] => {
     const namesBlob = field.endsWith('_digest') || field === 'target_version';

@@ -1,0 +1,54 @@
+import type { Account } from '@/lib/domain/audit/explanation';
+import type { Staff } from '@/lib/domain/permissions';
+import type { CallStep } from '@/lib/domain/run/state';
+import type { Gate } from '@/lib/runtime/gate';
+import type { Veil } from '@/lib/services/masking/veil';
+
+/** What the run's own record does not say of a call. */
+export interface Background {
+  reference?: string;
+  /** The version that the verdict names: who put it in force, and when. */
+  configuration?: { version: number; digest: string; by: string; at: string };
+  /** What has changed since. None of it bears on the verdict. */
+  since: { tool_retired: boolean; key_revoked_at?: string; people_removed: string[] };
+}
+
+export async function readBackground(
+  gate: Gate,
+  { tenantId: tenant_id }: Staff,
+  step: CallStep,
+  { run_id, policy, approval, replacements }: Account,
+  veil: Veil,
+): Promise<Background> {
+  const { prisma } = gate.db;
+  const [row, version, key, today] = await Promise.all([
+    prisma.step.findUnique({
+      where: { tenant_id_run_id_step_id: { tenant_id, run_id, step_id: step.step_id } },
+      select: { reference: true },
+    }),
+    prisma.configVersion.findUnique({
+      where: { tenant_id_version: { tenant_id, version: step.config_version } },
+      omit: { config: true, definitions: true },
+    }),
+    prisma.agentKey.findFirst({ where: { tenant_id, id: step.key_id }, select: { revoked_at: true } }),
+    gate.authorities.current(tenant_id),
+  ]);
+  const members = new Set([...today.people.values()].map(({ email }) => email));
+  const acted = new Set([...replacements, ...(approval?.decisions ?? [])].map(({ person }) => person.email));
+  return {
+    reference: row?.reference ? veil.reference(step, row.reference) : undefined,
+    configuration: version
+      ? {
+          version: version.version,
+          digest: version.digest,
+          by: version.actor,
+          at: version.created_at.toISOString(),
+        }
+      : undefined,
+    since: {
+      tool_retired: policy.registration !== undefined && !today.policy.tools.has(step.tool),
+      key_revoked_at: key?.revoked_at?.toISOString(),
+      people_removed: [...acted].filter((email) => !members.has(email)),
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { GateError } from '@/lib/core/errors';
+import { accountOf } from '@/lib/domain/audit/account';
+import type { Account } from '@/lib/domain/audit/explanation';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { CallStep } from '@/lib/domain/run/state';
+import { readEvents, readRunBlobs, readStep, type RunRef, type StoredEvent } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { digestsIn, veilFor } from '@/lib/services/masking/veil';
+import { authoriseRun } from '@/lib/services/runs/access';
+import { stepId } from '@/lib/services/runs/ref';
+import { type Background, readBackground } from './background';
+
+/** Each of the earlier steps has a page of its own, which goes further back. */
+const EARLIER_STEPS = 20;
+
+export interface Explanation extends Account, Background {
+  /** Set if sensitive fields were masked for this reader. */
+  masked?: true;
+  /** The digests of this call's content that is no longer stored. */
+  erased: string[];
+  events: Pick<StoredEvent, 'seq' | 'event_type' | 'ts' | 'hash'>[];
+}
+
+interface Read {
+  run_id: string;
+  step: CallStep;
+  events: StoredEvent[];
+}
+
+async function readCall(gate: Gate, ref: RunRef, named: string): Promise<Read> {
+  const step = await readStep(gate.db, ref, named);
+  if (step?.kind !== 'call') throw new GateError('step_not_found', 'This run has no such call.');
+  const span = { afterSeq: step.seq - 1, toSeq: step.last_seq, limit: step.last_seq - step.seq + 1 };
+  return { run_id: ref.runId, step, events: await readEvents(gate.db, ref, { ...span, stepId: named }) };
+}
+
+/** Why a call was allowed or refused, from the record and the configuration of its time. */
+export async function explainCall(
+  gate: Gate,
+  who: Staff,
+  runId: unknown,
+  named: unknown,
+): Promise<Explanation> {
+  authorise(who, 'audit');
+  const { ref, run } = await authoriseRun(gate, who, runId);
+  const call = await readCall(gate, ref, stepId(named));
+  const earlier: Read[] = [];
+  for (
+    let { replaces } = call.step;
+    replaces && earlier.length < EARLIER_STEPS;
+    replaces = earlier[0]?.step.replaces
+  ) {
+    earlier.unshift(await readCall(gate, ref, replaces));
+  }
+
+  const own = digestsIn(call.events).flatMap(([field, digest]) =>
+    field === 'registration_digest' ? [] : digest,
+  );
+  const edits = earlier.flatMap(({ step }) => [
+    step.changes_digest,
+    step.approval?.votes.at(-1)?.reason_digest,
+  ]);
+  const [stored, veil, policy] = await Promise.all([
+    readRunBlobs(gate.db, ref, [run.brief_digest, ...own, ...edits]),
+    veilFor(gate, who, [...earlier, call]),
+    gate.authorities.policy(who.tenantId, call.step.config_version),
+  ]);
+  const blobs = veil.over(stored);
+  const account = accountOf(
+    run,
+    policy.config,
+    { ...call, blobs },
+    earlier.map((one) => ({ ...one, blobs })),
+  );
+  return {
+    ...account,
+    ...(await readBackground(gate, who, call.step, account, veil)),
+    masked: veil.hides(call.step) || undefined,
+    erased: [...new Set(own)].filter((digest) => stored.text(digest) === undefined),
+    events: call.events.map(({ seq, event_type, ts, hash }) => ({ seq, event_type, ts, hash })),
+  };
+}
