@@ -36,7 +36,7 @@ export type Recorded = z.infer<typeof Recorded>;
 
 export const Resumption = z.object({
   goal: z.string().optional(),
-  /** Steps that were under way together, in the order that the agent saw them finish. */
+  /** Step ids, in the order that the agent saw them finish. */
   order: z.array(z.string()),
   /** The latest record of the agent's own state. */
   state: z.object({ step_id: id, output: json.optional() }).optional(),

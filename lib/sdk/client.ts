@@ -1,5 +1,7 @@
 import { newId } from '@/lib/core/ids';
+import type { RunStatus } from '@/lib/core/vocabulary';
 import type { AgentTool, List } from '@/lib/core/wire';
+import type { Resumption } from '@/lib/core/wire-records';
 import { TrisluiceError } from './errors';
 import { exactJson } from './exact-json';
 import { httpTransport } from './http';
@@ -24,12 +26,42 @@ export interface RunOptions extends Abortable {
   env?: object;
   on_behalf_of?: string;
   parent_run_id?: string;
+  /** The new run has the answers of that run's steps before `step_id`, and is live from there. */
+  fork?: { run_id: string; step_id: string };
 }
+
+/** How a replay puts its recording in the gate's place. */
+export const STAND_IN = Symbol.for('trisluice.stand-in');
 
 export class Trisluice {
   readonly #transport: Transport;
+  /** `trisluice fork` hands its command a run this way. The first run that the client opens is that one. */
+  #handedRun = process.env.TRISLUICE_RUN || undefined;
 
   constructor(options: TrisluiceOptions = {}) {
+    this.#transport = (options as { [STAND_IN]?: Transport })[STAND_IN] ?? connect(options);
+  }
+
+  /** The tools that this key's context allows, with their schemas. */
+  async tools({ signal }: Abortable = {}): Promise<AgentTool[]> {
+    return (await this.#transport<List<AgentTool>>({ method: 'GET', path: '/tools', signal })).items;
+  }
+
+  async openRun({ signal, run_id: named, ...brief }: RunOptions = {}): Promise<Run> {
+    const handed = brief.parent_run_id === undefined ? this.#handedRun : undefined;
+    if (handed) this.#handedRun = undefined;
+    // The id is made here, so that a request that is sent twice opens one run.
+    const fresh = newId('run');
+    const body = exactJson({ run_id: handed ?? named ?? fresh, ...brief });
+    const opened = await this.#transport<{ run_id: string; status: RunStatus }>({ method: 'POST', path: '/runs', body, signal });
+    const path = `/runs/${encodeURIComponent(opened.run_id)}/resumption`;
+    const hasPast = opened.run_id !== fresh || brief.fork !== undefined;
+    const past = hasPast ? await this.#transport<Resumption>({ method: 'GET', path, signal }) : { goal: brief.goal, order: [] };
+    return new Run(this.#transport, opened, past);
+  }
+}
+
+function connect(options: TrisluiceOptions): Transport {
     const { url = process.env.TRISLUICE_URL, key = process.env.TRISLUICE_KEY, retry_seconds = 60 } = options;
     if (!url || !/^https?:\/\/[^@]+$/i.test(url) || !URL.canParse(url)) {
       throw new TrisluiceError(
@@ -42,21 +74,9 @@ export class Trisluice {
     }
     if (!(retry_seconds >= 0))
       throw new TrisluiceError('not_configured', '`retry_seconds` must be 0 or more.');
-    this.#transport = httpTransport({
+    return httpTransport({
       url: url.replace(/\/+$/, ''),
       key: key.trim(),
       retryMs: retry_seconds * 1000,
     });
   }
-
-  /** The tools that this key's context allows, with their schemas. */
-  async tools({ signal }: Abortable = {}): Promise<AgentTool[]> {
-    return (await this.#transport<List<AgentTool>>({ method: 'GET', path: '/tools', signal })).items;
-  }
-
-  // The id is made here, so that a request that is sent twice opens one run.
-  async openRun({ signal, run_id = newId('run'), ...brief }: RunOptions = {}): Promise<Run> {
-    const body = exactJson({ run_id, ...brief });
-    return new Run(this.#transport, await this.#transport({ method: 'POST', path: '/runs', body, signal }));
-  }
-}

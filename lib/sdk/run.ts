@@ -1,10 +1,14 @@
+import { digestOf } from '@/lib/core/hash';
 import type { Json, JsonObject } from '@/lib/core/json';
 import type { RunStatus } from '@/lib/core/vocabulary';
-import type { Question, Call as WireCall } from '@/lib/core/wire';
+import type { AgentTool, List, Question, Call as WireCall } from '@/lib/core/wire';
+import type { Resumption } from '@/lib/core/wire-records';
 import { exactJson } from './exact-json';
+import { recordable, Recorder, type Subject, valueOf } from './recorder';
 import { runLocally } from './run-locally';
 import { Step } from './step';
 import { StepIds } from './step-ids';
+import { StepOrder } from './step-order';
 import type { Transport } from './transport';
 import type {
   Abortable,
@@ -13,6 +17,7 @@ import type {
   CallOptions,
   GatedTool,
   LocalTool,
+  RecordOptions,
   StepOptions,
   WaitOptions,
 } from './types';
@@ -22,15 +27,26 @@ export class Run {
   readonly run_id: string;
   /** As of `openRun` or `finish`. A run that is resumed may already have ended. */
   status: RunStatus;
+  /** As it was given when the run first opened. */
+  readonly goal: string | undefined;
   readonly #transport: Transport;
+  readonly #recorder: Recorder;
+  readonly #order: StepOrder;
+  readonly #savedState: Resumption['state'];
   readonly #path: string;
   readonly #stepIds = new StepIds();
 
-  constructor(transport: Transport, opened: { run_id: string; status: RunStatus }) {
+  constructor(transport: Transport, opened: { run_id: string; status: RunStatus }, past: Resumption) {
+    this.goal = past.goal;
+    this.#savedState = past.state;
     this.run_id = opened.run_id;
     this.status = opened.status;
     this.#transport = transport;
     this.#path = `/runs/${encodeURIComponent(opened.run_id)}`;
+    this.#recorder = new Recorder(transport, this.#path);
+    this.#order = new StepOrder(past.order, (output) =>
+      this.#recorder.add(`order:${digestOf(output).slice(0, 16)}`, { type: 'order', name: '' }, { output }),
+    );
   }
 
   /** Proposes a call of a tool that the gate executes, and waits for how it ends, through any approval. */
@@ -77,6 +93,48 @@ export class Run {
     return this.#step('questions', 'question', asked, options, work);
   }
 
+  /** Reads something from outside, once. On resuming and in replay the recorded value comes back, as JSON. */
+  record<Value>(name: string, input: unknown, read: () => Value | Promise<Value>, options: RecordOptions<Value> = {}): Promise<Value> {
+    return this.#once({ type: 'read', name, input: recordable(input) }, read, options);
+  }
+
+  /** The same for a call of a model, which counts as a turn. `trisluice/ai` does this for the Vercel AI SDK. */
+  model<Value>(name: string, request: unknown, ask: () => Value | Promise<Value>, options: RecordOptions<Value> = {}): Promise<Value> {
+    return this.#once({ type: 'model', name, input: recordable(request) }, ask, options);
+  }
+
+  /** The context's tools, as they were when this run first asked. */
+  tools({ signal }: Abortable = {}): Promise<AgentTool[]> {
+    const list = async () => (await this.#transport<List<AgentTool>>({ method: 'GET', path: '/tools', signal })).items;
+    return this.record('tools', undefined, list, { signal });
+  }
+
+  /** The time, recorded. Give each branch of parallel work a `label` of its own. */
+  async now(label = ''): Promise<Date> {
+    return new Date(await this.#value({ type: 'clock', name: label }, new Date().toISOString()));
+  }
+
+  /** A number in [0, 1), recorded. */
+  random(label = ''): Promise<number> {
+    return this.#value({ type: 'random', name: label }, Math.random());
+  }
+
+  /** Records a point that `restoreState` can start from. No other step may be under way. */
+  async saveState(state: unknown, { signal }: Abortable = {}): Promise<void> {
+    const id = this.#stepIds.nextState;
+    const fields = exactJson({ output: state ?? null });
+    await this.#order.around(id, () => this.#recorder.add(id, { type: 'state', name: '' }, fields, signal));
+    this.#stepIds.startAfter(id);
+  }
+
+  /** The state that was last saved, if any. The agent must go on from just after that `saveState`. */
+  restoreState<State = Json>(): State | undefined {
+    if (!this.#savedState) return undefined;
+    this.#stepIds.startAfter(this.#savedState.step_id);
+    this.#order.skipThrough(this.#savedState.step_id);
+    return this.#savedState.output as State;
+  }
+
   /** Ends the run. Calls and questions that still wait are cancelled. */
   async finish(
     status: 'completed' | 'failed' | 'cancelled',
@@ -84,6 +142,7 @@ export class Run {
     { signal }: Abortable = {},
   ): Promise<RunStatus> {
     const request = { path: `${this.#path}/finish`, body: exactJson({ status, output }), signal };
+    await this.#order.save();
     this.status = (await this.#transport<{ status: RunStatus }>({ method: 'POST', ...request })).status;
     return this.status;
   }
@@ -95,8 +154,23 @@ export class Run {
     options: StepOptions,
     work: (step: Step<State>) => Promise<State>,
   ): Promise<State> {
-    const under = (id: string) => work(new Step(this.#transport, `${this.#path}/${collection}`, id, options));
-    return options.step_id === undefined ? this.#stepIds.within(name, input, under) : under(options.step_id);
+    return this.#under(name, input, options.step_id, (id) => work(new Step(this.#transport, `${this.#path}/${collection}`, id, options)));
+  }
+
+  async #once<Value>(subject: Subject, work: () => Value | Promise<Value>, options: RecordOptions<Value>) {
+    const once = (id: string) => this.#recorder.once(id, subject, work, options);
+    const label = subject.type === 'model' ? 'model' : subject.name;
+    return valueOf(await this.#under(label, [JSON.stringify(subject)], options.step_id, once), options);
+  }
+
+  async #value<Value>(subject: Subject, output: Value): Promise<Value> {
+    const add = (id: string) => this.#recorder.add(id, subject, { output });
+    return valueOf(await this.#under(subject.type, subject, undefined, add));
+  }
+
+  #under<Answer>(name: string, input: object, stepId: string | undefined, work: (id: string) => Promise<Answer>) {
+    const inOrder = (id: string) => this.#order.around(id, () => work(id));
+    return stepId === undefined ? this.#stepIds.within(name, input, inOrder) : inOrder(stepId);
   }
 }
 

@@ -7,6 +7,19 @@ import { digestOf } from '@/lib/core/hash';
 export class StepIds {
   private readonly series = new Map<string, { issued: number; unanswered: number[] }>();
 
+  private epoch = 0;
+
+  /** The id of the next record of the agent's own state. */
+  get nextState(): string {
+    return `state:${this.epoch + 1}`;
+  }
+
+  /** Counting starts afresh after a saved state, so an agent that begins there gives the same ids as one that came to it. */
+  startAfter(stateId: string): void {
+    this.epoch = Number(/^state:(\d+)$/.exec(stateId)?.[1] ?? this.epoch);
+    this.series.clear();
+  }
+
   /** A step that throws may still have reached the gate, so the next identical one takes its id and resumes it. */
   async within<Answer>(name: string, input: object, step: (id: string) => Promise<Answer>): Promise<Answer> {
     const label = name.replace(/^[^A-Za-z0-9]+|[^\w.-]/g, '').slice(0, 80) || 'step';
@@ -15,7 +28,7 @@ export class StepIds {
     this.series.set(stem, series);
     const count = series.unanswered.shift() ?? ++series.issued;
     try {
-      return await step(`${stem}:${count}`);
+      return await step(`${stem}:${this.epoch > 0 ? `${this.epoch}.` : ''}${count}`);
     } catch (error) {
       series.unanswered = [...series.unanswered, count].sort((a, b) => a - b);
       throw error;

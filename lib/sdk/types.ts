@@ -49,3 +49,13 @@ export interface ToolContext extends Abortable {
 export type LocalTool<Params, Result> = (params: Params, context: ToolContext) => Result | Promise<Result>;
 
 export type GatedTool<Params, Result> = (params: Params, options?: CallOptions) => Promise<Call<Result>>;
+
+export interface RecordOptions<Value> extends Abortable {
+  /** The default is made from the name and the input, and is the same after a restart. */
+  step_id?: string;
+  /** The tokens that an answer used, which count against the run's quota. */
+  usage?(value: Value): { input_tokens?: number; output_tokens?: number };
+  /** An error is recorded as its name and message. These two carry more of it through the record. */
+  describeError?(error: unknown): object | undefined;
+  reviveError?(recorded: { name?: string; message: string }): Error | undefined;
+}

@@ -3,16 +3,19 @@ import { join } from 'node:path';
 import { must, ROOT, say } from './run.js';
 import { whenChanged } from './when-changed.js';
 
-const INPUTS = ['lib/sdk', 'lib/core', 'package-lock.json', 'scripts/support/build-sdk.js'];
+const INPUTS = ['lib/sdk', 'lib/core', 'lib/domain', 'lib/proof', 'lib/replay', 'package-lock.json', 'scripts/support/build-sdk.js'];
 const TYPES = join(ROOT, 'dist/sdk/types');
 
 export async function buildSdk() {
   await whenChanged({ inputs: INPUTS, output: 'dist/sdk' }, async () => {
     say('Building the SDK');
+    rmSync(join(TYPES, '..'), { recursive: true, force: true });
     const esbuild = await import('esbuild');
     await esbuild.build({
       absWorkingDir: ROOT,
-      entryPoints: ['lib/sdk/index.ts'],
+      entryPoints: ['index', 'ai', 'replay'].map((name) => `lib/sdk/${name}.ts`),
+      // The entries share one copy of each class.
+      splitting: true,
       outdir: 'dist/sdk',
       bundle: true,
       packages: 'external',
@@ -21,7 +24,7 @@ export async function buildSdk() {
       target: 'node20',
     });
     await esbuild.stop();
-    rmSync(TYPES, { recursive: true, force: true });
+    
     must('tsc', ['--project', 'lib/sdk/tsconfig.build.json']);
     makeTypesPortable();
   });
@@ -31,7 +34,8 @@ export async function buildSdk() {
 function makeTypesPortable() {
   for (const name of readdirSync(TYPES, { recursive: true }).filter((file) => file.endsWith('.d.ts'))) {
     const path = join(TYPES, name);
-    const text = readFileSync(path, 'utf8').replace(/(['"])@\/lib\//g, '$1../');
-    writeFileSync(path, text.replace(/(['"])(\.\.?\/[\w/-]+)\1/g, '$1$2.js$1'));
+    const up = '../'.repeat(name.split('/').length - 1);
+    const text = readFileSync(path, 'utf8').replace(/(['"])@\/lib\//g, `$1${up}`);
+    writeFileSync(path, text.replace(/(['"])(\.\.?\/[\w./-]+)\1/g, '$1$2.js$1'));
   }
 }
