@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { Card, Progress } from '@/lib/domain/review/types';
 import { AccountSection } from './account-section';
 import { CardHead } from './card-head';
+import { CardNotices } from './card-notices';
 import { Cautions } from './cautions';
 import { HistorySection } from './history-section';
 import { ImpactSections } from './impact-sections';
@@ -31,6 +32,7 @@ export function CardFrame({ card, progress, edited = card, parameters, bar }: Ca
       <div ref={scroller} tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
         <div className="@container mx-auto max-w-4xl px-4 pt-4 lg:px-6 lg:pt-5">
           <CardHead card={card} progress={progress} />
+          <CardNotices card={card} progress={progress} />
           {progress.status === 'pending' && <Cautions card={card} progress={progress} className="mb-4" />}
           {parameters}
           <TargetSection card={edited} pending={progress.status === 'pending'} />

@@ -1,4 +1,5 @@
 import { useTranslations } from 'next-intl';
+import { RecordModeBadge } from '@/components/contexts/record-mode';
 import { AgentText } from '@/components/ui/agent-text';
 import { Disclosure } from '@/components/ui/disclosure';
 import { RiskBadge } from '@/components/ui/risk-badge';
@@ -19,7 +20,7 @@ export function CardHead({ card, progress }: { card: Card; progress: Progress })
         <h2 className="min-w-0 font-mono text-base font-semibold wrap-anywhere">{card.tool}</h2>
         <div className="text-muted flex grow flex-wrap items-center justify-between gap-x-3 @max-xl:basis-full">
           <span className="wrap-anywhere">
-            {card.agent} · {card.environment}
+            {card.agent} · {card.environment} <RecordModeBadge context={card.context} />
           </span>
           {progress.status === 'pending' ? (
             <span>

@@ -1,6 +1,7 @@
 import { CheckCheck, History, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
+import { StartRun } from '@/components/start/start-run';
 import { buttonStyle } from '@/components/ui/button-style';
 import { EmptyState } from '@/components/ui/empty-state';
 import type { InboxOverview } from '@/lib/domain/review/types';
@@ -17,9 +18,12 @@ export function InboxEmpty({ filters, overview }: { filters: Filters; overview: 
         ? (['others', CheckCheck, 'all'] as const)
         : (['clear', CheckCheck, 'decided'] as const);
   const action = (
+    <div className="flex flex-wrap justify-center gap-2">
     <Link href={withSearch('/inbox', { tab })} className={buttonStyle()}>
       {t(`${kind}.action`)}
     </Link>
+    {(kind === 'clear' || kind === 'others') && <StartRun />}
+    </div>
   );
   return (
     <EmptyState icon={icon} title={t(`${kind}.title`)} action={action}>

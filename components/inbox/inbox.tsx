@@ -23,6 +23,7 @@ import { Receipts } from './receipts';
 import { RequestList } from './request-list';
 import { useRows } from './use-rows';
 import { useWide } from './use-wide';
+import { WaitingQuestions } from './waiting-questions';
 
 const FETCH_AHEAD_ROWS = 5;
 
@@ -94,6 +95,7 @@ export function Inbox({ initial }: InboxProps) {
           <div className="lg:hidden">{empty}</div>
           {empty && <p className="text-muted p-4 text-center max-lg:hidden">{t('noRows')}</p>}
         </RequestList>
+        <WaitingQuestions count={overview.questions} />
         <ListFoot list={list} groups={filters.tab === 'decided' ? [] : overview.groups} />
       </div>
       <PaneBar

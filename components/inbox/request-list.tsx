@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
 import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import { TimeLeft } from '@/components/card/time-left';
+import { RecordModeBadge } from '@/components/contexts/record-mode';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
@@ -116,6 +117,7 @@ function Row({
           <span className="min-w-0 flex-1 truncate">
             {row.agent} · {row.environment}
           </span>
+          <RecordModeBadge context={row.context} />
           {gone ? (
             <Badge>{t('gone')}</Badge>
           ) : row.status !== 'pending' ? (

@@ -1,6 +1,7 @@
 import type { ErrorCode, GateError } from '@/lib/core/errors';
 import type { ApprovalStatus, CallCode, RiskLevel } from '@/lib/core/vocabulary';
 import type { Approval } from '@/lib/core/wire';
+import type { AutonomyChange } from '@/lib/domain/autonomy/types';
 import type { Ineligibility } from '@/lib/domain/permissions';
 import type { Ground, LimitUse } from '@/lib/domain/policy/types';
 import type { CardBlob } from '@/lib/domain/run/blobs';
@@ -21,6 +22,7 @@ export type InboxRow = Pick<
   | 'call_status'
   | 'tool'
   | 'agent'
+  | 'context'
   | 'environment'
   | 'risk_level'
   | 'approvers_required'
@@ -42,6 +44,8 @@ export interface Likeness {
 export interface InboxOverview {
   mine: number;
   all: number;
+  /** Agents' questions that this person could answer. */
+  questions: number;
   groups: (Likeness & { count: number })[];
   choices: Record<'tool' | 'agent' | 'environment', string[]>;
 }
@@ -72,6 +76,8 @@ export interface Progress {
   replacement_id?: string;
   barred?: Ineligibility | 'already_voted';
   precedents: Precedent[];
+  /** While the request is open, if its agent does not run this tool alone. */
+  autonomy?: AutonomyChange;
 }
 
 export interface CardRow extends ParamRow {
@@ -122,6 +128,9 @@ export interface Card extends Likeness {
   expires_at: string;
   on_reject: AfterRejection;
   executed_by_agent: boolean;
+  /** The call has sensitive fields that this reader may not see. */
+  masked: boolean;
+  may_audit: boolean;
   registration: Omit<CardBlob, 'before' | 'suggested' | 'target_summary'>;
   grounds: Ground[];
   limits: LimitUse[];

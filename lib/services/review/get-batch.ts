@@ -43,7 +43,7 @@ export async function getBatch(gate: Gate, who: Person, input: unknown): Promise
   );
   const blobs = await readBlobsOf(
     gate,
-    who.tenantId,
+    who,
     requests,
     (step) => [step.params_digest, step.approval.card_digest],
     SMALL_BLOB_BYTES,
@@ -63,7 +63,7 @@ export async function getBatch(gate: Gate, who: Person, input: unknown): Promise
 
   const { schema, contexts } = await registrationOf(gate, who.tenantId, first, likeness.context);
   const [past, precedents] = await Promise.all([
-    readPast(gate, who.tenantId, likeness.tool, contexts),
+    readPast(gate, who, likeness.tool, contexts),
     findPrecedents(gate, who, shown),
   ]);
   const approved = approvedIn(past).map(({ params }) => params);

@@ -1,6 +1,6 @@
 import { GateError } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
-import type { Staff } from '@/lib/domain/permissions';
+import { can, type Staff } from '@/lib/domain/permissions';
 import type { TargetState } from '@/lib/domain/policy/types';
 import { annotateRows, describeTarget } from '@/lib/domain/review/card-rows';
 import { type Baseline, paramRows } from '@/lib/domain/review/param-rows';
@@ -9,6 +9,7 @@ import type { BriefBlob, CardBlob, NoteBlob, VerdictBlob } from '@/lib/domain/ru
 import { readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { loadApproval } from '@/lib/services/approvals/load';
+import { maskBlobs, veilFor } from '@/lib/services/masking/veil';
 import { approvedIn, historyOf, type Past, readPast } from './past';
 import { registrationOf } from './registration';
 import { readRunSteps, type Request } from './requests';
@@ -26,7 +27,9 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
     approval.card_digest,
     run.brief_digest,
   ];
-  const blobs = await readRunBlobs(gate.db, { tenantId, runId: run_id }, digests);
+  const veil = await veilFor(gate, who, [{ run_id, step }]);
+  const blobs = veil.over(await readRunBlobs(gate.db, { tenantId, runId: run_id }, digests));
+  const masked = veil.hides(step);
   const params = blobs.get<JsonObject>(params_digest);
   const card = blobs.get<CardBlob>(approval.card_digest);
   if (!params || !card) throw new GateError('not_found', 'The content of this request is no longer stored.');
@@ -40,10 +43,10 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
     { run_id, step },
     run.context,
   );
-  const past = await readPast(gate, tenantId, step.tool, contexts, approval.closed_at);
+  const past = await readPast(gate, who, step.tool, contexts, approval.closed_at);
   const [history, baseline, evidence] = await Promise.all([
-    historyOf(gate, tenantId, past, params),
-    chooseBaseline(gate, tenantId, { run_id, step }, card, past),
+    historyOf(gate, who, past, params),
+    chooseBaseline(gate, who, { run_id, step, masked }, card, past),
     readRunSteps(gate, tenantId, run_id, note.evidence ?? []),
   ]);
   const target = describeTarget(blobs.get<TargetState>(target_digest), card, params, approval.requested_at);
@@ -66,6 +69,8 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
     expires_at: approval.expires_at,
     on_reject: approval.on_reject,
     executed_by_agent: step.executor === 'agent',
+    masked,
+    may_audit: can(who, 'audit'),
     registration,
     grounds: verdict?.grounds ?? [],
     limits: verdict?.limits ?? [],
@@ -94,14 +99,17 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
 /** What the agent suggests is never the baseline: it could make any request look ordinary. */
 async function chooseBaseline(
   gate: Gate,
-  tenantId: string,
-  { run_id, step }: Request,
+  who: Staff,
+  { run_id, step, masked }: Request & { masked: boolean },
   card: CardBlob,
   past: Past,
 ): Promise<(Baseline & NonNullable<Card['baseline']>) | undefined> {
+  const { tenantId } = who;
   const [replaced] = await readRunSteps(gate, tenantId, run_id, [step.replaces]);
   if (replaced?.kind === 'call' && replaced.params_digest !== step.params_digest) {
-    const blobs = await readRunBlobs(gate.db, { tenantId, runId: run_id }, [replaced.params_digest]);
+    const plain = await readRunBlobs(gate.db, { tenantId, runId: run_id }, [replaced.params_digest]);
+    // Whoever may judge an edit may see what it changed.
+    const blobs = masked ? await maskBlobs(gate, who, [{ run_id, step: replaced }], plain) : plain;
     const params = blobs.get<JsonObject>(replaced.params_digest);
     if (params)
       return { source: 'revision', params, partial: false, approval_id: replaced.approval?.approval_id };

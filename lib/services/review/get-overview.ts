@@ -1,7 +1,8 @@
-import { authorise, type Staff } from '@/lib/domain/permissions';
+import { authorise, can, type Staff } from '@/lib/domain/permissions';
 import type { InboxOverview } from '@/lib/domain/review/types';
 import type { Gate } from '@/lib/runtime/gate';
 import { countApprovals, countPending } from '@/lib/services/approvals/count';
+import { countWaitingQuestions } from '@/lib/services/questions/list';
 import { batchable } from './batchable';
 
 const GROUPS = 3;
@@ -9,9 +10,10 @@ const GROUPS = 3;
 /** What surrounds the list: the tabs' counts, the largest groups of like requests, and what the filters offer. */
 export async function getOverview(gate: Gate, who: Staff): Promise<InboxOverview> {
   authorise(who, 'read_approvals');
-  const [mine, all, { policy, keys }, groups] = await Promise.all([
+  const [mine, all, questions, { policy, keys }, groups] = await Promise.all([
     countPending(gate, who),
     countApprovals(gate, who, { status: 'pending' }),
+    can(who, 'decide') ? countWaitingQuestions(gate, who) : 0,
     gate.authorities.current(who.tenantId),
     gate.db.prisma.approval.groupBy({
       by: ['tool', 'agent', 'context'],
@@ -26,6 +28,7 @@ export async function getOverview(gate: Gate, who: Staff): Promise<InboxOverview
   return {
     mine,
     all,
+    questions,
     groups: groups.map(({ _count, ...likeness }) => ({ ...likeness, count: _count })),
     choices: {
       tool: sorted([...policy.tools.keys()]),

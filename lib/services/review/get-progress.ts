@@ -1,21 +1,22 @@
 import { ineligibility, type Staff } from '@/lib/domain/permissions';
 import type { Progress } from '@/lib/domain/review/types';
 import type { ApprovalState } from '@/lib/domain/run/state';
-import { readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { loadApproval } from '@/lib/services/approvals/load';
+import { lowering } from '@/lib/services/autonomy/changes';
 import { findPrecedents } from './precedents';
-import { readRunSteps } from './requests';
+import { readBlobsOf, readRunSteps } from './requests';
 
 /** Where a request stands now, for this reader. It is polled, so it reads no parameters. */
 export async function getProgress(gate: Gate, who: Staff, approvalId: string): Promise<Progress> {
   const { run, step } = await loadApproval(gate, who, approvalId);
   const { approval } = step;
   const digests = [step.reason_digest, ...approval.votes.map((vote) => vote.reason_digest)];
-  const [blobs, [replacement], [precedents = []]] = await Promise.all([
-    readRunBlobs(gate.db, { tenantId: who.tenantId, runId: run.run_id }, digests),
+  const [blobs, [replacement], [precedents = []], autonomy] = await Promise.all([
+    readBlobsOf(gate, who, [{ run_id: run.run_id, step }], () => digests),
     readRunSteps(gate, who.tenantId, run.run_id, [step.replaced_by]),
     approval.status === 'pending' ? findPrecedents(gate, who, [{ run_id: run.run_id, step }]) : [],
+    approval.status === 'pending' ? lowering(gate, who.tenantId, { context: run.context, agent: run.agent, tool: step.tool }) : undefined,
   ]);
   return {
     status: approval.status,
@@ -29,6 +30,7 @@ export async function getProgress(gate: Gate, who: Staff, approvalId: string): P
     replacement_id: replacement?.kind === 'call' ? replacement.approval?.approval_id : undefined,
     barred: whyBarred(who, approval),
     precedents,
+    autonomy,
   };
 }
 

@@ -31,7 +31,7 @@ export async function listInbox(gate: Gate, who: Staff, input: unknown): Promise
   });
   const blobs = await readBlobsOf(
     gate,
-    who.tenantId,
+    who,
     items.map(({ run, step }) => ({ run_id: run.run_id, step })),
     (step) => [step.params_digest, step.approval.card_digest],
     SUMMARISED_BYTES,
@@ -50,6 +50,7 @@ function toRow({ run, step }: Held, blobs: Blobs): InboxRow {
     call_status: step.status,
     tool: step.tool,
     agent: run.agent,
+    context: run.context,
     environment: run.environment,
     risk_level: step.risk_level,
     approvers_required,

@@ -1,5 +1,6 @@
 import type { JsonObject } from '@/lib/core/json';
 import type { ApprovalStatus } from '@/lib/core/vocabulary';
+import type { Staff } from '@/lib/domain/permissions';
 import { mostSimilar } from '@/lib/domain/review/similarity';
 import { summarise } from '@/lib/domain/review/summary';
 import type { History } from '@/lib/domain/review/types';
@@ -27,7 +28,7 @@ export interface Past {
  */
 export async function readPast(
   gate: Gate,
-  tenantId: string,
+  who: Staff,
   tool: string,
   contexts: string[],
   before?: string,
@@ -41,7 +42,7 @@ export async function readPast(
   }>(
     `SELECT approval_id, status, context, closed_at >= $4 AS recent FROM approvals
       WHERE tenant_id = $1 AND tool = $2 AND closed_at < $3 ORDER BY closed_at DESC LIMIT ${COUNTED}`,
-    [tenantId, tool, before ?? 'infinity', new Date(since)],
+    [who.tenantId, tool, before ?? 'infinity', new Date(since)],
   );
   const here = rows.filter(({ context }) => contexts.includes(context));
   const count = (status: ApprovalStatus) => here.filter((row) => row.recent && row.status === status).length;
@@ -50,8 +51,8 @@ export async function readPast(
   const read = new Set([...latest('approved'), ...latest('rejected', 'edited', 'expired')]);
 
   const ids = here.filter((row) => read.has(row)).map(({ approval_id }) => approval_id);
-  const requests = await readRequests(gate, tenantId, ids);
-  const blobs = await readBlobsOf(gate, tenantId, requests, (step) => [step.params_digest], SMALL_BLOB_BYTES);
+  const requests = await readRequests(gate, who.tenantId, ids);
+  const blobs = await readBlobsOf(gate, who, requests, (step) => [step.params_digest], SMALL_BLOB_BYTES);
   return {
     counts: {
       approved: count('approved'),
@@ -73,13 +74,13 @@ export function approvedIn(past: Past): Past['calls'] {
 
 export async function historyOf(
   gate: Gate,
-  tenantId: string,
+  who: Staff,
   past: Past,
   params: JsonObject,
 ): Promise<History> {
   const closest = mostSimilar(params, past.calls, SIMILAR);
   const calls = closest.map(({ call }) => call);
-  const blobs = await readBlobsOf(gate, tenantId, calls, (step) => [objectionTo(step)?.reason_digest]);
+  const blobs = await readBlobsOf(gate, who, calls, (step) => [objectionTo(step)?.reason_digest]);
   const similar = closest.map(({ call, differing, identical }) => {
     const { approval_id, status, closed_at, expires_at } = call.step.approval;
     return {

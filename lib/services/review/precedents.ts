@@ -51,7 +51,7 @@ export async function findPrecedents(gate: Gate, who: Staff, requests: Request[]
   const found = rows
     .map(({ state, ...row }) => ({ ...row, step: JSON.parse(state) as CallStep }))
     .filter(({ kind, step }) => isWrite(step) || (kind !== 'ran' && kind !== 'same_reference'));
-  const blobs = await readBlobsOf(gate, who.tenantId, found, (step) => [
+  const blobs = await readBlobsOf(gate, who, found, (step) => [
     step.changes_digest,
     objectionTo(step)?.reason_digest,
   ]);

@@ -1,6 +1,8 @@
+import type { Staff } from '@/lib/domain/permissions';
 import type { CallStep, HeldStep } from '@/lib/domain/run/state';
 import { type Blobs, parseStep, readBlobs, readSteps } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { maskBlobs } from '@/lib/services/masking/veil';
 
 /** A call that asked for people. */
 export interface Request {
@@ -41,16 +43,16 @@ export async function readRunSteps(
 /** The most that is read of a blob which is only compared or tabulated, so that a page of them stays small. */
 export const SMALL_BLOB_BYTES = 32 * 1024;
 
-/** The same blobs of many calls, in one query. */
-export function readBlobsOf<Step extends CallStep>(
+/** The same blobs of many calls, in one query, as this reader may see them. */
+export async function readBlobsOf<Step extends CallStep>(
   gate: Gate,
-  tenantId: string,
+  who: Staff,
   calls: { run_id: string; step: Step }[],
   digestsOf: (step: Step) => (string | undefined)[],
   maxBytes?: number,
 ): Promise<Blobs> {
   const refs = calls.flatMap(({ run_id, step }) => digestsOf(step).map((digest) => ({ run_id, digest })));
-  return readBlobs(gate.db, tenantId, refs, maxBytes);
+  return maskBlobs(gate, who, calls, await readBlobs(gate.db, who.tenantId, refs, maxBytes));
 }
 
 /** The vote that rejected or edited a request. */

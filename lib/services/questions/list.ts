@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { parseInput } from '@/lib/core/parse-input';
+import { type List, Page, type Question } from '@/lib/core/wire';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { BriefBlob } from '@/lib/domain/run/blobs';
+import type { QuestionStep } from '@/lib/domain/run/state';
+import { readBlobs } from '@/lib/log/read';
+import type { Gate } from '@/lib/runtime/gate';
+import { maskBlobs } from '@/lib/services/masking/veil';
+import { readQueue } from '@/lib/services/review/queue';
+import { presentQuestion } from './present';
+
+export const ListQuestions = Page.extend({ status: z.enum(['pending', 'closed']).default('pending') });
+
+export interface ListedQuestion extends Question {
+  agent: string;
+  context: string;
+  environment: string;
+  goal?: string;
+  asked_at: string;
+}
+
+const waiting = (gate: Gate) => ({ kind: 'question', status: 'pending', due_at: { gt: new Date(gate.clock.now()) } });
+const CLOSED = { kind: 'question', status: { in: ['answered', 'expired', 'cancelled'] } };
+
+export async function countWaitingQuestions(gate: Gate, who: Staff): Promise<number> {
+  authorise(who, 'read_approvals');
+  return gate.db.prisma.step.count({ where: { tenant_id: who.tenantId, ...waiting(gate) } });
+}
+
+/** Waiting questions come oldest first, and closed ones newest first. */
+export async function listQuestions(gate: Gate, who: Staff, input: unknown): Promise<List<ListedQuestion>> {
+  authorise(who, 'read_approvals');
+  const { status, ...page } = parseInput(ListQuestions, input);
+  const [where, order] = status === 'pending' ? [waiting(gate), 'asc' as const] : [CLOSED, 'desc' as const];
+  const { items, next_cursor } = await readQueue<QuestionStep>(gate, who.tenantId, where, { ...page, order });
+  const refs = items.flatMap(({ run_id, run, step }) =>
+    [step.question_digest, step.answer_digest, run.brief_digest].map((digest) => ({ run_id, digest })),
+  );
+  const blobs = await maskBlobs(gate, who, items, await readBlobs(gate.db, who.tenantId, refs));
+  const listed = items.map(({ run_id, run, step }) => ({
+    ...presentQuestion(run_id, step, blobs),
+    agent: run.agent,
+    context: run.context,
+    environment: run.environment,
+    goal: blobs.get<BriefBlob>(run.brief_digest)?.goal,
+    asked_at: step.created_at,
+  }));
+  return { items: listed, next_cursor };
+}
