@@ -9,20 +9,24 @@ import { Input, Select } from '@/components/ui/input';
 import { RUN_STATUSES } from '@/lib/core/vocabulary';
 import { withSearch } from '@/lib/web/links';
 
-export type RunFilter = Partial<Record<'q' | 'status' | 'context' | 'cursor', string>>;
+export type RunFilter = Partial<Record<'q' | 'status' | 'context' | 'parent_run_id' | 'cursor', string>>;
 
-export function RunFilters({ filter: { q, status, context } }: { filter: RunFilter }) {
+/** These come from links on other pages, and can only be taken off here. */
+const CHIPS = ['context', 'parent_run_id'] as const;
+
+export function RunFilters({ filter: { cursor, ...filter } }: { filter: RunFilter }) {
   const t = useTranslations('runs');
   const statusName = useTranslations('common.status');
+  const { q, status } = filter;
   return (
     <Form action="/runs" role="search" prefetch={false} className="flex flex-wrap gap-2 max-md:w-full">
-      {context && (
-        <Link href={withSearch('/runs', { q, status })} title={t('anyContext')} className={buttonStyle()}>
-          <input type="hidden" name="context" value={context} />
-          <span className="max-w-60 truncate">{t('inContext', { context })}</span>
+      {CHIPS.filter((name) => filter[name]).map((name) => (
+        <Link key={name} href={withSearch('/runs', { ...filter, [name]: undefined })} title={t('removeFilter')} className={buttonStyle()}>
+          <input type="hidden" name={name} value={filter[name]} />
+          <span className="max-w-60 truncate">{t(`only.${name}`, { name: filter[name] ?? '' })}</span>
           <X aria-hidden />
         </Link>
-      )}
+      ))}
       <Input
         key={`q ${q}`}
         type="search"

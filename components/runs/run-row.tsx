@@ -31,6 +31,7 @@ export function RunRow({ run }: { run: RunSummary }) {
             <span className="text-muted truncate text-xs">
               {run.context} · {run.environment}
             </span>
+            {run.parent_run_id && <Badge>{t('child')}</Badge>}
           </span>
           <span className="flex min-w-0 gap-1.5">
             <span className="text-muted shrink-0">

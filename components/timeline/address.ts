@@ -1,15 +1,43 @@
-import { runLink, withSearch } from '@/lib/web/links';
+import { useSearchParams } from 'next/navigation';
+import { useEffect, useState } from 'react';
+import { pickSearch, runLink, withSearch } from '@/lib/web/links';
 
-export const VIEWS = ['steps', 'events', 'raw'] as const;
+export const VIEWS = ['steps', 'events', 'raw', 'replay'] as const;
 export type View = (typeof VIEWS)[number];
 
-export const PLACE_NAMES = ['follow', 'from', 'before', 'step'] as const;
-export type Place = Partial<Record<(typeof PLACE_NAMES)[number], string>>;
+const NAMES = ['view', 'step', 'event', 'follow', 'show', 'q'] as const;
+export type Place = Partial<Record<(typeof NAMES)[number], string>>;
+
+const SETTLE_MS = 200;
 
 export function viewOf(named: unknown): View {
   return VIEWS.find((view) => view === named) ?? 'steps';
 }
 
-export function timelineLink(runId: string, view: View, place: Place = {}): string {
+export function timelineLink(runId: string, { view, ...place }: Place): string {
   return withSearch(runLink(runId), { view: view === 'steps' ? undefined : view, ...place });
+}
+
+export function usePlace(): Place {
+  const search = useSearchParams();
+  return pickSearch(NAMES, (name) => search.get(name));
+}
+
+/** Changes the address without asking the server. */
+export function amendPlace(change: Place): void {
+  const now = Object.fromEntries(new URLSearchParams(location.search));
+  history.replaceState(null, '', withSearch(location.pathname, { ...now, ...change }));
+}
+
+/** A part of the address that changes as fast as a hand moves. Browsers limit how often an address may, so it lags. */
+export function useFastPlace(name: keyof Place): [string, (value: string) => void] {
+  const written = usePlace()[name] ?? '';
+  const [draft, setDraft] = useState<string>();
+  if (draft === written) setDraft(undefined);
+  useEffect(() => {
+    if (draft === undefined) return;
+    const timer = setTimeout(() => amendPlace({ [name]: draft }), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [name, draft]);
+  return [draft ?? written, setDraft];
 }

@@ -1,14 +1,13 @@
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
 import { AgentText } from '@/components/ui/agent-text';
 import { JsonView } from '@/components/ui/json-view';
 import type { Change } from '@/lib/core/wire';
 import type { NoteBlob, VerdictBlob } from '@/lib/domain/run/blobs';
 import type { CallStep } from '@/lib/domain/run/state';
 import type { Originals } from '@/lib/domain/timeline/types';
-import { runLink } from '@/lib/web/links';
 import { Original, valueOf } from './original';
 import { Part } from './part';
+import { PlaceLink } from './place-link';
 import { Verdict } from './verdict';
 
 function Changes({ changes }: { changes: Change[] }) {
@@ -44,15 +43,9 @@ function Note({ runId, note }: { runId: string; note: NoteBlob }) {
       {note.evidence?.[0] && (
         <Part label={t('evidence')}>
           {[...new Set(note.evidence)].map((stepId) => (
-            <Link
-              key={stepId}
-              href={runLink(runId, stepId)}
-              prefetch={false}
-              scroll={false}
-              className="link mr-3 inline-block wrap-anywhere"
-            >
+            <PlaceLink key={stepId} runId={runId} place={{ step: stepId }} className="link mr-3 inline-block wrap-anywhere">
               {stepId}
-            </Link>
+            </PlaceLink>
           ))}
         </Part>
       )}

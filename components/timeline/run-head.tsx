@@ -1,8 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
-import { RunLength } from '@/components/runs/run-row';
+import { memo } from 'react';
 import { AgentText } from '@/components/ui/agent-text';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -10,23 +9,17 @@ import { JsonView } from '@/components/ui/json-view';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { Time } from '@/components/ui/time';
 import type { TimelineHead } from '@/lib/domain/timeline/types';
-import { runLink, withSearch } from '@/lib/web/links';
+import { withSearch } from '@/lib/web/links';
 import { HeldKey } from './held-key';
 import { Ids } from './ids';
 import { FetchedOriginal } from './original';
-import { Part, Parts } from './part';
+import { Fact, Part, Parts } from './part';
+import { QuotaMeters } from './quota-meters';
+import { Relatives } from './relatives';
 
-function Fact({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    <div className="min-w-0">
-      <dt className="text-muted text-xs">{label}</dt>
-      <dd className="wrap-anywhere">{children}</dd>
-    </div>
-  );
-}
-
-function Facts({ head: { run, brief, versions, calls_quota } }: { head: TimelineHead }) {
+function Facts({ head }: { head: TimelineHead }) {
   const t = useTranslations('timeline.head');
+  const { run, brief, versions } = head;
   return (
     <dl className="flex flex-wrap gap-x-8 gap-y-2">
       <Fact label={t('context')}>
@@ -36,13 +29,9 @@ function Facts({ head: { run, brief, versions, calls_quota } }: { head: Timeline
         · {run.environment}
       </Fact>
       <Fact label={t('started')}>
-        <Time value={run.started_at} /> · <RunLength run={run} />
+        <Time value={run.started_at} />
       </Fact>
-      <Fact label={t('calls')}>
-        {calls_quota
-          ? t('ofQuota', { used: run.calls, quota: calls_quota })
-          : t('noQuota', { used: run.calls })}
-      </Fact>
+      <QuotaMeters head={head} />
       <Fact label={t('versions')}>
         Trisluice {versions.gate}
         {versions.config !== undefined && ` · ${t('config', { version: versions.config })}`}
@@ -55,18 +44,11 @@ function Facts({ head: { run, brief, versions, calls_quota } }: { head: Timeline
           <AgentText text={brief.on_behalf_of} foldAt={80} />
         </Fact>
       )}
-      {run.parent_run_id && (
-        <Fact label={t('parent')}>
-          <Link href={runLink(run.parent_run_id)} className="link">
-            {run.parent_run_id}
-          </Link>
-        </Fact>
-      )}
     </dl>
   );
 }
 
-export function RunHead({ head }: { head: TimelineHead }) {
+export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
   const t = useTranslations('timeline');
   const { run, brief } = head;
   return (
@@ -93,6 +75,7 @@ export function RunHead({ head }: { head: TimelineHead }) {
         {run.implicit && <p className="text-muted mt-1">{t('head.implicit')}</p>}
       </div>
       <Facts head={head} />
+      <Relatives head={head} />
       {head.held && <HeldKey runId={run.run_id} held={head.held} />}
       <Disclosure summary={t(run.output_digest ? 'head.moreWithOutput' : 'head.more')}>
         <Parts>
@@ -111,4 +94,4 @@ export function RunHead({ head }: { head: TimelineHead }) {
       </Disclosure>
     </div>
   );
-}
+});

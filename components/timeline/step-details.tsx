@@ -4,8 +4,9 @@ import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { Time } from '@/components/ui/time';
-import type { StepDetail, StepRow } from '@/lib/domain/timeline/types';
+import type { Mark, StepDetail } from '@/lib/domain/timeline/types';
 import { CallParts } from './call-parts';
+import { EventLink } from './event-link';
 import { EventSentence } from './event-sentence';
 import { Ids } from './ids';
 import { LiftRejection } from './lift-rejection';
@@ -51,9 +52,10 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
       {step.kind === 'call' && step.executor === 'agent' && <Notice>{t('cooperation')}</Notice>}
       <Parts>
         <Part label={t('events')}>
-          <ol className="flex flex-col gap-1">
+          <ol className="flex flex-col gap-1.5">
             {events.map((event) => (
               <li key={event.seq} className="flex gap-3">
+<EventLink runId={runId} seq={event.seq} place={{ step: step.step_id }} />
                 <Time value={event.ts} format="time" className="text-muted w-14 shrink-0 text-xs/5" />
                 <EventSentence event={event} originals={originals} />
               </li>
@@ -73,8 +75,8 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
   );
 }
 
-export function StepDetails({ runId, row }: { runId: string; row: StepRow }) {
-  const { data, error, refetch } = useStepDetail(runId, row);
+export function StepDetails({ runId, mark }: { runId: string; mark: Mark }) {
+  const { data, error, refetch } = useStepDetail(runId, mark);
   return (
     <div className="flex flex-col gap-3 px-4 pt-2 pb-4 md:pr-6 md:pl-11.5">
       {error && <ErrorState error={error} onRetry={refetch} />}

@@ -1,76 +1,92 @@
-import { ListTree } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { useState } from 'react';
+import { useCallback, useMemo } from 'react';
 import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
-import { SkeletonRows } from '@/components/ui/skeleton';
-import type { TimelineHead } from '@/lib/domain/timeline/types';
-import { timelineLink } from './address';
-import { StretchEnd } from './follow';
-import { Pager } from './pager';
-import { type Loaded, usePlace, useStretch } from './queries';
+import { axisOf } from '@/lib/domain/timeline/axis';
+import { isFiltered, lineOfStep, linesOf, SHOWS } from '@/lib/domain/timeline/lines';
+import type { LoggedEvent, Mark, StepRow } from '@/lib/domain/timeline/types';
+import { useFastPlace, usePlace } from './address';
+import { GapLine } from './gap-line';
+import { GroupItem } from './group-item';
+import { usePaced } from './queries';
+import { StepFilters } from './step-filters';
 import { StepItem } from './step-item';
+import { useOpened } from './use-opened';
+import { useReveal, useVirtualRows } from './use-virtual-rows';
+import { VirtualRows } from './virtual-rows';
 
-/** Any number of steps may be open. The address names the one that was opened last. */
-function useOpenSteps(linked: string | undefined) {
-  const [open, setOpen] = useState(linked ? [linked] : []);
-  const [seen, setSeen] = useState(linked);
-  if (linked !== seen) {
-    setSeen(linked);
-    if (linked) setOpen([...open, linked]);
-  }
-  return [open, setOpen] as const;
+interface StepListProps {
+  runId: string;
+  marks: Mark[];
+  /** The event that the scrubber is at. */
+  moment?: LoggedEvent;
 }
 
-export function StepList({ head, loaded }: { head: TimelineHead; loaded: Loaded }) {
+export function StepList({ runId, marks, moment }: StepListProps) {
   const t = useTranslations('timeline');
-  const { run } = head;
-  const { step: linked } = usePlace();
-  const { data: stretch, error, refetch, isPlaceholderData } = useStretch('steps', head, loaded);
-  const [open, setOpen] = useOpenSteps(linked);
+  const place = usePlace();
+  const [search, setSearch] = useFastPlace('q');
+  const show = SHOWS.find((name) => name === place.show) ?? 'grouped';
+  const { steps, groups, toggleStep, toggleGroup } = useOpened(place.step);
+  const axis = useMemo(() => axisOf(marks), [marks]);
+  const lines = useMemo(() => {
+    const isOpen = (members: Mark[]) => members.some(({ seq, step_id }) => groups.has(seq) || steps.has(step_id));
+    return linesOf(marks, { show, search, isOpen });
+  }, [marks, show, search, steps, groups]);
 
-  if (error && !stretch) return <ErrorState error={error} onRetry={refetch} className="m-4 md:mx-6" />;
-  if (!stretch) return <SkeletonRows className="p-6" />;
-  if (stretch.total === 0) {
+  const linked = useMemo(() => lineOfStep(lines, place.step), [lines, place.step]);
+  const current = useMemo(() => lineOfStep(lines, moment?.step_id), [lines, moment]);
+  const keyOf = useCallback((index: number) => lines[index]?.key ?? '', [lines]);
+  const rows = useVirtualRows({ count: lines.length, rowPx: 37, keyOf, kept: linked, follow: Boolean(place.follow) });
+  useReveal(rows, linked, place.step);
+  useReveal(rows, current, moment?.seq);
+
+  const near = lines.slice(rows.from, rows.to).flatMap((line) => (line.kind === 'step' ? line.mark : []));
+  const wanted = { seqs: near.map(({ seq }) => seq).join(), at: Math.max(...near.map(({ last_seq }) => last_seq)) };
+  const { data, error, refetch } = usePaced<StepRow[]>(runId, 'steps', near.length > 0 ? wanted : undefined);
+  const read = useMemo(() => new Map(data?.map((row) => [row.seq, row])), [data]);
+
+  function draw(index: number) {
+    const line = lines[index];
+    if (!line) return null;
+    const { mark } = line;
+    const when = index === current ? 'now' : moment && mark.seq > moment.seq ? 'later' : undefined;
     return (
-      <EmptyState icon={ListTree} title={t('empty.title')}>
-        {t(run.status === 'running' ? 'empty.running' : 'empty.ended')}
-      </EmptyState>
+      <>
+        {line.gap && <GapLine gap={line.gap} until={mark.at} />}
+        {line.kind === 'group' ? (
+          <GroupItem group={line} axis={axis} when={when} onToggle={toggleGroup} />
+        ) : (
+          <StepItem
+            {...{ runId, mark, axis, when }}
+            row={read.get(mark.seq)}
+            grouped={line.grouped}
+            open={steps.has(mark.step_id)}
+            onToggle={toggleStep}
+          />
+        )}
+      </>
     );
   }
 
-  // Opening a step pins the stretch and ends following, so that what is being read stays where it is.
-  const from = stretch.skipped > 0 ? String(stretch.items[0]?.seq) : undefined;
-  function toggle(step: string, opening: boolean) {
-    setOpen(opening ? [...open, step] : open.filter((other) => other !== step));
-    history.replaceState(
-      null,
-      '',
-      timelineLink(run.run_id, 'steps', { from, step: opening ? step : undefined }),
-    );
-  }
-
-  const isLost = linked && !isPlaceholderData && !stretch.items.some(({ step_id }) => step_id === linked);
-  const pager = <Pager run={run} view="steps" stretch={stretch} />;
+  const filtered = isFiltered({ show, search });
   return (
     <>
-      {isLost && <Notice className="m-4 md:mx-6">{t('noSuchStep', { step: linked })}</Notice>}
-      {pager}
-      <ol aria-label={t('views.steps')}>
-        {stretch.items.map((row) => (
-          <StepItem
-            key={row.step_id}
-            runId={run.run_id}
-            row={row}
-            open={open.includes(row.step_id)}
-            linked={row.step_id === linked}
-            onToggle={toggle}
-          />
-        ))}
-      </ol>
-      {pager}
-      <StretchEnd items={stretch.items} />
+      <StepFilters show={show} search={search} onSearch={setSearch} found={filtered ? lines.length : undefined} />
+      {place.step && linked < 0 && !filtered && (
+        <Notice className="m-4 md:mx-6">{t('noSuchStep', { step: place.step })}</Notice>
+      )}
+      {error && <ErrorState error={error} onRetry={refetch} className="m-4 md:mx-6" />}
+      {lines.length === 0 && (
+        <EmptyState icon={SearchX} title={t('filters.none')}>
+          {t('filters.noneBody')}
+        </EmptyState>
+      )}
+      <VirtualRows rows={rows} label={t('views.steps')}>
+        {draw}
+      </VirtualRows>
     </>
   );
 }

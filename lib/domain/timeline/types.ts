@@ -1,15 +1,34 @@
 import type { JsonObject } from '@/lib/core/json';
-import type { CallCode, RiskLevel } from '@/lib/core/vocabulary';
+import type { CallCode, RiskLevel, RunStatus } from '@/lib/core/vocabulary';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import type { RunEvent } from '@/lib/domain/run/events';
 import type { RunState, StepState, Vote } from '@/lib/domain/run/state';
+
+export interface QuotaMeter {
+  name: 'calls' | 'tokens' | 'turns';
+  used: number;
+  /** What the runs that share the quota have used besides. */
+  shared: number;
+  /** Under today's configuration. */
+  quota?: number;
+}
+
+export const RELATIVES_SHOWN = 8;
+
+export interface Relative {
+  relation: 'parent' | 'child';
+  run_id: string;
+  agent: string;
+  status: RunStatus;
+}
 
 export interface TimelineHead {
   run: Omit<RunState, 'open' | 'rejected'>;
   brief: BriefBlob;
   open_steps: number;
-  /** Under today's configuration. */
-  calls_quota?: number;
+  quotas: QuotaMeter[];
+  /** Those that this person may see. */
+  relatives: Relative[];
   versions: { gate: string; config?: number; servers: JsonObject };
   /** The hash of the latest event. */
   head_hash: string;
@@ -25,37 +44,47 @@ export interface Wait {
   approval?: { approval_id: string; given: number; required: number };
 }
 
-export interface StepRow {
+/** What the page holds of every step: enough to lay out, group and search the run. Times are in epoch milliseconds. */
+export interface Mark {
   step_id: string;
   seq: number;
   last_seq: number;
   kind: StepState['kind'];
+  /** The tool's name. A question has none. */
+  name: string;
   status: StepState['status'];
-  at: string;
-  /** The tool's name, or the question. */
-  title: string;
+  at: number;
+  /** Absent while the step is open. */
+  until?: number;
+  /** How long it waited for people, once that is over. */
+  waited_ms?: number;
+  /** People took part in it, or it passed by an exception. Such a step is never folded into a group. */
+  notable?: true;
+}
+
+/** The marks of a run's steps, in the order that they began, as of event `seq` or later. */
+export interface Outline {
+  seq: number;
+  marks: Mark[];
+}
+
+/** The rest of a step's row, which is read only for the steps in view. */
+export interface StepRow {
+  seq: number;
+  /** The question. */
+  title?: string;
   /** The parameters in brief, or the answer. */
   summary: string;
   risk?: RiskLevel;
   code?: CallCode;
-  /** From its start to its end, less its wait for people. */
-  took_ms?: number;
   wait?: Wait;
   run_by_agent?: boolean;
+  exempt_until?: string;
+  would_require?: number;
   links: { relation: 'replaces' | 'replaced_by' | 'repeats'; step_id: string }[];
-  /** A long time since the step before, which the timeline draws as one line. */
-  gap?: { ms: number; for_people: boolean };
 }
 
 export type LoggedEvent = RunEvent & { seq: number; hash: string };
-
-/** A stretch of a run's steps or events. */
-export interface Stretch<Item> {
-  items: Item[];
-  /** How many come before the first item, and how many the run has. */
-  skipped: number;
-  total: number;
-}
 
 /** A blob's JSON text. One too large to send unasked has only its size, and one that was erased is absent. */
 export type Originals = Record<string, { bytes: number; text?: string }>;

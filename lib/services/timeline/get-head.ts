@@ -5,6 +5,8 @@ import { versionsOf } from '@/lib/domain/timeline/versions';
 import { readEvents, readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { authoriseRun } from '@/lib/services/runs/access';
+import { readQuotas } from './quotas';
+import { readRelatives } from './relatives';
 
 const RECENT_EVENTS = 100;
 
@@ -12,10 +14,11 @@ const RECENT_EVENTS = 100;
 export async function getTimelineHead(gate: Gate, who: Staff, runId: unknown): Promise<TimelineHead> {
   const { ref, run: state } = await authoriseRun(gate, who, runId);
   const { open, rejected, ...run } = state;
-  const [blobs, recent, { policy }] = await Promise.all([
+  const [blobs, recent, quotas, relatives] = await Promise.all([
     readRunBlobs(gate.db, ref, [run.brief_digest]),
     readEvents(gate.db, ref, { afterSeq: run.seq - RECENT_EVENTS, toSeq: run.seq, limit: RECENT_EVENTS }),
-    gate.authorities.current(who.tenantId),
+    readQuotas(gate, ref, state),
+    readRelatives(gate, who, state),
   ]);
   const until = run.key_held_until;
   const isHeld = until !== undefined && Date.parse(until) > gate.clock.now();
@@ -23,7 +26,8 @@ export async function getTimelineHead(gate: Gate, who: Staff, runId: unknown): P
     run,
     brief: blobs.get<BriefBlob>(run.brief_digest) ?? {},
     open_steps: open.length,
-    calls_quota: policy.contexts.get(run.context)?.spec.quotas.calls,
+    quotas,
+    relatives,
     versions: versionsOf(recent),
     head_hash: recent.at(-1)?.hash ?? '',
     held: isHeld ? { until, may_release: can(who, 'operate') } : undefined,

@@ -1,0 +1,35 @@
+import type { StepState } from '@/lib/domain/run/state';
+import { waitOf } from './rows';
+import type { Mark, Outline } from './types';
+
+export function markOf(step: StepState): Mark {
+  const { step_id, seq, last_seq, kind, status, created_at, ended_at } = step;
+  const call = step.kind === 'call' ? step : undefined;
+  const wait = waitOf(step);
+  const notable = wait ?? call?.exempt_until ?? call?.would_require ?? call?.spot_check ?? call?.late;
+  return {
+    ...{ step_id, seq, last_seq, kind, status },
+    name: call?.tool ?? '',
+    at: Date.parse(created_at),
+    until: ended_at === undefined ? undefined : Date.parse(ended_at),
+    waited_ms: wait?.ms,
+    notable: notable === undefined ? undefined : true,
+  };
+}
+
+/** `news` holds the steps that began or changed after `known` was read. */
+export function extendOutline(known: Outline, news: Outline): Outline {
+  const bySeq = new Map([...known.marks, ...news.marks].map((mark) => [mark.seq, mark]));
+  return { seq: news.seq, marks: [...bySeq.values()].sort((a, b) => a.seq - b.seq) };
+}
+
+/** From its start to its end, less its wait for people. */
+export function workMs({ at, until, waited_ms = 0 }: Mark): number | undefined {
+  return until === undefined ? undefined : until - at - waited_ms;
+}
+
+const TROUBLE: Mark['status'][] = ['blocked', 'failed', 'unknown', 'rejected', 'expired', 'stale'];
+
+export function wentWrong({ status }: Mark): boolean {
+  return TROUBLE.includes(status);
+}
