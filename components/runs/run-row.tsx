@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
+import { RecordModeBadge } from '@/components/contexts/record-mode';
 import { Badge } from '@/components/ui/badge';
 import { Duration, Elapsed } from '@/components/ui/duration';
 import { AgentLine } from '@/components/ui/marked-text';
@@ -31,6 +32,7 @@ export function RunRow({ run }: { run: RunSummary }) {
             <span className="text-muted truncate text-xs">
               {run.context} · {run.environment}
             </span>
+            <RecordModeBadge context={run.context} />
             {run.parent_run_id && <Badge>{t('child')}</Badge>}
           </span>
           <span className="flex min-w-0 gap-1.5">

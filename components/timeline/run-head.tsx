@@ -1,11 +1,13 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, EyeOff } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { memo } from 'react';
+import { RecordModeBadge } from '@/components/contexts/record-mode';
 import { AgentText } from '@/components/ui/agent-text';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Disclosure } from '@/components/ui/disclosure';
 import { JsonView } from '@/components/ui/json-view';
+import { Notice } from '@/components/ui/notice';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { Time } from '@/components/ui/time';
 import type { TimelineHead } from '@/lib/domain/timeline/types';
@@ -26,7 +28,7 @@ function Facts({ head }: { head: TimelineHead }) {
         <Link href={withSearch('/runs', { context: run.context })} className="link">
           {run.context}
         </Link>{' '}
-        · {run.environment}
+        · {run.environment} <RecordModeBadge context={run.context} />
       </Fact>
       <Fact label={t('started')}>
         <Time value={run.started_at} />
@@ -76,6 +78,7 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
       </div>
       <Facts head={head} />
       <Relatives head={head} />
+      {head.masked && <Notice icon={EyeOff}>{t('head.masked')}</Notice>}
       {head.held && <HeldKey runId={run.run_id} held={head.held} />}
       <Disclosure summary={t(run.output_digest ? 'head.moreWithOutput' : 'head.more')}>
         <Parts>

@@ -29,6 +29,8 @@ export interface TimelineHead {
   quotas: QuotaMeter[];
   /** Those that this person may see. */
   relatives: Relative[];
+  /** The run may hold sensitive fields that this person is not shown. */
+  masked: boolean;
   versions: { gate: string; config?: number; servers: JsonObject };
   /** The hash of the latest event. */
   head_hash: string;

@@ -4,6 +4,8 @@ import type { TimelineHead } from '@/lib/domain/timeline/types';
 import { versionsOf } from '@/lib/domain/timeline/versions';
 import { readEvents, readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { maskBlobs } from '@/lib/services/masking/veil';
+import { seesWholeRun } from '@/lib/services/masking/whole-run';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { readQuotas } from './quotas';
 import { readRelatives } from './relatives';
@@ -20,14 +22,16 @@ export async function getTimelineHead(gate: Gate, who: Staff, runId: unknown): P
     readQuotas(gate, ref, state),
     readRelatives(gate, who, state),
   ]);
+  const shown = await maskBlobs(gate, who, [{ run_id: ref.runId }], blobs);
   const until = run.key_held_until;
   const isHeld = until !== undefined && Date.parse(until) > gate.clock.now();
   return {
     run,
-    brief: blobs.get<BriefBlob>(run.brief_digest) ?? {},
+    brief: shown.get<BriefBlob>(run.brief_digest) ?? {},
     open_steps: open.length,
     quotas,
     relatives,
+    masked: !(await seesWholeRun(gate, who, state)),
     versions: versionsOf(recent),
     head_hash: recent.at(-1)?.hash ?? '',
     held: isHeld ? { until, may_release: can(who, 'operate') } : undefined,

@@ -4,6 +4,7 @@ import { parseInput } from '@/lib/core/parse-input';
 import type { Staff } from '@/lib/domain/permissions';
 import { readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { maskOriginal } from '@/lib/services/masking/original';
 import { authoriseRun } from '@/lib/services/runs/access';
 
 const ByDigest = z.object({ digest: z.hash('sha256') });
@@ -14,5 +15,5 @@ export async function getOriginal(gate: Gate, who: Staff, runId: unknown, input:
   const { digest } = parseInput(ByDigest, input);
   const text = (await readRunBlobs(gate.db, ref, [digest])).text(digest);
   if (text === undefined) throw new GateError('not_found', 'This run holds no such content.');
-  return text;
+  return maskOriginal(gate, who, ref, digest, text);
 }

@@ -5,6 +5,7 @@ import { hasApproval, type RunState, type StepState } from '@/lib/domain/run/sta
 import type { StepDetail } from '@/lib/domain/timeline/types';
 import { readEvents, readStep, type RunRef } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { veilFor } from '@/lib/services/masking/veil';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { stepId } from '@/lib/services/runs/ref';
 import { readOriginals } from './originals';
@@ -46,10 +47,11 @@ export async function getTimelineStep(
     limit: LIMITS.pageItems,
   });
   const digests = [step, ...events.map(({ payload }) => payload)].flatMap(digestsIn);
+  const veil = await veilFor(gate, who, [{ run_id: ref.runId, step, events }]);
   return {
     step,
     events,
-    originals: await readOriginals(gate, ref, digests, SENT_UNASKED_BYTES),
+    originals: await readOriginals(gate, veil, ref, digests, SENT_UNASKED_BYTES),
     may_lift: await mayLift(gate, who, ref, run, step),
     may_resolve: step.status === 'unknown' && can(who, 'operate'),
   };

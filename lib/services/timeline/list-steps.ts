@@ -5,6 +5,7 @@ import { rowDigests, rowOf } from '@/lib/domain/timeline/rows';
 import type { StepRow } from '@/lib/domain/timeline/types';
 import { parseStep } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { veilFor } from '@/lib/services/masking/veil';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { readOriginals } from './originals';
 import { eventNumber, WINDOW_ITEMS } from './window';
@@ -27,7 +28,8 @@ export async function listTimelineSteps(gate: Gate, who: Staff, runId: unknown, 
     [ref.tenantId, ref.runId, parseInput(Wanted, input).seqs],
   );
   const steps = rows.map(({ state }) => parseStep(state));
-  const originals = await readOriginals(gate, ref, steps.flatMap(rowDigests), SUMMARISED_BYTES);
+  const veil = await veilFor(gate, who, steps.map((step) => ({ run_id: ref.runId, step })));
+  const originals = await readOriginals(gate, veil, ref, steps.flatMap(rowDigests), SUMMARISED_BYTES);
   const read = (digest = '') => {
     const text = originals[digest]?.text;
     return text && JSON.parse(text);

@@ -2,10 +2,12 @@ import { runStream } from '@/lib/domain/run/state';
 import type { Originals } from '@/lib/domain/timeline/types';
 import type { RunRef } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import type { Veil } from '@/lib/services/masking/veil';
 
 /** A blob over `maxBytes` stays in the store, and only its size is read. */
 export async function readOriginals(
   gate: Gate,
+  veil: Veil,
   { tenantId, runId }: RunRef,
   digests: (string | undefined)[],
   maxBytes: number,
@@ -17,6 +19,6 @@ export async function readOriginals(
     [tenantId, runStream(runId), [...new Set(digests.filter(Boolean))], maxBytes],
   );
   return Object.fromEntries(
-    rows.map(({ digest, bytes, text }) => [digest, { bytes, text: text ?? undefined }]),
+    rows.map(({ digest, bytes, text }) => [digest, { bytes, text: text === null ? undefined : veil.text(digest, text) }]),
   );
 }

@@ -1,0 +1,47 @@
+import { pino } from 'pino';
+import { openDatabase } from '@/lib/db/open';
+import { reportOutcome } from '@/lib/domain/run/commands/outcome';
+import { propose } from '@/lib/domain/run/commands/propose';
+import { Draft } from '@/lib/domain/run/draft';
+import type { RunRef } from '@/lib/log/read';
+import { loadBasis } from '@/lib/runtime/basis';
+import { commit } from '@/lib/runtime/commit';
+import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
+import { LiveFacts } from '@/lib/runtime/live-facts';
+import type { TestServer } from './server';
+
+const STEPS_A_COMMIT = 500;
+
+/** The embedded store takes one process at a time, so the server is stopped while `work` has it. */
+export async function whileStopped(server: TestServer, work: (gate: Gate) => Promise<unknown>): Promise<void> {
+  await server.signal('SIGTERM');
+  const db = await openDatabase(server.store);
+  const gate = createGate(db, pino({ level: 'error' }), server.url, server.dataDir);
+  try {
+    await work(gate);
+  } finally {
+    await closeGate(gate);
+    await db.close();
+    await server.restart();
+  }
+}
+
+/** Adds steps `s0`, `s1`… that call `agent` tools to an open run. The real core decides them, many to a commit. */
+export async function addSteps(gate: Gate, ref: RunRef, count: number, toolOf: (n: number) => string): Promise<void> {
+  for (let from = 0; from < count; from += STEPS_A_COMMIT) {
+    const numbers = Array.from({ length: Math.min(STEPS_A_COMMIT, count - from) }, (_, n) => from + n);
+    const basis = await loadBasis(gate, ref, numbers.map((n) => `s${n}`));
+    const facts = new LiveFacts(gate, ref, basis, new Map());
+    facts.now = gate.clock.now();
+    const draft = new Draft(ref.runId, basis.run, facts);
+    const agent = basis.authority.keys.get(draft.run.key_id);
+    if (!agent) throw new Error('The run’s key is not in force.');
+    for (const n of numbers) {
+      const step_id = `s${n}`;
+      propose(draft, { agent, step_id, tool: toolOf(n), params: { place: `P-${n}` }, claim_id: 'claim' });
+      if (draft.call(step_id).status !== 'executing') continue;
+      reportOutcome(draft, { agent, step_id, lease_id: 'claim', outcome: { status: 'succeeded', resultJson: '12' } });
+    }
+    if (!(await commit(gate, ref, basis, facts, { draft }))) throw new Error('The steps were not committed.');
+  }
+}
