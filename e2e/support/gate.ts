@@ -8,13 +8,18 @@ import { randomHex } from '@/lib/core/ids';
 import type { Database } from '@/lib/db/database';
 import { openDatabase } from '@/lib/db/open';
 import { startDueWork } from '@/lib/runtime/due-work';
-import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
+import { closeGate, createGate, type Gate, openGate } from '@/lib/runtime/gate';
+import { readProofSettings } from '@/lib/settings/proof';
 import { onPostgres, scratchStore } from './database';
 import { createTenant, type TestConfig, type TestTenant } from './tenant';
 
 export interface NodeOptions {
   /** With `false`, nothing sweeps deadlines, leases or lookups on this node. */
   dueWork?: boolean;
+  /** The variables for seals and the bucket. Those of the test's own environment are never used. */
+  env?: Record<string, string>;
+  /** Another data folder than the first node's. */
+  dataDir?: string;
 }
 
 export interface TestNode {
@@ -42,7 +47,7 @@ export async function startGate(options: NodeOptions = {}): Promise<TestGate> {
   const share = sharing(first);
 
   async function start(db: Database, nodeOptions: NodeOptions) {
-    const node = await startNode(db, store.dataDir, nodeOptions);
+    const node = await startNode(db, nodeOptions.dataDir ?? store.dataDir, nodeOptions);
     nodes.push(node);
     return node;
   }
@@ -60,7 +65,7 @@ export async function startGate(options: NodeOptions = {}): Promise<TestGate> {
   return { ...(await start(onPostgres ? first : share(), options)), onPostgres, anotherNode, close };
 }
 
-async function startNode(db: Database, dataDir: string, { dueWork = true }: NodeOptions): Promise<TestNode> {
+async function startNode(db: Database, dataDir: string, { dueWork = true, env = {} }: NodeOptions): Promise<TestNode> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -69,8 +74,12 @@ async function startNode(db: Database, dataDir: string, { dueWork = true }: Node
     pino({ level: process.env.TRISLUICE_LOG_LEVEL ?? 'error' }, process.stderr),
     url,
     dataDir,
+    readProofSettings(env),
   );
-  await gate.vault.open();
+  await openGate(gate).catch((error: unknown) => {
+    server.close();
+    throw error;
+  });
   const operatorToken = randomHex(32);
 
   const api = createApi(gate, { operatorToken });

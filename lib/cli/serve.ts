@@ -4,8 +4,9 @@ import { newSecret } from '@/lib/auth/secrets';
 import { APP_VERSION } from '@/lib/core/version';
 import { openDatabase } from '@/lib/db/open';
 import { startDueWork } from '@/lib/runtime/due-work';
-import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
+import { closeGate, createGate, type Gate, openGate } from '@/lib/runtime/gate';
 import { createSetupLink } from '@/lib/services/setup/create-link';
+import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
 import { readSettings } from '@/lib/settings/settings';
 import { isLoopback, localUrl, parsePublicUrl } from './launch/address';
@@ -42,6 +43,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   const dataDir = resolve(options.data ?? settings.dataDir);
   const named = options.publicUrl ?? settings.publicUrl;
   const publicUrl = named === undefined ? undefined : parsePublicUrl(named);
+  const proofSettings = readProofSettings();
   requireBuiltConsole();
 
   const logger = pino({ level: settings.logLevel, timestamp: stdTimeFunctions.isoTime }, destination(2));
@@ -53,7 +55,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     },
   );
   const url = localUrl(server.address);
-  const gate = createGate(db, logger, publicUrl ?? url, dataDir);
+  const gate = createGate(db, logger, publicUrl ?? url, dataDir, proofSettings);
   const operatorToken = newSecret('operator');
 
   async function shutDown() {
@@ -67,7 +69,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   const releaseSignals = stopOnSignal(close, logger);
 
   try {
-    await gate.vault.open();
+    await openGate(gate);
     const pages = await startConsole(gate, url);
     const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);
     writeServerFile(dataDir, { url, token: operatorToken });

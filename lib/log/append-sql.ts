@@ -7,7 +7,8 @@ import { unknownTwinSql } from './twins';
 /*
  * A batch of appends is one statement, so it is one commit and one round trip. `moved` holds the streams whose
  * head and guards were still as decided, and every other write is joined to it. Upserts are used throughout
- * because they always go by the primary key, whatever the planner believes about a table's size.
+ * because they always go by the primary key, whatever the planner believes about a table's size. An erasure
+ * changes the stream's salt, so digests that were made with the old one are refused.
  */
 const MOVE_HEADS = `
   a AS MATERIALIZED (
@@ -23,8 +24,9 @@ const MOVE_HEADS = `
         SELECT 1 FROM steps p WHERE p.tenant_id = a.tenant_id AND p.run_id = a.run_id AND p.step_id = a.absent_step OFFSET 0))
       AND (no_twin IS NULL OR NOT EXISTS (${unknownTwinSql('a.tenant_id', 'a.no_twin', 'a.now')}))
     ORDER BY tenant_id, stream_id
-    ON CONFLICT (tenant_id, stream_id) DO UPDATE SET seq = excluded.seq, head = excluded.head, state = excluded.state
-    WHERE s.head = (
+    ON CONFLICT (tenant_id, stream_id) DO UPDATE SET seq = excluded.seq, head = excluded.head, state = excluded.state,
+      unsealed_since = coalesce(s.unsealed_since, now())
+    WHERE s.salt = excluded.salt AND s.head = (
       SELECT from_head FROM a
       WHERE a.head = excluded.head AND (not_after IS NULL OR clock_timestamp() < not_after))
     RETURNING s.head),

@@ -36,7 +36,7 @@ export async function changeTenant<Value>(
     const drafts = all.map((event) => ({ ...event, step_id: null, ts: now.toISOString(), actor }));
     const { rows, next } = chainEvents({ ...stream, run_id: null }, head, drafts);
     await tx.event.createMany({ data: rows.map((row) => ({ ...stream, ...row })) });
-    await tx.stream.update({ where, data: next });
+    await tx.stream.update({ where, data: { ...next, unsealed_since: now } });
     await tx.tenant.update({ where: { id: tenantId }, data: { authority_version: { increment: 1 } } });
     return value;
   };

@@ -1,8 +1,9 @@
-import type { Json } from '@/lib/core/json';
 import type { Database } from '@/lib/db/database';
 import type { RunEvent } from '@/lib/domain/run/events';
 import { type RunState, runStream, type StepState } from '@/lib/domain/run/state';
 import type { Envelope } from '@/lib/proof/chain';
+
+export { type BlobRef, Blobs, readBlobs, readRunBlobs } from './read-blobs';
 
 export interface RunRef {
   tenantId: string;
@@ -133,54 +134,4 @@ export async function readEvents(
     [tenantId, runStream(runId), afterSeq, toSeq, stepId, limit],
   );
   return rows.map(({ body, hash }) => ({ ...(JSON.parse(body) as RunEvent & Envelope), hash }));
-}
-
-export interface BlobRef {
-  run_id: string;
-  digest: string | undefined;
-}
-
-/** Blobs by digest, from any runs of the tenant. Digests are salted by run, so they do not collide. */
-export class Blobs {
-  constructor(private readonly texts: Map<string, string>) {}
-
-  text(digest: string | undefined): string | undefined {
-    return digest === undefined ? undefined : this.texts.get(digest);
-  }
-
-  /** For the blobs that the gate wrote itself. Read a tool's result with `parseResult(blobs.text(digest))`. */
-  get<Value = Json>(digest: string | undefined): Value | undefined {
-    const text = this.text(digest);
-    return text === undefined ? undefined : (JSON.parse(text) as Value);
-  }
-}
-
-/** A blob larger than `maxBytes` is left out, unread. */
-export async function readBlobs(
-  db: Database,
-  tenantId: string,
-  refs: BlobRef[],
-  maxBytes = 2 ** 31 - 1,
-): Promise<Blobs> {
-  const wanted = [...new Map(refs.filter((ref) => ref.digest).map((ref) => [ref.digest, ref])).values()];
-  if (wanted.length === 0) return new Blobs(new Map());
-  const { rows } = await db.pool.query<{ digest: string; content: string | null }>({
-    name: 'read_blobs',
-    text: `SELECT digest, (SELECT content FROM blobs b
-        WHERE b.tenant_id = $1 AND b.stream_id = r.stream_id AND b.digest = r.digest
-          AND octet_length(b.content) <= $4) AS content
-      FROM unnest($2::text[], $3::text[]) AS r (stream_id, digest)`,
-    values: [tenantId, wanted.map((ref) => runStream(ref.run_id)), wanted.map((ref) => ref.digest), maxBytes],
-  });
-  return new Blobs(
-    new Map(rows.flatMap(({ digest, content }) => (content === null ? [] : [[digest, content]]))),
-  );
-}
-
-export function readRunBlobs(db: Database, ref: RunRef, digests: (string | undefined)[]): Promise<Blobs> {
-  return readBlobs(
-    db,
-    ref.tenantId,
-    digests.map((digest) => ({ run_id: ref.runId, digest })),
-  );
 }

@@ -1,5 +1,6 @@
 import type { Command } from '@/lib/domain/run/decide';
 import type { Gate } from './gate';
+import { startKeepingLog } from './keep-log';
 import { transact } from './transact';
 
 const PAUSE_MS = 500;
@@ -45,4 +46,5 @@ function moveOn(gate: Gate, row: DueRow): Promise<unknown> {
 
 export function startDueWork(gate: Gate): void {
   gate.background.every('claim due work', PAUSE_MS, () => doDueWork(gate));
+  startKeepingLog(gate);
 }

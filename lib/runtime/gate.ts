@@ -3,20 +3,25 @@ import { Authorities } from '@/lib/auth/authorities';
 import type { Database } from '@/lib/db/database';
 import { createExecutors, type Executors } from '@/lib/executors/executors';
 import { Vault } from '@/lib/executors/vault';
+import { type LogDatabase, withBucket } from '@/lib/log/bucket';
 import { Clock } from '@/lib/log/clock';
 import { Log } from '@/lib/log/log';
+import { Keyring } from '@/lib/log/seals/keyring';
+import { type ProofSettings, readProofSettings } from '@/lib/settings/proof';
 import { Background } from './background';
 import { RunCache } from './run-cache';
 import { Signals } from './signals';
 
 /** One node: all that a service needs. It holds caches, and no state that matters. */
 export interface Gate {
-  db: Database;
+  db: LogDatabase;
   clock: Clock;
   log: Log;
   authorities: Authorities;
   executors: Executors;
   vault: Vault;
+  keyring: Keyring;
+  proofSettings: ProofSettings;
   runs: RunCache;
   signals: Signals;
   background: Background;
@@ -27,16 +32,18 @@ export interface Gate {
   dataDir: string;
 }
 
-export function createGate(db: Database, logger: Logger, publicUrl: string, dataDir: string): Gate {
+export function createGate(db: Database, logger: Logger, publicUrl: string, dataDir: string, proofSettings = readProofSettings()): Gate {
   const clock = new Clock();
   const vault = new Vault(db, dataDir);
   return {
-    db,
+    db: withBucket(db, proofSettings.bucket),
     clock,
     log: new Log(db, clock),
     authorities: new Authorities(db),
     executors: createExecutors(logger, vault),
     vault,
+    keyring: new Keyring(db, dataDir, proofSettings),
+    proofSettings,
     runs: new RunCache(),
     signals: new Signals(db, logger),
     background: new Background(logger),
@@ -46,9 +53,16 @@ export function createGate(db: Database, logger: Logger, publicUrl: string, data
   };
 }
 
+/** Runs before the node answers anything. It throws if the node's keys are not the store's. */
+export async function openGate(gate: Gate): Promise<void> {
+  await gate.vault.open();
+  await gate.keyring.open();
+}
+
 /** Stops due work, releases waiting agents, and lets what is in flight record its outcome. The database stays open. */
 export async function closeGate(gate: Gate): Promise<void> {
   gate.signals.close();
   await gate.background.close();
   await gate.executors.close();
+  await gate.db.bucket?.close();
 }

@@ -1,0 +1,92 @@
+import { sha256 } from '@/lib/core/hash';
+import type { JsonObject } from '@/lib/core/json';
+import { type Assurance, type ChainedEvent, checkAnchor, readChain, type Trust } from './anchor';
+import { attestedDigests, Bundle, type Erasure } from './bundle';
+import { altered, parseDocument, readDocument } from './document';
+import { blobsNamedIn } from './named-blobs';
+import type { Seal } from './seal';
+import { isSignedBy } from './signing';
+
+const PARTS = [
+  ['seal_digest', 'seal'],
+  ['configs_digest', 'configuration'],
+  ['erasures_digest', 'list of erasures'],
+  ['blobs_digest', 'list of blobs'],
+] as const;
+
+/** Its first five members are a `Recording`. */
+export interface VerifiedBundle extends Assurance {
+  tenant_id: string;
+  run_id: string;
+  events: ChainedEvent[];
+  blobs: Map<string, string>;
+  configs: Map<number, { config: string; definitions: string }>;
+  erasures: Erasure[];
+  seal: Seal;
+  exported_at: string;
+  key_id: string;
+}
+
+/** Reads a bundle file's text and checks all of it. Whatever is wrong is thrown as a `ProofError`. */
+export function verifyBundle(text: string, trust: Trust = {}): VerifiedBundle {
+  return checkBundle(parseDocument('bundle', text), trust);
+}
+
+export function checkBundle(document: JsonObject, trust: Trust = {}): VerifiedBundle {
+  const bundle = readDocument('bundle', Bundle, document);
+  const { tenant_id, run_id, erasures, seal, attestation } = bundle;
+  const events = readChain('bundle', bundle, bundle.events, 1);
+  const head = checkAttestation(bundle, events);
+  const blobs = checkBlobs(bundle, events);
+  checkParts(bundle);
+  const assurance = checkAnchor('bundle', bundle, head, trust);
+  const configs = new Map(bundle.configs.map(({ version, ...texts }) => [version, texts]));
+  const { exported_at, key_id } = attestation;
+  return { tenant_id, run_id, events, blobs, configs, erasures, seal, exported_at, key_id, ...assurance };
+}
+
+function checkAttestation(bundle: Bundle, events: ChainedEvent[]): ChainedEvent {
+  const { signature, ...said } = bundle.attestation;
+  const key = bundle.keys.at(-1);
+  if (key?.key_id !== said.key_id || !isSignedBy(key.public_key, said, signature)) {
+    throw altered('bundle', 'its attestation does not match its signature');
+  }
+  if (said.tenant_id !== bundle.tenant_id || said.run_id !== bundle.run_id) {
+    throw altered('bundle', 'its attestation is of another run');
+  }
+  const head = events.at(-1);
+  if (head?.seq !== said.seq) {
+    throw altered('bundle', `it holds ${events.length} events, and the run had ${said.seq} when it was exported`);
+  }
+  if (head.hash !== said.hash) throw altered('bundle', `event ${head.seq} is not the head that was signed`);
+  return head;
+}
+
+function checkParts(bundle: Bundle): void {
+  const digests = attestedDigests(bundle);
+  for (const [part, name] of PARTS) {
+    if (digests[part] !== bundle.attestation[part]) throw altered('bundle', `its ${name} is not the one that was signed`);
+  }
+}
+
+function checkBlobs(bundle: Bundle, events: ChainedEvent[]): Map<string, string> {
+  const firstMention = new Map<string, number>();
+  for (const { seq, payload } of events.toReversed()) {
+    for (const digest of blobsNamedIn(payload)) firstMention.set(digest, seq);
+  }
+  const blobs = new Map<string, string>();
+  for (const { digest, salt, content } of bundle.blobs) {
+    const seq = firstMention.get(digest);
+    // A lone surrogate would be hashed as U+FFFD, and so pass for it.
+    if (!content.isWellFormed() || sha256(salt + content) !== digest) {
+      throw altered('bundle', `blob ${digest}${seq ? `, of event ${seq},` : ''} does not match its digest`);
+    }
+    blobs.set(digest, content);
+  }
+  const erased = new Set(bundle.erasures.map(({ digest }) => digest));
+  for (const [digest, seq] of firstMention) {
+    if (blobs.has(digest) || erased.has(digest)) continue;
+    throw altered('bundle', `blob ${digest}, of event ${seq}, is missing, and no erasure accounts for it`);
+  }
+  return blobs;
+}

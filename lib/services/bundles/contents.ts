@@ -1,0 +1,52 @@
+import { GateError } from '@/lib/core/errors';
+import { digestOf } from '@/lib/core/hash';
+import { ADMIN_STREAM } from '@/lib/domain/admin-events';
+import { runStream } from '@/lib/domain/run/state';
+import { readRunBlobs, type RunRef } from '@/lib/log/read';
+import { damaged } from '@/lib/log/seals/read-seals';
+import type { Bundle } from '@/lib/proof/bundle';
+import type { Gate } from '@/lib/runtime/gate';
+
+/** A verifier reads the file as one string. */
+const BLOB_MIB = 192;
+const BLOBS_A_PAGE = 200;
+
+export async function blobsOf({ db }: Gate, ref: RunRef): Promise<Bundle['blobs']> {
+  const { rows } = await db.pool.query<{ digest: string; salt: string; bytes: number }>(
+    `SELECT digest, salt, coalesce(octet_length(content), bucket_bytes, 0) AS bytes FROM blobs
+     WHERE tenant_id = $1 AND stream_id = $2 AND erased_seq IS NULL ORDER BY digest`,
+    [ref.tenantId, runStream(ref.runId)],
+  );
+  if (rows.reduce((sum, { bytes }) => sum + bytes, 0) > BLOB_MIB * 2 ** 20) {
+    throw new GateError('body_too_large', `This run holds more than the ${BLOB_MIB} MiB that fit in a bundle.`);
+  }
+  const blobs: Bundle['blobs'] = [];
+  for (let from = 0; from < rows.length; from += BLOBS_A_PAGE) {
+    const wanted = rows.slice(from, from + BLOBS_A_PAGE);
+    const page = await readRunBlobs(db, ref, wanted.map(({ digest }) => digest));
+    for (const { digest, salt } of wanted) {
+      const content = page.text(digest);
+      if (content !== undefined) blobs.push({ digest, salt, content });
+    }
+  }
+  return blobs;
+}
+
+/** The bundle leaves out the tenant's own chain, so the gate checks these against it before it signs for them. */
+export async function configsOf({ db }: Gate, tenant_id: string, versions: number[]): Promise<Bundle['configs']> {
+  const configs = [];
+  for (const version of versions.filter(Boolean).sort((a, b) => a - b)) {
+    const texts = await db.prisma.configVersion.findUnique({
+      where: { tenant_id_version: { tenant_id, version } },
+      select: { config: true, definitions: true },
+    });
+    const { rowCount } = await db.pool.query(
+      `SELECT 1 FROM events WHERE tenant_id = $1 AND stream_id = '${ADMIN_STREAM}'
+         AND strpos(body, $2) > 0 AND strpos(body, $3) > 0 LIMIT 1`,
+      [tenant_id, `"digest":"${digestOf(texts)}"`, `"version":${version}}`],
+    );
+    if (!texts || !rowCount) throw damaged(`configuration version ${version} is not the one in the log`);
+    configs.push({ version, ...texts });
+  }
+  return configs;
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
+import { parseInput } from '@/lib/core/parse-input';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import { walkChain } from '@/lib/log/seals/check-run';
+import { damaged, readKeys, readSealOver } from '@/lib/log/seals/read-seals';
+import type { EventRow } from '@/lib/proof/chain';
+import type { EventProof } from '@/lib/proof/event-proof';
+import type { Leaf } from '@/lib/proof/seal';
+import type { Gate } from '@/lib/runtime/gate';
+import { authoriseRun } from '@/lib/services/runs/access';
+import { anchorOf, leavesUpTo } from './anchor';
+
+const Asked = z.strictObject({ seqs: z.array(z.int().positive()).min(1).max(1_000) });
+
+export interface ProvenEvents {
+  /** The file that `trisluice verify` reads. Its chain passes through other calls' events, which hold only digests. */
+  proof: EventProof;
+  /** The same chain as hashes alone, for a page. */
+  chain: { seq: number; hash: string; proven: boolean }[];
+  leaf: Leaf;
+}
+
+/** Proves some of a run's events to the earliest seal that holds them all. It seals first if none does. */
+export async function proveEvents(gate: Gate, who: Staff, runId: unknown, input: unknown): Promise<ProvenEvents> {
+  authorise(who, 'audit');
+  const { ref, run } = await authoriseRun(gate, who, runId);
+  const proves = [...new Set(parseInput(Asked, input).seqs)].sort((a, b) => a - b);
+  const [first, last] = [Math.min(...proves), Math.max(...proves)];
+  if (last > run.seq) throw new GateError('not_found', `The run has no event ${last}.`);
+
+  const heads = await leavesUpTo(gate, ref, last);
+  const leaf = heads.find(({ seq }) => seq >= last);
+  if (!leaf) throw damaged(`event ${last} lies beyond its stream’s head`);
+  const rows: EventRow[] = [];
+  const fault = await walkChain(gate.db, ref, { toSeq: leaf.seq, heads }, (row) => row.seq >= first && rows.push(row));
+  if (fault) throw damaged(`at event ${fault.seq} of this run, ${fault.problem}`);
+
+  const seal = await readSealOver(gate.db, ref.tenantId, leaf.position);
+  const anchor = await anchorOf(gate, ref, { leaf, seal, keys: await readKeys(gate.db) });
+  return {
+    proof: { format: 'trisluice.proof', version: 1, ...anchor, proves, events: rows.map(({ body }) => body) },
+    chain: rows.map(({ seq, hash }) => ({ seq, hash, proven: proves.includes(seq) })),
+    leaf,
+  };
+}

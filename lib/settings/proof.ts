@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+
+const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' });
+const SECONDS = 'must be a number from 0.1 to 3600';
+
+const environmentSchema = z
+  .object({
+    TRISLUICE_SEAL_KEY: z
+      .string()
+      .regex(/^[0-9a-f]{64}(,[0-9a-f]{64})*$/i, 'must be 64 hex digits, or several such keys with commas between')
+      .optional(),
+    TRISLUICE_SEAL_KEY_LOST: z.string().optional(),
+    TRISLUICE_SEAL_SECONDS: z.coerce.number(SECONDS).min(0.1, SECONDS).max(3600, SECONDS).default(10),
+    TRISLUICE_SEAL_FOLDER: z.string().optional(),
+    TRISLUICE_SEAL_WEBHOOK: httpUrl.optional(),
+    TRISLUICE_SEAL_WEBHOOK_TOKEN: z
+      .string()
+      .regex(/^[\x21-\x7e]+$/, 'must be printable ASCII with no spaces')
+      .optional(),
+    TRISLUICE_S3_BUCKET: z.string().optional(),
+    TRISLUICE_S3_ENDPOINT: httpUrl.optional(),
+    TRISLUICE_S3_REGION: z.string().default('us-east-1'),
+    TRISLUICE_S3_PREFIX: z.string().default(''),
+    TRISLUICE_S3_ACCESS_KEY_ID: z.string().default(''),
+    TRISLUICE_S3_SECRET_ACCESS_KEY: z.string().default(''),
+  })
+  .superRefine((set, context) => {
+    const needed = ['TRISLUICE_S3_BUCKET', 'TRISLUICE_S3_ACCESS_KEY_ID', 'TRISLUICE_S3_SECRET_ACCESS_KEY'] as const;
+    if (!set.TRISLUICE_S3_ENDPOINT && !needed.some((name) => set[name])) return;
+    for (const name of needed.filter((one) => !set[one])) {
+      context.addIssue({ code: 'custom', path: [name], message: 'must be set to use a bucket' });
+    }
+  });
+
+export interface BucketSettings {
+  name: string;
+  /** With none, it is Amazon's. */
+  endpoint?: string;
+  region: string;
+  prefix: string;
+  credentials: { accessKeyId: string; secretAccessKey: string };
+}
+
+export interface ProofSettings {
+  /** Private keys. With none, the key is in the data folder. */
+  sealKeys: string[];
+  /** The id of a key that nobody has any more, and that this node may replace. */
+  lostKeyId?: string;
+  sealEveryMs: number;
+  sealFolder?: string;
+  sealWebhook?: { url: string; token?: string };
+  bucket?: BucketSettings;
+}
+
+/** An empty variable counts as unset. An error names the variable and never its value, which may be a secret. */
+export function readProofSettings(environment: Record<string, string | undefined> = process.env): ProofSettings {
+  const set = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
+  const { data, error } = environmentSchema.safeParse(set);
+  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));
+  const { TRISLUICE_SEAL_WEBHOOK: url, TRISLUICE_S3_BUCKET: name } = data;
+  return {
+    sealKeys: data.TRISLUICE_SEAL_KEY?.split(',') ?? [],
+    lostKeyId: data.TRISLUICE_SEAL_KEY_LOST,
+    sealEveryMs: data.TRISLUICE_SEAL_SECONDS * 1000,
+    sealFolder: data.TRISLUICE_SEAL_FOLDER && resolve(data.TRISLUICE_SEAL_FOLDER),
+    sealWebhook: url ? { url, token: data.TRISLUICE_SEAL_WEBHOOK_TOKEN } : undefined,
+    bucket: name
+      ? {
+          name,
+          endpoint: data.TRISLUICE_S3_ENDPOINT,
+          region: data.TRISLUICE_S3_REGION,
+          prefix: data.TRISLUICE_S3_PREFIX,
+          credentials: {
+            accessKeyId: data.TRISLUICE_S3_ACCESS_KEY_ID,
+            secretAccessKey: data.TRISLUICE_S3_SECRET_ACCESS_KEY,
+          },
+        }
+      : undefined,
+  };
+}
