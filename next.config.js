@@ -1,23 +1,18 @@
 import createNextIntlPlugin from 'next-intl/plugin';
 
-const CONTENT_POLICY = [
-  "default-src 'self'",
-  // Next's own bootstrap is inline script, and Radix positions with inline style.
-  "script-src 'self' 'unsafe-inline'",
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data:",
-  "object-src 'none'",
-  "base-uri 'none'",
-  "form-action 'self'",
-  "frame-ancestors 'none'",
-].join('; ');
-
 const SECURITY_HEADERS = [
-  { key: 'Content-Security-Policy', value: CONTENT_POLICY },
   { key: 'X-Frame-Options', value: 'DENY' },
   { key: 'X-Content-Type-Options', value: 'nosniff' },
   { key: 'Referrer-Policy', value: 'same-origin' },
+  { key: 'Cross-Origin-Opener-Policy', value: 'same-origin' },
+  { key: 'Cross-Origin-Resource-Policy', value: 'same-origin' },
+  { key: 'Permissions-Policy', value: 'camera=(), microphone=(), geolocation=(), payment=(), usb=()' },
+  // Browsers heed this only when it reaches them over HTTPS.
+  { key: 'Strict-Transport-Security', value: 'max-age=31536000' },
 ];
+
+/** Pages get their policy from `proxy.ts`, with a nonce. Whatever is not a page may run and load nothing. */
+const INERT = [{ key: 'Content-Security-Policy', value: "default-src 'none'; frame-ancestors 'none'" }];
 
 /** @type {import('next').NextConfig} */
 const config = {
@@ -30,7 +25,7 @@ const config = {
     optimizePackageImports: ['radix-ui'],
     serverActions: { bodySizeLimit: '4mb' },
   },
-  headers: async () => [{ source: '/:path*', headers: SECURITY_HEADERS }],
+  headers: async () => [{ source: '/:path*', headers: SECURITY_HEADERS }, { source: '/(api|_next)/:path*', headers: INERT }],
 };
 
 export default createNextIntlPlugin('./lib/web/intl-request.ts')(config);

@@ -1,52 +1,64 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import clsx from 'clsx';
-import {
-  Boxes,
-  FileSearch,
-  Gauge,
-  GitPullRequest,
-  Inbox,
-  KeyRound,
-  ListTree,
-  type LucideIcon,
-  MessageCircleQuestion,
-  OctagonX,
-  ScanSearch,
-  Server,
-  ShieldCheck,
-  Users,
-  Wrench,
-} from 'lucide-react';
+import { Menu } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import Link from 'next/link';
-import { usePathname } from 'next/navigation';
+import { useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { getJson, PENDING_COUNT_KEY, POLL_MS } from '@/lib/web/client';
-import type { Section } from '@/lib/web/navigation';
+import { type Section, SECTION_GROUPS } from '@/lib/web/navigation';
+import { SectionLink } from './section-link';
 
-const ICONS: Record<Section['name'], LucideIcon> = {
-  inbox: Inbox,
-  runs: ListTree,
-  questions: MessageCircleQuestion,
-  spot_checks: ScanSearch,
-  audit: FileSearch,
-  proof: ShieldCheck,
-  tools: Wrench,
-  contexts: Boxes,
-  servers: Server,
-  credentials: KeyRound,
-  changes: GitPullRequest,
-  autonomy: Gauge,
-  stops: OctagonX,
-  people: Users,
-};
+interface NavigationProps {
+  sections: Section[];
+  pending: number;
+}
+
+function Groups({ sections, pending, onChoose }: NavigationProps & { onChoose?(): void }) {
+  const t = useTranslations('shell.groups');
+  return SECTION_GROUPS.filter((group) => sections.some((section) => section.group === group)).map(
+    (group) => (
+      <div key={group} role="group" aria-label={t(group)} className="grid grid-cols-2 gap-0.5 md:grid-cols-1">
+        <p aria-hidden className="text-muted col-span-full px-2.5 pb-0.5 text-xs">
+          {t(group)}
+        </p>
+        {sections
+          .filter((section) => section.group === group)
+          .map((section) => (
+            <SectionLink key={section.name} section={section} pending={pending} onClick={onChoose} />
+          ))}
+      </div>
+    ),
+  );
+}
+
+/** The inbox stays one tap away, and the rest opens under the thumb. */
+function PhoneMenu({ sections, pending }: NavigationProps) {
+  const t = useTranslations('shell');
+  const [open, setOpen] = useState(false);
+  const trigger = (
+    <Button variant="ghost">
+      <Menu aria-hidden />
+      {t('menu')}
+    </Button>
+  );
+  return (
+    <div className="flex items-center justify-between md:hidden">
+      {sections[0] && <SectionLink section={sections[0]} pending={pending} />}
+      <Dialog open={open} onOpenChange={setOpen} title={t('navigation')} trigger={trigger}>
+        <div className="flex flex-col gap-4">
+          <Groups sections={sections} pending={pending} onChoose={() => setOpen(false)} />
+        </div>
+      </Dialog>
+    </div>
+  );
+}
 
 /** Its poll is on every page, so it also finds a session that was revoked and a server that has gone. */
-export function Navigation({ sections, pending }: { sections: Section[]; pending: number }) {
+export function Navigation({ sections, pending }: NavigationProps) {
   const t = useTranslations('shell');
-  const pathname = usePathname();
   const { data: count, isError } = useQuery({
     queryKey: PENDING_COUNT_KEY,
     queryFn: ({ signal }) => getJson<number>('pending-count', {}, signal),
@@ -55,31 +67,11 @@ export function Navigation({ sections, pending }: { sections: Section[]; pending
     enabled: sections.length > 0,
   });
   return (
-    <nav aria-label={t('navigation')} className="flex min-w-0 flex-1 gap-0.5 overflow-x-auto md:flex-col">
-      {sections.map(({ name, paths }) => {
-        const Icon = ICONS[name];
-        const current = paths.some((path) => pathname.startsWith(path));
-        return (
-          <Link
-            key={name}
-            href={paths[0]}
-            aria-current={current ? 'page' : undefined}
-            className={clsx(
-              'relative flex h-9 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium -outline-offset-2 md:h-8',
-              current ? 'bg-line/70' : 'text-muted hover:bg-sunken hover:text-ink',
-            )}
-          >
-            <Icon aria-hidden className="size-4" />
-            {t(`sections.${name}`)}
-            {name === 'inbox' && count > 0 && (
-              <span className="bg-accent text-on-solid ml-auto min-w-5 rounded-full px-1.5 text-center text-xs/4.5 tabular-nums">
-                <span aria-hidden>{count}</span>
-                <span className="sr-only">{t('pending', { count })}</span>
-              </span>
-            )}
-          </Link>
-        );
-      })}
+    <nav aria-label={t('navigation')} className="min-h-0 min-w-0 flex-1 md:overflow-y-auto">
+      <div className="flex flex-col gap-4 pt-1 max-md:hidden">
+        <Groups sections={sections} pending={count} />
+      </div>
+      <PhoneMenu sections={sections} pending={count} />
       {isError && (
         <Notice
           tone="warn"

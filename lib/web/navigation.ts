@@ -1,22 +1,29 @@
 import { can, type Permission, type Person } from '@/lib/domain/permissions';
 
+export const SECTION_GROUPS = ['work', 'record', 'administration'] as const;
+
 /** `paths` are the addresses under which a section shows as the current one; the first is its link. */
 const SECTIONS = [
-  { name: 'inbox', paths: ['/inbox', '/approvals'], needs: 'read_approvals' },
-  { name: 'questions', paths: ['/questions'], needs: 'decide' },
-  { name: 'spot_checks', paths: ['/spot-checks'], needs: 'read_approvals' },
-  { name: 'runs', paths: ['/runs'], needs: 'read_runs' },
-  { name: 'audit', paths: ['/audit'], needs: 'audit' },
-  { name: 'proof', paths: ['/integrity'], needs: 'audit' },
-  { name: 'tools', paths: ['/tools'], needs: 'read_config' },
-  { name: 'contexts', paths: ['/contexts'], needs: 'read_config' },
-  { name: 'servers', paths: ['/servers'], needs: 'read_config' },
-  { name: 'credentials', paths: ['/credentials'], needs: 'read_config' },
-  { name: 'changes', paths: ['/changes'], needs: 'read_config' },
-  { name: 'autonomy', paths: ['/autonomy'], needs: 'read_approvals' },
-  { name: 'stops', paths: ['/stops'], needs: 'read_approvals' },
-  { name: 'people', paths: ['/people'], needs: 'read_config' },
-] as const satisfies { name: string; paths: string[]; needs: Permission }[];
+  { name: 'inbox', group: 'work', paths: ['/inbox', '/approvals'], needs: 'read_approvals' },
+  { name: 'questions', group: 'work', paths: ['/questions'], needs: 'decide' },
+  { name: 'spot_checks', group: 'work', paths: ['/spot-checks'], needs: 'read_approvals' },
+  { name: 'autonomy', group: 'work', paths: ['/autonomy'], needs: 'read_approvals' },
+  { name: 'stops', group: 'work', paths: ['/stops'], needs: 'read_approvals' },
+  { name: 'runs', group: 'record', paths: ['/runs'], needs: 'read_runs' },
+  { name: 'audit', group: 'record', paths: ['/audit'], needs: 'audit' },
+  { name: 'proof', group: 'record', paths: ['/integrity'], needs: 'audit' },
+  { name: 'tools', group: 'administration', paths: ['/tools'], needs: 'read_config' },
+  { name: 'contexts', group: 'administration', paths: ['/contexts'], needs: 'read_config' },
+  { name: 'servers', group: 'administration', paths: ['/servers'], needs: 'read_config' },
+  { name: 'credentials', group: 'administration', paths: ['/credentials'], needs: 'read_config' },
+  { name: 'changes', group: 'administration', paths: ['/changes'], needs: 'read_config' },
+  { name: 'people', group: 'administration', paths: ['/people'], needs: 'read_config' },
+] as const satisfies {
+  name: string;
+  group: (typeof SECTION_GROUPS)[number];
+  paths: string[];
+  needs: Permission;
+}[];
 
 export type Section = (typeof SECTIONS)[number];
 

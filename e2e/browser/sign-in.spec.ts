@@ -1,0 +1,104 @@
+import { DESKTOP, expect, expectAccessible, expectNoSidewaysScroll, hydrated, PHONE, screenshots, signIn, submitSignIn, test } from '@/e2e/support/browser';
+import { startServer } from '@/e2e/support/server';
+
+test('the link that a new server prints makes the first admin, once', async ({ page, openBrowser }) => {
+  const server = await startServer();
+  try {
+    const [link = ''] = await server.printed(/http\S+\/setup\?token=\S+(?=\n)/);
+    await page.goto(link);
+    await hydrated(page);
+    await expectAccessible(page);
+    await page.getByLabel('Tenant').fill('acme');
+    await submitSignIn(page, { email: 'first@acme.example', password: 'short' });
+    await expect(page.getByText('Use 10 to 1,024 characters.')).toBeVisible();
+    await submitSignIn(page, { email: 'first@acme.example', password: 'a long enough password' });
+    await expect(page).toHaveURL(`${server.url}/inbox`);
+    await expect(page.getByRole('button', { name: 'Account: first@acme.example' })).toContainText('Approver · Auditor · Admin');
+
+    const latecomer = await openBrowser();
+    await latecomer.goto(link);
+    await expect(latecomer.getByRole('heading', { name: 'This setup link does not work' })).toBeVisible();
+  } finally {
+    await server.stop();
+  }
+});
+
+test('a link survives a wrong password and the sign-in, and never leads off the site', async ({ page, tenant, server }) => {
+  await tenant.apply();
+  const ann = await tenant.person('ann', ['auditor']);
+  await page.goto('/runs?status=failed');
+  await hydrated(page);
+  await submitSignIn(page, { ...ann, password: 'not her password' });
+  await expect(page.getByText('That email and password do not match.')).toBeVisible();
+  await expectAccessible(page);
+  await screenshots(page, 'sign-in');
+  await submitSignIn(page, ann);
+  await expect(page).toHaveURL('/runs?status=failed');
+
+  const away = await page.request.get('/sign-in?next=//elsewhere.invalid/', { maxRedirects: 0 });
+  expect(new URL(away.headers().location ?? '', server.url).href).toBe(`${server.url}/`);
+});
+
+test('sign-out and revocation hold from the next request, for a copied cookie too', async ({ page, tenant, openBrowser }) => {
+  await tenant.apply();
+  const ann = await tenant.person('ann', ['approver']);
+  await signIn(page, ann);
+  const copy = await openBrowser({ storageState: await page.context().storageState() });
+  expect((await copy.request.get('/api/console/pending-count')).status()).toBe(200);
+  await page.getByRole('button', { name: `Account: ${ann.email}` }).click();
+  await page.getByRole('menuitem', { name: 'Sign out' }).click();
+  await expect(page).toHaveURL(/\/sign-in/);
+  expect((await copy.request.get('/api/console/pending-count')).status()).toBe(401);
+
+  await signIn(page, ann, '/runs');
+  await tenant.cli(['user', 'sign-out', ann.email]);
+  expect((await page.request.get('/api/console/pending-count')).status()).toBe(401);
+  await expect(page).toHaveURL('/sign-in?next=%2Fruns');
+});
+
+test('the navigation shows what a role can use, in groups, and as a menu on a phone', async ({ page, tenant }) => {
+  await tenant.apply();
+  const ann = await tenant.person('ann', ['approver']);
+  await page.setViewportSize(DESKTOP);
+  await signIn(page, ann);
+  const navigation = page.getByRole('navigation', { name: 'Sections' });
+  await expect(page).toHaveURL('/inbox');
+  await expect(navigation.getByRole('group', { name: 'Record' }).getByRole('link')).toHaveText(['Runs']);
+  await expect(navigation.getByRole('group', { name: 'Administration' })).toHaveCount(0);
+
+  await tenant.cli(['user', 'add', ann.email, '--role', 'admin']);
+  await page.goto('/');
+  await hydrated(page);
+  await expect(page).toHaveURL('/runs');
+  await expect(navigation.getByRole('group', { name: 'Administration' })).toContainText('People');
+  await expect(navigation.getByRole('link', { name: 'Questions' })).toHaveCount(0);
+  await screenshots(page, 'navigation');
+
+  await page.setViewportSize(PHONE);
+  await expect(navigation.getByRole('link')).toHaveText(['Inbox']);
+  await expectNoSidewaysScroll(page);
+  await page.getByRole('button', { name: 'Menu' }).click();
+  await expectAccessible(page);
+  await screenshots(page, 'menu', [PHONE]);
+  await page.getByRole('dialog').getByRole('link', { name: 'Inbox' }).click();
+  await expect(page).toHaveURL('/inbox');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+});
+
+test('a Chinese browser signs in in Chinese, and the choice of English is kept', async ({ tenant, openBrowser }) => {
+  await tenant.apply();
+  const li = await tenant.person('li', ['approver']);
+  const page = await openBrowser({ locale: 'zh-CN' });
+  await page.goto('/');
+  await hydrated(page);
+  await expect(page.locator('html')).toHaveAttribute('lang', 'zh-CN');
+  await submitSignIn(page, { ...li, password: 'not the password' });
+  await expect(page.getByText('邮箱或密码不正确')).toBeVisible();
+  await signIn(page, li);
+  await expect(page.getByRole('link', { name: '收件箱' })).toBeVisible();
+
+  await page.getByRole('button', { name: `账户：${li.email}` }).click();
+  await page.getByRole('menuitemradio', { name: 'English' }).click();
+  await page.reload();
+  await expect(page.getByRole('link', { name: 'Inbox' })).toBeVisible();
+});
