@@ -1,0 +1,80 @@
+import { useFormatter, useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/ui/agent-text';
+import { Disclosure } from '@/components/ui/disclosure';
+import { JsonView } from '@/components/ui/json-view';
+import { MarkedText } from '@/components/ui/marked-text';
+import { Time } from '@/components/ui/time';
+import { isJsonObject } from '@/lib/core/json';
+import { type Role, ROLES } from '@/lib/core/vocabulary';
+import type { AdminEntry } from '@/lib/domain/audit/calls';
+import { useActor } from './actor';
+
+const CHANGES_SHOWN = 5;
+
+type Words = Record<string, string | ((text: ReactNode) => ReactNode)>;
+/** The kinds are open: a later version's may be in the stream. */
+type Sentences = { has(kind: string): boolean; rich(kind: string, words: Words): ReactNode };
+
+function Sentence({ entry: { event_type, actor, payload, names } }: { entry: AdminEntry }) {
+  const t = useTranslations('audit.administration');
+  const sentences = useTranslations('audit.administration.events') as unknown as Sentences;
+  const [role, actorName, formatter] = [useTranslations('common.roles'), useActor(), useFormatter()];
+  const word = (field: string, value: unknown) => (field === 'roles' && ROLES.includes(value as Role) ? role(value as Role) : String(value));
+  const fields = Object.entries({ ...payload, ...names }).map(([field, value]) => {
+    const text = Array.isArray(value) ? formatter.list(value.map((one) => word(field, one))) : String(value);
+    return [field, text || 'none'];
+  });
+  const words: Words = {
+    ...(Object.fromEntries(fields) as Words),
+    actor: actorName(actor),
+    b: (text) => (
+      <bdi className="font-medium">
+        <MarkedText text={[text].flat().join('')} />
+      </bdi>
+    ),
+  };
+  return sentences.has(event_type) ? sentences.rich(event_type, words) : t.rich('fallback', { ...words, kind: event_type.replaceAll('_', ' ') });
+}
+
+function Notes({ entry: { payload } }: { entry: AdminEntry }) {
+  const t = useTranslations('audit.administration');
+  const actorName = useActor();
+  const { reason, changes, review } = payload;
+  const lines = Array.isArray(changes) ? changes.map(String) : [];
+  return (
+    <div className="text-muted text-xs/5">
+      {typeof reason === 'string' && (
+        <p>
+          {t('reason')} <AgentText text={reason} foldAt={300} />
+        </p>
+      )}
+      {lines.length > 0 && (
+        <p>
+          <MarkedText text={lines.slice(0, CHANGES_SHOWN).join(' · ')} />
+          {lines.length > CHANGES_SHOWN && ` · ${t('more', { count: lines.length - CHANGES_SHOWN })}`}
+        </p>
+      )}
+      {isJsonObject(review) && <p>{t('review', { by: String(review.by), proposer: actorName(String(review.proposed_by ?? '')) })}</p>}
+    </div>
+  );
+}
+
+export function AdminRow({ entry }: { entry: AdminEntry }) {
+  const t = useTranslations('audit.administration');
+  const { seq, event_type, actor, payload, hash } = entry;
+  return (
+    <li className="grid gap-x-4 border-b px-4 py-2.5 md:grid-cols-[7rem_minmax(0,1fr)] md:px-6">
+      <Time value={entry.at} className="text-muted text-xs/5" />
+      <div className="min-w-0 wrap-anywhere">
+        <p>
+          <Sentence entry={entry} />
+        </p>
+        <Notes entry={entry} />
+        <Disclosure summary={t('event', { seq })} className="text-xs">
+          <JsonView value={{ event_type, actor, payload, hash }} />
+        </Disclosure>
+      </div>
+    </li>
+  );
+}
