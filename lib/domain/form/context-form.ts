@@ -1,0 +1,29 @@
+import { TOOL_ACTIONS } from '@/lib/core/vocabulary';
+import { choice, code, flag, type Form, group, instant, list, number, text } from './field';
+
+const selectors = list(
+  text({ suggest: 'tools' }),
+  group({ domain: text({ suggest: 'domains' }), action: choice(TOOL_ACTIONS) }),
+);
+
+export const CONTEXT_FORM = {
+  identity: { name: text(), environment: text({ suggest: 'environments', fallback: 'default' }) },
+  tools: { allowed_tools: selectors, denied_tools: selectors },
+  exemptions: {
+    exemptions: list(group({ tool: text({ suggest: 'tools' }), until: instant, reason: text({ long: true }) })),
+  },
+  record: { record_mode_until: instant },
+  egress: {
+    network_egress: group({ allow: list(code('erp.example.com:443')), allow_private: list(code('erp.internal')) }),
+  },
+  quotas: {
+    quotas: group({ calls: number(), tokens: number(), turns: number(), duration_seconds: number() }),
+    rate_limit: group({ calls_per_minute: number() }),
+  },
+  approval: {
+    self_approval: flag(false),
+    hold_seconds: number(45),
+    autonomy: group({ rejections: number(3), bad_spot_checks: number(2), window_minutes: number(1440) }),
+  },
+  start: { start: group({ url: code('https://agents.example.com/start'), example: text({ long: true }) }) },
+} satisfies Form;

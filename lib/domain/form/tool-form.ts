@@ -1,0 +1,111 @@
+import { RISK_LEVELS, TOOL_ACTIONS } from '@/lib/core/vocabulary';
+import { choice, code, flag, type Form, group, list, map, number, text, yaml } from './field';
+
+const namedValues = map(code(), { other: group({ credential: text(), prefix: text() }) });
+const byParameter = (example: string) => map(code(example), { suggest: 'params' });
+
+const EXECUTORS = {
+  http: {
+    method: choice(['GET', 'POST', 'PUT', 'PATCH', 'DELETE'], 'POST'),
+    timeout_seconds: number(30),
+    url: code('https://erp.example.com/stock/{sku}'),
+    credential: text(),
+    idempotent: flag(false),
+    headers: namedValues,
+    body: yaml({ long: true, example: "quantity: '{{params.quantity}}'" }),
+  },
+  mcp: { server: text({ suggest: 'servers' }), name: text(), timeout_seconds: number(30) },
+  command: {
+    command: list(code()),
+    stdin: text({ code: true, long: true }),
+    env: namedValues,
+    cwd: code(),
+    read_paths: list(code('/srv/reports')),
+    write_paths: list(code('/srv/reports/out')),
+    cpu_seconds: number(10),
+    memory_mb: number(512),
+    output_bytes: number(1_048_576),
+    timeout_seconds: number(30),
+  },
+  agent: { timeout_seconds: number(300) },
+};
+
+const constraint = group({
+  min: number(),
+  max: number(),
+  one_of: yaml({ example: '[A, B]' }),
+  path_under: yaml({ example: '/srv/files' }),
+  pattern: code('^SKU-[0-9]+$'),
+  max_items: number(),
+  optional: flag(),
+});
+
+const rule = group({
+  when: code('params.amount > 2000'),
+  then: choice(['deny', 'require_approval', 'allow']),
+  approvers: number(),
+  reason: text({ long: true }),
+});
+
+const limit = group({
+  max: number(),
+  window_minutes: number(),
+  sum: text({ code: true, fallback: '1' }),
+  per: code('params.customer'),
+  then: choice(['deny', 'require_approval'], 'deny'),
+  approvers: number(),
+});
+
+export const TOOL_FORM = {
+  identity: {
+    tool: text(),
+    domain: text({ suggest: 'domains' }),
+    description: text({ long: true }),
+    environments: list(text({ suggest: 'environments' })),
+  },
+  risk: {
+    risk_level: choice(RISK_LEVELS, 'critical'),
+    action: choice(TOOL_ACTIONS, 'write'),
+    reversible: choice(['full', 'partial', 'none'], 'none'),
+    impact_scope: choice(['single_record', 'single_domain', 'cross_domain', 'global'], 'global'),
+    rollback: group({ method: text(), cost: text() }),
+  },
+  executor: {
+    executor: { ...group({ kind: choice(Object.keys(EXECUTORS)) }), kinds: EXECUTORS },
+  },
+  parameters: {
+    input_schema: yaml({ long: true, example: 'type: object\nproperties:\n  amount: { type: number }' }),
+    param_constraints: map(constraint, { suggest: 'params' }),
+    sensitive: list(text({ suggest: 'params' })),
+  },
+  rules: { rules: list(rule), limits: list(limit) },
+  approval: {
+    approval_policy: group({
+      required: flag(),
+      approvers: number(),
+      sla_minutes: number(30),
+      valid_minutes: number(15),
+      on_reject: choice(['terminate', 'replan'], 'terminate'),
+      on_timeout: choice(['reject'], 'reject'),
+      spot_check_rate: number(),
+      groups: list(text()),
+    }),
+  },
+  card: {
+    side_effects: list(code('Pays {{params.amount}}.')),
+    affected_count: code('size(params.items)'),
+    reference: code('params.order_id'),
+    suggest: byParameter('current.usual_amount'),
+  },
+  target: {
+    target: group({
+      read: group({ tool: text({ suggest: 'tools' }), params: map(code('params.sku')) }),
+      version: code('current.etag'),
+      absent_when: code('status == 404'),
+      preconditions: list(group({ check: code('current.stock > 0'), message: text({ long: true }) })),
+      before: byParameter('current.text'),
+      summary: list(code('Holds {{current.stock}}.')),
+    }),
+  },
+  result: { output_schema: yaml({ long: true }), max_result_chars: number(), pure: flag() },
+} satisfies Form;

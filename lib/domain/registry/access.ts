@@ -1,0 +1,41 @@
+import { type CompiledContext, type CompiledTool, type Policy, servesEnvironment } from '@/lib/domain/policy/compile';
+import { firmGrounds, usualGrounds } from '@/lib/domain/policy/grounds';
+import { selects } from '@/lib/domain/policy/select';
+
+export type Barrier = 'other_environment' | 'denied' | 'unlisted' | 'unavailable' | 'egress';
+
+/** What a context's agent gets of a tool, before a call's parameters are known. */
+export type Access =
+  | { barred: Barrier }
+  | {
+      /** How many a call usually needs. In record mode, how many it would need. */
+      approvers: number;
+      /** Its rules or limits may decide otherwise. */
+      conditional: boolean;
+      exempt_until?: string;
+    };
+
+function barrierOf(policy: Policy, context: CompiledContext, tool: CompiledTool): Barrier | undefined {
+  const { spec } = tool;
+  if (!servesEnvironment(tool, context.spec.environment)) return 'other_environment';
+  if (!context.tools.has(spec.tool)) return selects(context.spec.denied_tools)(spec) ? 'denied' : 'unlisted';
+  if ('unavailable' in tool.checks) return 'unavailable';
+  const reader = spec.target && policy.tools.get(spec.target.read.tool);
+  return [tool.endpoint, reader?.endpoint].some((each) => each && !context.mayReach(each)) ? 'egress' : undefined;
+}
+
+export function usualApprovers({ spec }: CompiledTool): number {
+  const grounds = [...usualGrounds(spec), ...firmGrounds(spec, 'runs_alone')];
+  return Math.max(0, ...grounds.map(({ approvers = 1 }) => approvers));
+}
+
+/** `policy` is one that `policyAt` gave. */
+export function accessOf(policy: Policy, context: CompiledContext, tool: CompiledTool): Access {
+  const barred = barrierOf(policy, context, tool);
+  if (barred) return { barred };
+  return {
+    approvers: usualApprovers(tool),
+    conditional: tool.spec.rules.length + tool.spec.limits.length > 0,
+    exempt_until: context.exempt?.get(tool.spec.tool)?.until,
+  };
+}

@@ -1,0 +1,82 @@
+import { GateError } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
+import { entryOf } from '@/lib/domain/change/edits';
+import type { Suggestions } from '@/lib/domain/form/field';
+import type { Staff } from '@/lib/domain/permissions';
+import { declaredParams } from '@/lib/domain/policy/bind-constraints';
+import type { Policy } from '@/lib/domain/policy/compile';
+import { retirementOf } from '@/lib/domain/registry/retire';
+import { withoutDefaults } from '@/lib/domain/registry/without-defaults';
+import type { Gate } from '@/lib/runtime/gate';
+import { presentChange } from '@/lib/services/changes/load';
+import type { EntryEdit } from '@/lib/services/changes/propose';
+import { type EntryRef, listHistory } from './history';
+import { readInForce } from './in-force';
+
+const WAITING_SHOWN = 5;
+
+/** What an editor starts from. */
+export interface Entry {
+  /** The configuration's, and so the `base_version` of an edit. */
+  version: number;
+  /** Without its defaults. For one that is retired, as it last was. */
+  value: JsonObject;
+  retired: boolean;
+  suggestions: Suggestions;
+  /** The names that a new entry cannot take. */
+  taken: string[];
+}
+
+export interface StoredEntry extends Entry {
+  waiting: { change_id: string; proposed_by: string }[];
+  /** The edits that would retire it. */
+  retirement: EntryEdit[];
+}
+
+function suggestionsOf({ config, tools }: Policy, tool = ''): Suggestions {
+  const distinct = (names: string[]) => [...new Set(names)].sort();
+  return {
+    tools: distinct([...tools.keys()]),
+    servers: distinct(config.servers.map(({ name }) => name)),
+    domains: distinct(config.tools.flatMap(({ domain }) => domain ?? [])),
+    environments: distinct(['prod', ...config.contexts.map(({ environment }) => environment)]),
+    params: [...declaredParams(tools.get(tool)?.inputSchema ?? {}).keys()],
+  };
+}
+
+export async function newEntry(gate: Gate, who: Staff, kind: EntryRef['kind']): Promise<Entry> {
+  const { policy, configVersion } = await readInForce(gate, who);
+  return {
+    version: configVersion,
+    // A context starts in the environment whose changes are reviewed.
+    value: kind === 'tool' ? { executor: { kind: 'http' } } : { environment: 'prod' },
+    retired: false,
+    suggestions: suggestionsOf(policy),
+    taken: [...policy[`${kind}s`].keys()],
+  };
+}
+
+export async function getEntry(gate: Gate, who: Staff, { kind, name }: EntryRef): Promise<StoredEntry> {
+  const { policy, configVersion } = await readInForce(gate, who);
+  const current = entryOf(policy, kind, name);
+  const stored = current ?? (await listHistory(gate, who, { kind, name }, { limit: 1 })).items[0]?.before;
+  if (!stored) throw new GateError('not_found', `There is no such ${kind}.`);
+
+  const rows = await gate.db.prisma.configChange.findMany({
+    where: { tenant_id: who.tenantId, status: 'waiting', edits: { contains: `"kind":"${kind}","name":"${name}"` } },
+    orderBy: { proposed_at: 'desc' },
+    take: WAITING_SHOWN,
+  });
+  return {
+    version: configVersion,
+    value: withoutDefaults(kind, stored),
+    retired: !current,
+    suggestions: suggestionsOf(policy, kind === 'tool' ? name : undefined),
+    taken: [],
+    waiting: rows
+      .map(presentChange)
+      .filter(({ diff }) => diff.some((edit) => edit.kind === kind && edit.name === name))
+      .map(({ change_id, proposed_by }) => ({ change_id, proposed_by })),
+    retirement: kind === 'tool' ? retirementOf(policy.config, name) : [{ kind, name, value: null }],
+  };
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
+import { pageOf, readCursor } from '@/lib/core/cursor';
+import type { List } from '@/lib/core/wire';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { CompiledContext, Policy } from '@/lib/domain/policy/compile';
+import { policyAt } from '@/lib/domain/policy/policy-at';
+import type { Authority } from '@/lib/domain/run/authority';
+import type { Gate } from '@/lib/runtime/gate';
+
+/** The authority, for someone who may read the configuration, with the exemptions and record modes of this moment. */
+export async function readInForce(gate: Gate, who: Staff): Promise<Authority> {
+  authorise(who, 'read_config');
+  const authority = await gate.authorities.current(who.tenantId);
+  return { ...authority, policy: policyAt(authority.policy, gate.clock.now()) };
+}
+
+export function contextNamed(policy: Policy, name: string): CompiledContext {
+  const context = policy.contexts.get(name);
+  if (!context) throw new GateError('not_found', 'There is no such context.');
+  return context;
+}
+
+export function agentsOf({ keys }: Authority, context: string): string[] {
+  return [...new Set([...keys.values()].filter((key) => key.context === context).map(({ agent }) => agent))].sort();
+}
+
+/** A page of what is all in memory, in the order of `keyOf`. */
+export function pageBy<Item>(items: Item[], page: { cursor?: string; limit: number }, keyOf: (item: Item) => string): List<Item> {
+  const last = readCursor(z.string(), page.cursor) ?? '';
+  const rest = items.filter((item) => keyOf(item) > last).sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+  return pageOf(rest, page.limit, keyOf);
+}

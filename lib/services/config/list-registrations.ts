@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { parseInput } from '@/lib/core/parse-input';
+import { RISK_LEVELS } from '@/lib/core/vocabulary';
+import { type List, Page, searchText } from '@/lib/core/wire';
+import type { Staff } from '@/lib/domain/permissions';
+import type { CompiledTool } from '@/lib/domain/policy/compile';
+import { usualApprovers } from '@/lib/domain/registry/access';
+import type { Authority } from '@/lib/domain/run/authority';
+import type { Gate } from '@/lib/runtime/gate';
+import { pageBy, readInForce } from './in-force';
+import { loggedVersions } from './logged-versions';
+
+const RETIREMENTS_READ = 1_000;
+
+const Search = Page.extend({ q: searchText.default('') });
+export const ListRegistrations = Search.extend({ risk: z.enum(RISK_LEVELS).optional() });
+
+export type Registration = ReturnType<typeof presentRegistration>;
+
+export interface RetiredTool {
+  tool: string;
+  at: string;
+  actor: string;
+}
+
+export const mentions = (q: string, ...texts: (string | undefined)[]) =>
+  texts.some((text) => text?.toLowerCase().includes(q.trim().toLowerCase()));
+
+function presentRegistration({ policy, stops }: Authority, compiled: CompiledTool) {
+  const { spec, description, checks, server } = compiled;
+  const { tool, domain, action, risk_level, reversible, impact_scope } = spec;
+  return {
+    ...{ tool, description, domain, action, risk_level },
+    /** Nobody has said anything milder of it than the defaults do. */
+    unlabelled: risk_level === 'critical' && action === 'write' && reversible === 'none' && impact_scope === 'global',
+    approvers: usualApprovers(compiled),
+    executor: spec.executor.kind,
+    server: server?.name,
+    contexts: [...policy.contexts.values()].filter(({ tools }) => tools.has(tool)).length,
+    unavailable: 'unavailable' in checks ? checks.unavailable : undefined,
+    stopped: stops.some(({ scope, name }) => scope === 'tool' && name === tool),
+  };
+}
+
+/** The unlabelled first, then by name. */
+export async function listRegistrations(gate: Gate, who: Staff, input: unknown): Promise<List<Registration>> {
+  const authority = await readInForce(gate, who);
+  const { q, risk, ...page } = parseInput(ListRegistrations, input);
+  const found = [...authority.policy.tools.values()]
+    .filter(({ spec }) => (!risk || spec.risk_level === risk) && mentions(q, spec.tool, spec.domain, spec.description))
+    .map((tool) => presentRegistration(authority, tool));
+  return pageBy(found, page, ({ unlabelled, tool }) => `${unlabelled ? 0 : 1} ${tool}`);
+}
+
+export async function findRegistration(gate: Gate, who: Staff, name: string): Promise<Registration | undefined> {
+  const authority = await readInForce(gate, who);
+  const tool = authority.policy.tools.get(name);
+  return tool && presentRegistration(authority, tool);
+}
+
+export async function listRetiredTools(gate: Gate, who: Staff, input: unknown): Promise<List<RetiredTool>> {
+  const { policy } = await readInForce(gate, who);
+  const { q, ...page } = parseInput(Search, input);
+  const logged = await loggedVersions(gate.db.prisma, who.tenantId, ' retired"', RETIREMENTS_READ);
+  const retired = new Map<string, RetiredTool>();
+  for (const { ts: at, actor, payload } of logged.toReversed()) {
+    for (const change of payload.changes) {
+      const tool = /^tool (\S+) retired$/.exec(change)?.[1];
+      if (tool && !policy.tools.has(tool) && mentions(q, tool)) retired.set(tool, { tool, at, actor });
+    }
+  }
+  return pageBy([...retired.values()], page, ({ tool }) => tool);
+}

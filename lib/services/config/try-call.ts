@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
+import { parseInput } from '@/lib/core/parse-input';
+import { id, jsonObject } from '@/lib/core/wire';
+import { name } from '@/lib/domain/config/fields';
+import type { Staff } from '@/lib/domain/permissions';
+import { describeCall } from '@/lib/domain/policy/describe';
+import { evaluate } from '@/lib/domain/policy/evaluate';
+import type { LimitCharge, Verdict } from '@/lib/domain/policy/types';
+import { accessOf, type Barrier } from '@/lib/domain/registry/access';
+import { autonomyKey, stopOn } from '@/lib/domain/run/authority';
+import { stopRefusal } from '@/lib/domain/run/stops';
+import { readUsage } from '@/lib/log/limit-usage';
+import type { Gate } from '@/lib/runtime/gate';
+import { contextNamed, readInForce } from './in-force';
+
+export const TryCall = z.strictObject({
+  context: name,
+  /** With one, its autonomy and its stop switch count too. */
+  agent: id.optional(),
+  params: jsonObject.default({}),
+});
+
+export type Trial = Verdict & {
+  /** Why the context lacks the tool. An agent is not told. */
+  barred?: Barrier;
+  exempt_until?: string;
+  side_effects: string[];
+  /** A real call would have its target read too, and could be blocked by what is found there. */
+  target_unread: boolean;
+};
+
+/** Judges a call as the first of a new run, with today's totals. Nothing is sent, charged or logged. */
+export async function tryCall(gate: Gate, who: Staff, toolName: string, input: unknown): Promise<Trial> {
+  const authority = await readInForce(gate, who);
+  const { context, agent = '', params } = parseInput(TryCall, input);
+  const { policy } = authority;
+  const tool = policy.tools.get(toolName);
+  if (!tool) throw new GateError('not_found', 'There is no such tool.');
+  const access = accessOf(policy, contextNamed(policy, context), tool);
+  const call = { context, tool: toolName, params, run: { run_id: 'trial', agent, calls: 0 } };
+  const autonomy = authority.autonomy.get(autonomyKey({ context, agent }, toolName)) ?? 'runs_alone';
+
+  // Which totals a call needs is known only from judging it, so it is judged twice.
+  let charges: LimitCharge[] = [];
+  evaluate(policy, call, { autonomy, usage: (asked) => (charges = asked).map(() => 0) });
+  const at = { tenantId: who.tenantId, runId: '', now: gate.clock.now() };
+  const totals = await Promise.all(charges.map((charge) => readUsage(gate.db, at, charge, {})));
+  const stop = stopOn(authority, agent, toolName);
+  const verdict: Verdict = stop
+    ? { decision: 'deny', ...stopRefusal(stop), grounds: [], limits: [] }
+    : evaluate(policy, call, { autonomy, usage: () => totals.map(({ used }) => used) });
+
+  const passes = verdict.decision !== 'deny';
+  return {
+    ...verdict,
+    ...('barred' in access ? access : { exempt_until: access.exempt_until }),
+    side_effects: passes ? describeCall(tool, call).side_effects : [],
+    target_unread: passes && tool.spec.target !== undefined,
+  };
+}
