@@ -109,7 +109,7 @@ describe('the outcome', () => {
   test.each([
     [201, 'succeeded', 'succeeded'],
     [204, 'succeeded', 'succeeded'],
-    [307, 'unknown', 'failed'],
+    [300, 'unknown', 'failed'],
     [404, 'failed', 'failed'],
     [412, 'stale', 'stale'],
     [421, 'failed', 'failed'],

@@ -1,53 +1,99 @@
 import type { Logger } from 'pino';
 import type { Outcome } from '@/lib/core/outcome';
 import type { Server } from '@/lib/domain/config/schema';
+import { serverDestination, toolDestination } from '@/lib/domain/credentials/destinations';
 import { credentialsOf } from '@/lib/domain/credentials/references';
 import type { Definitions } from '@/lib/domain/policy/types';
+import type { Attempt } from './attempt';
+import type { Caller } from './caller';
+import { Commands } from './command';
+import { type Resolver, systemResolver } from './egress';
+import { Grants, type Wanted } from './grants';
 import { HttpTargets } from './http';
-import { inDoubt, type Job, notSent } from './job';
+import { HttpClients } from './http-clients';
+import { inDoubt, type Job, notSent, orAbort, Refused } from './job';
 import { callMcpTool } from './mcp-call';
 import { McpConnections } from './mcp-connections';
 import { listMcpTools } from './mcp-list';
+import { OAuthTokens } from './oauth';
+import { maskOutcome } from './result';
 import type { Vault } from './vault';
 
-/** The only code that reaches a target. */
+/** The only code that reaches a target. Nothing that it returns, throws or logs holds a credential. */
 export interface Executors {
   /** Sends at most once, never throws, and settles within the tool's `timeout_seconds`. */
   execute(job: Job): Promise<Outcome>;
-  /** Its error may quote the server's standard error, so it is for admins and never for agents. */
-  listTools(tenantId: string, server: Server): Promise<Definitions[string]>;
+  /**
+   * With a caller it asks on the connection that the caller's calls use, and with none as an admin. Unless it is
+   * `Refused`, its error may quote the server's standard error, so it is for admins and never for agents.
+   */
+  listTools(tenantId: string, server: Server, caller?: Caller): Promise<Definitions[string]>;
   close(): Promise<void>;
 }
 
-export function createExecutors(logger: Logger, _vault?: Vault): Executors {
-  const http = new HttpTargets(logger);
-  const mcp = new McpConnections(logger);
+type Needs = Pick<Wanted, 'names' | 'destination'>;
 
-  async function execute(job: Job): Promise<Outcome> {
+const ofServer = (server: Server): Needs => ({ names: credentialsOf(server), destination: serverDestination(server) });
+
+function needsOf({ tool: { spec, server } }: Job): Needs {
+  if (spec.executor.kind !== 'http' && spec.executor.kind !== 'command') return server ? ofServer(server) : { names: [] };
+  const names = credentialsOf(spec.executor);
+  return names.length > 0 ? { names, destination: toolDestination(spec.tool, spec.executor) } : { names };
+}
+
+export function createExecutors(logger: Logger, vault?: Vault, resolve: Resolver = systemResolver): Executors {
+  const clients = new HttpClients(resolve);
+  const grants = new Grants(vault, new OAuthTokens(clients));
+  const http = new HttpTargets(clients, logger);
+  const mcp = new McpConnections(logger, resolve);
+  const commands = new Commands(logger, vault?.dataDir);
+
+  async function send(job: Job, attempt: Attempt): Promise<Outcome> {
     const { executor } = job.tool.spec;
-    if (credentialsOf(job.tool.server ?? executor).length > 0)
-      return notSent('credential_unavailable', 'The tool’s credential is not set.');
     switch (executor.kind) {
       case 'http':
-        return http.execute(job, executor);
+        return http.execute(job, executor, attempt);
       case 'mcp':
-        return callMcpTool(mcp, job, executor);
+        return callMcpTool(mcp, job, executor, attempt);
       case 'command':
-        return notSent('sandbox_unavailable', 'This host has no sandbox to run the command in.');
+        return commands.execute(job, executor, attempt);
       case 'agent':
         return notSent('tool_unavailable', 'This tool is run by the agent, not by the gate.');
     }
   }
 
+  async function execute(job: Job): Promise<Outcome> {
+    const { tenantId, caller, operationId: operation_id } = job;
+    const timeoutMs = Math.ceil(job.tool.spec.executor.timeout_seconds * 1000);
+    const [signal, endsAt] = [AbortSignal.timeout(timeoutMs), performance.now() + timeoutMs];
+    let grant;
+    try {
+      grant = await orAbort(grants.grant({ tenantId, caller, ...needsOf(job) }), signal);
+    } catch (error) {
+      if (error instanceof Refused) return error.outcome;
+      logger.warn({ err: error, operation_id }, 'Credentials could not be fetched');
+      return notSent('credential_unavailable', 'The gate could not fetch its credentials in time.');
+    }
+    try {
+      const outcome = await send(job, { grant, signal, msLeft: () => Math.max(0, endsAt - performance.now()) });
+      if (outcome.httpStatus === 401) grant.forgetTokens();
+      return maskOutcome(outcome, grant.mask);
+    } catch (error) {
+      logger.error({ error: grant.mask(String((error as Error).stack ?? error)), operation_id }, 'An executor failed');
+      return inDoubt(job, 'connection_lost', 'The gate failed while it made the call.');
+    }
+  }
+
   return {
-    execute: (job) =>
-      execute(job).catch((error: unknown) => {
-        logger.error({ err: error, operation_id: job.operationId }, 'An executor failed');
-        return inDoubt(job, 'connection_lost', 'The gate failed while it made the call.');
-      }),
-    listTools: (tenantId, server) => listMcpTools(mcp, tenantId, server),
+    execute,
+    async listTools(tenantId, server, given) {
+      const caller = given ?? 'admin';
+      const grant = await grants.grant({ tenantId, caller, ...ofServer(server) });
+      return listMcpTools(mcp, { tenantId, server, caller, grant });
+    },
     async close() {
-      await Promise.all([http.close(), mcp.close()]);
+      commands.close();
+      await Promise.all([clients.close(), mcp.close()]);
     },
   };
 }

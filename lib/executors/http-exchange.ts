@@ -13,16 +13,16 @@ export interface Exchange {
   /** False only if no byte of the request can have left. */
   sent: boolean;
   ending: 'complete' | 'too_large' | 'timeout' | 'broken';
-  response?: { status: number; contentType?: string; body: Buffer };
+  response?: { status: number; contentType?: string; location?: string; body: Buffer };
   error?: Error;
 }
 
 /** Sends the request at most once, follows no redirect, and settles within the time. */
-export function exchange(dispatcher: Dispatcher, request: HttpRequest, timeoutMs: number): Promise<Exchange> {
+export function exchange(dispatcher: Dispatcher, request: HttpRequest, timeoutMs: number, maxBytes: number = LIMITS.resultBytes): Promise<Exchange> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
-    let room = LIMITS.resultBytes;
-    let head: { status: number; contentType?: string } | undefined;
+    let room = maxBytes;
+    let head: { status: number; contentType?: string; location?: string } | undefined;
     let started: Dispatcher.DispatchController | undefined;
     let over = false;
 
@@ -47,7 +47,8 @@ export function exchange(dispatcher: Dispatcher, request: HttpRequest, timeoutMs
           else started = controller;
         },
         onResponseStart(_controller, status, received) {
-          if (status >= 200) head = { status, contentType: received['content-type']?.toString() };
+          if (status < 200) return;
+ head = { status, contentType: received['content-type']?.toString(), location: received.location?.toString() };
         },
         onResponseData(_controller, chunk) {
           chunks.push(chunk.subarray(0, room));

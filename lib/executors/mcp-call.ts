@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { isJsonObject } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
 import type { McpExecutor } from '@/lib/domain/config/schema';
-import { inDoubt, type Job, notSent } from './job';
+import type { Attempt } from './attempt';
+import { inDoubt, type Job, notSent, refusalIn } from './job';
 import type { McpConnections } from './mcp-connections';
 import { NotConnected } from './mcp-http';
 import { resultOfValue } from './result';
@@ -14,11 +15,11 @@ export async function callMcpTool(
   connections: McpConnections,
   job: Job,
   executor: McpExecutor,
+  { grant, signal }: Attempt,
 ): Promise<Outcome> {
   const { server } = job.tool;
   if (!server) return UNREACHABLE;
   const timeoutMs = Math.ceil(executor.timeout_seconds * 1000);
-  const signal = AbortSignal.timeout(timeoutMs);
 
   const call = async (client: Client): Promise<Outcome> => {
     const serverVersion = client.getServerVersion()?.version;
@@ -32,7 +33,8 @@ export async function callMcpTool(
       );
     return { ...outcome, serverVersion };
   };
-  return connections.use(job.tenantId, server, signal, call).catch(() => UNREACHABLE);
+  return connections
+.use({ tenantId: job.tenantId, server, caller: job.caller, grant }, signal, call).catch((error: unknown) => refusalIn(error)?.outcome ?? UNREACHABLE);
 }
 
 function send(
@@ -63,7 +65,7 @@ function ofResult(result: unknown): Outcome {
 }
 
 function ofError(job: Job, error: unknown): Outcome {
-  if (error instanceof NotConnected) return UNREACHABLE;
+  if (error instanceof NotConnected) return refusalIn(error)?.outcome ?? UNREACHABLE;
   if (error instanceof ProtocolError) {
     const reason = `The MCP server refused the call with error ${error.code}.`;
     const result = { content: [{ type: 'text', text: error.message }], isError: true };

@@ -1,117 +1,130 @@
-import { Client, ProtocolError } from '@modelcontextprotocol/client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@modelcontextprotocol/client';
 import type { Logger } from 'pino';
+import type { Dispatcher } from 'undici';
 import { messageOf } from '@/lib/core/errors';
-import { digestOf } from '@/lib/core/hash';
-import { APP_VERSION } from '@/lib/core/version';
-import type { Server } from '@/lib/domain/config/schema';
-import { createMcpDispatcher, HttpTransport } from './mcp-http';
-import { SETUP_TIMEOUT_MS } from './mcp-limits';
-import { ChildTransport } from './mcp-stdio';
+import { BackOff, type Setback } from './back-off';
+import { checkedLookup, notListed, type Reach, reachOf, type Resolver, rulesFor } from './egress';
+import { orAbort, Refused } from './job';
+import { identityOf, McpConnection, type Upstream } from './mcp-connection';
+import { createMcpDispatcher } from './mcp-http';
+import { CONNECTIONS } from './mcp-limits';
 
-interface Connection {
-  digest: string;
-  client: Client;
-  transport: ChildTransport | HttpTransport;
-  ready: Promise<void>;
-  users: number;
+function reachFor({ server, caller }: Upstream): Reach {
+  if (!('url' in server) || caller === 'admin') return 'private';
+  const reach = reachOf(rulesFor(caller, server.url), server.url);
+  if (!reach) throw notListed();
+  return reach;
 }
 
-/** One connection for each tenant and server, opened on first use and replaced when it dies or its entry changes. */
+/**
+ * One connection for each tenant, server and holder of credentials. It is opened on first use, and replaced when
+ * it dies, or when its entry or a credential changes.
+ */
 export class McpConnections {
-  private readonly current = new Map<string, Connection>();
+  private readonly current = new Map<string, McpConnection>();
   /** Also those that were replaced and still have calls in flight. */
-  private readonly open = new Set<Connection>();
-  private readonly dispatcher = createMcpDispatcher();
+  private readonly open = new Set<McpConnection>();
+  private readonly backOff = new BackOff();
+  private readonly dispatchers: Record<Reach, Dispatcher>;
+  private readonly timer = setInterval(() => void this.sweep(), CONNECTIONS.sweepMs).unref();
   private closed = false;
 
-  constructor(private readonly logger: Logger) {}
+  constructor(
+    private readonly logger: Logger,
+    resolve: Resolver,
+  ) {
+    const dispatcher = (reach: Reach) => createMcpDispatcher(checkedLookup(resolve, reach));
+    this.dispatchers = { public: dispatcher('public'), private: dispatcher('private') };
+  }
 
   /** `work` starts only on a live connection, and never after `signal` has aborted. */
-  async use<T>(
-    tenantId: string,
-    server: Server,
-    signal: AbortSignal,
-    work: (client: Client) => Promise<T>,
-  ): Promise<T> {
-    const key = JSON.stringify([tenantId, server.name]);
+  async use<T>(upstream: Upstream, signal: AbortSignal, work: (client: Client) => Promise<T>): Promise<T> {
+    const reach = reachFor(upstream);
+    const key = JSON.stringify([upstream.tenantId, upstream.server.name, upstream.grant.holder, reach]);
+    const identity = identityOf(upstream);
     for (;;) {
       if (this.closed) throw new Error('The gate is shutting down.');
       signal.throwIfAborted();
       const known = this.current.get(key);
-      const reused = known?.digest === digestOf(server);
-      const connection = reused ? known : this.connect(tenantId, server);
-      this.current.set(key, connection);
-      if (known && !reused) this.release(key, known);
-
+      const reused = known?.identity === identity && !known.failed;
+      // An admin who asks has probably just mended something.
+      const setback = reused || upstream.caller === 'admin' ? undefined : this.backOff.of(key + identity);
+      if (setback && setback.retryAt > Date.now()) {
+        await waitOut(setback, signal);
+        continue;
+      }
+      const connection = reused ? known : this.connect(key, upstream, reach);
+      connection.grant = upstream.grant;
       connection.users++;
       let sound = false;
       try {
         await orAbort(connection.ready, signal);
-        sound = !reused || (await isAlive(connection, signal));
+        sound = !reused || (await connection.isAlive(signal));
         if (sound) return await work(connection.client);
+        if (!signal.aborted && this.current.get(key) === connection) this.noteLoss(key, connection);
       } finally {
         connection.users--;
+        connection.usedAt = Date.now();
         // A server that is merely slow to start is kept for the next call.
-        if (!sound && !signal.aborted && this.current.get(key) === connection) this.current.delete(key);
-        this.release(key, connection);
+        if (!sound && !signal.aborted) this.retire(key, connection);
+        else this.release(key, connection);
       }
     }
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([...this.open].map(({ transport }) => transport.close()));
-    await this.dispatcher.destroy();
+    clearInterval(this.timer);
+    await Promise.all([...this.open].map((connection) => connection.close()));
+    await Promise.all(Object.values(this.dispatchers).map((dispatcher) => dispatcher.destroy()));
   }
 
-  private release(key: string, connection: Connection): void {
-    if (connection.users > 0 || this.current.get(key) === connection) return;
-    void connection.transport.close().then(() => this.open.delete(connection));
-  }
-
-  private connect(tenantId: string, server: Server): Connection {
-    const logger = this.logger.child({ tenant: tenantId, server: server.name });
-    const transport =
-      'command' in server
-        ? new ChildTransport(server.command, server.env as Record<string, string>, logger)
-        : new HttpTransport(server.url, server.headers as Record<string, string>, this.dispatcher);
-    const client = new Client(
-      { name: 'trisluice', version: APP_VERSION },
-      {
-        // Some stdio servers exit on any request before `initialize`, so they are not probed.
-        versionNegotiation: { mode: 'command' in server ? 'legacy' : 'auto' },
-        // Fulfilling a request for input would send the call a second time.
-        inputRequired: { autoFulfill: false },
-      },
-    );
-    client.onerror = (error) => logger.warn({ error: error.message }, 'An MCP connection reported an error');
-    const ready = client.connect(transport, { timeout: SETUP_TIMEOUT_MS }).catch((error: unknown) => {
-      const lastWords = transport instanceof ChildTransport ? transport.lastWords.trim() : '';
-      throw new Error(`${messageOf(error)}\n${lastWords}`.trim(), { cause: error });
+  private connect(key: string, upstream: Upstream, reach: Reach): McpConnection {
+    const connection = new McpConnection(upstream, this.dispatchers[reach], this.logger);
+    connection.ready.catch((error: unknown) => {
+      if (!(error instanceof Refused)) this.backOff.fail(key + connection.identity, messageOf(error));
     });
-    const connection = { digest: digestOf(server), client, transport, ready, users: 0 };
-    ready.catch((error: unknown) => {
-      logger.warn({ error: messageOf(error) }, 'An MCP server could not be reached');
-      connection.digest = '';
-    });
+    const replaced = this.current.get(key);
+    this.current.set(key, connection);
     this.open.add(connection);
+    if (replaced) this.release(key, replaced);
     return connection;
   }
+
+  /** A server that greets us and soon dies is failing no less than one that never starts. */
+  private noteLoss(key: string, { identity, startedAt, usedAt, lastWords }: McpConnection): void {
+    if (usedAt - startedAt > CONNECTIONS.steadyMs) this.backOff.clear(key + identity);
+    this.backOff.fail(key + identity, lastWords || 'The connection was lost.');
+  }
+
+  private retire(key: string, connection: McpConnection): void {
+    if (this.current.get(key) === connection) this.current.delete(key);
+    this.release(key, connection);
+  }
+
+  private release(key: string, connection: McpConnection): void {
+    if (connection.users > 0 || this.current.get(key) === connection) return;
+    void connection.close().then(() => this.open.delete(connection));
+  }
+
+  /** No server keeps a withdrawn credential just because no call came, and owners' and runs' own do not pile up. */
+  private async sweep(): Promise<void> {
+    const own = [...this.current].filter(([, { grant, users }]) => grant.holder !== '' && users === 0);
+    own.sort(([, a], [, b]) => b.usedAt - a.usedAt);
+    own.forEach(([key, connection], rank) => {
+      if (rank >= CONNECTIONS.idleKept || Date.now() - connection.usedAt > CONNECTIONS.idleMs) this.retire(key, connection);
+    });
+    for (const [key, connection] of [...this.current]) {
+      // With the store away nothing is dispatched either, and the next sweep asks again.
+      if (!this.closed && !(await connection.grant.isCurrent().catch(() => true))) this.retire(key, connection);
+    }
+  }
 }
 
-/** A server that restarted has forgotten our session. A ping finds that out, since a call is never sent again. */
-async function isAlive({ client, transport }: Connection, signal: AbortSignal): Promise<boolean> {
-  if (transport instanceof ChildTransport) return transport.writable;
-  if (transport.sessionId === undefined) return true;
-  return client.ping({ signal }).then(
-    () => true,
-    (error: unknown) => error instanceof ProtocolError,
-  );
-}
-
-function orAbort(promise: Promise<void>, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    promise.then(resolve, reject);
-  });
+/** A short pause is sat out, so that a call which people approved does not fail for the sake of a second. */
+async function waitOut({ failures, retryAt, cause }: Setback, signal: AbortSignal): Promise<void> {
+  const ms = retryAt - Date.now();
+  if (ms <= CONNECTIONS.longestWaitMs) return sleep(ms, undefined, { signal });
+  throw new Error(`It failed ${failures} times in a row, and is next tried in ${Math.ceil(ms / 1000)} s. ${cause}`);
 }

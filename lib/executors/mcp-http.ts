@@ -1,3 +1,4 @@
+import type { LookupFunction } from 'node:net';
 import { Readable } from 'node:stream';
 import { isJSONRPCRequest, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Agent, buildConnector, type Dispatcher, request } from 'undici';
@@ -7,8 +8,8 @@ import { MAX_MESSAGE_BYTES } from './mcp-limits';
 export class NotConnected extends Error {}
 
 /** Each request gets a connection of its own, so that a kept one which went stale never puts a write in doubt. */
-export function createMcpDispatcher(): Dispatcher {
-  const connector = buildConnector({});
+export function createMcpDispatcher(lookup: LookupFunction): Dispatcher {
+  const connector = buildConnector({ lookup });
   return new Agent({
     pipelining: 0,
     headersTimeout: 0,

@@ -7,7 +7,9 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import type { Logger } from 'pino';
+import type { Mask } from '@/lib/domain/credentials/mask';
 import { childEnvironment } from '@/lib/settings/child-environment';
+import { readMaskedLines } from './masked-lines';
 import { MAX_MESSAGE_BYTES } from './mcp-limits';
 
 const STDERR_CHARS = 2000;
@@ -35,6 +37,7 @@ export class ChildTransport implements Transport {
     private readonly command: string[],
     private readonly env: Record<string, string>,
     private readonly logger: Logger,
+    private readonly mask: Mask,
   ) {}
 
   async start(): Promise<void> {
@@ -54,7 +57,7 @@ export class ChildTransport implements Transport {
 
     for (const part of [reaper, child, child.stdin]) part.on('error', (error) => this.onerror?.(error));
     child.stdout.on('data', (chunk: Buffer) => this.receive(chunk));
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    readMaskedLines(child.stderr, this.mask, (text) => {
       this.lastWords = (this.lastWords + text).slice(-STDERR_CHARS);
       this.logger.info({ stderr: text.trimEnd() }, 'An MCP server wrote to standard error');
     });

@@ -1,5 +1,6 @@
 import { LIMITS } from '@/lib/core/limits';
 import type { Outcome } from '@/lib/core/outcome';
+import { type Mask, maskJson } from '@/lib/domain/credentials/mask';
 
 type Result = Pick<Outcome, 'resultJson' | 'cut'>;
 
@@ -23,6 +24,16 @@ export function resultOfValue(value: unknown): Result {
   const bytes = Buffer.from(JSON.stringify(value));
   const cut = bytes.length > LIMITS.resultBytes;
   return resultOfBody(bytes.subarray(0, LIMITS.resultBytes), 'application/json', cut);
+}
+
+export function maskOutcome(outcome: Outcome, mask: Mask): Outcome {
+  const masked = { ...outcome };
+  const { resultJson, cut, reason, serverVersion } = outcome;
+  if (resultJson !== undefined)
+    masked.resultJson = cut ? JSON.stringify(mask(JSON.parse(resultJson) as string, true)) : maskJson(mask, resultJson);
+  if (reason !== undefined) masked.reason = mask(reason);
+  if (serverVersion !== undefined) masked.serverVersion = mask(serverVersion);
+  return masked;
 }
 
 function decode(bytes: Buffer, contentType: string | undefined, cut: boolean): string | undefined {

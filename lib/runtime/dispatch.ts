@@ -2,6 +2,7 @@ import type { Outcome } from '@/lib/core/outcome';
 import { isUnavailable } from '@/lib/db/errors';
 import type { Draft, Send } from '@/lib/domain/run/draft';
 import { awaitsDispatch } from '@/lib/domain/run/state';
+import { type Caller, callerOf } from '@/lib/executors/caller';
 import type { RunRef } from '@/lib/log/read';
 import type { Gate } from './gate';
 import { transact } from './transact';
@@ -23,15 +24,17 @@ export function setOff(gate: Gate, ref: RunRef, draft: Draft): Map<string, Fligh
       void gate.background.run('dispatch a call', fields, () => transact(gate, ref, command));
     }
   }
-  const fly = (send: Send) =>
-    gate.background.run('record an outcome', fields, () => sendAndRecord(gate, ref, send));
+  const fly = (send: Send) => {
+    const caller = callerOf(draft.facts.authority, draft.run, draft.call(send.step_id).key_id);
+    return gate.background.run('record an outcome', fields, () => sendAndRecord(gate, ref, send, caller));
+  };
   return new Map(draft.sends.map((send) => [send.step_id, fly(send)]));
 }
 
-async function sendAndRecord(gate: Gate, ref: RunRef, send: Send): Promise<Draft> {
+async function sendAndRecord(gate: Gate, ref: RunRef, send: Send, caller?: Caller): Promise<Draft> {
   const { step_id, lease_id, tool } = send;
   const command = { kind: 'record_answer', step_id, lease_id, server: tool.server?.name } as const;
-  const outcome = await sendWithinLease(gate, ref, send);
+  const outcome = await sendWithinLease(gate, ref, send, caller);
   const giveUpAt = Date.now() + RECORD_FOR_MS;
   for (;;) {
     try {
@@ -45,11 +48,11 @@ async function sendAndRecord(gate: Gate, ref: RunRef, send: Send): Promise<Draft
 }
 
 /** A request must be over before its lease is, or a person could call it not applied while it is on its way. */
-function sendWithinLease(gate: Gate, { tenantId }: RunRef, send: Send): Promise<Outcome> | Outcome {
+function sendWithinLease(gate: Gate, { tenantId }: RunRef, send: Send, caller?: Caller): Promise<Outcome> | Outcome {
   const { tool, params, current, operation_id, lease_until } = send;
   if (gate.clock.now() + tool.spec.executor.timeout_seconds * 1000 > Date.parse(lease_until)) {
     const reason = 'The gate was held up for too long after committing to this call, and did not send it.';
     return { status: 'failed', code: 'target_unreachable', reason };
   }
-  return gate.executors.execute({ tenantId, tool, params, current, operationId: operation_id });
+  return gate.executors.execute({ tenantId, tool, params, current, operationId: operation_id, caller });
 }

@@ -16,7 +16,13 @@ function missing(path: Path, kind: string, name: string, known: string[]): Probl
     : [{ path, message: `there is no ${kind} "${name}"${didYouMean(name, known)}` }];
 }
 
-function checkReader(name: string, { tools }: Config): Problem[] {
+function serves({ environments, executor }: Tool, environment: string, { servers }: Config): boolean {
+  const server = servers.find(({ name }) => executor.kind === 'mcp' && name === executor.server);
+  return [environments, server?.environments].every((listed) => listed?.includes(environment) ?? true);
+}
+
+function checkReader(name: string, owner: Tool, config: Config): Problem[] {
+  const { tools, contexts } = config;
   const path = ['target', 'read', 'tool'];
   const reader = tools.find(({ tool }) => tool === name);
   if (!reader)
@@ -29,10 +35,13 @@ function checkReader(name: string, { tools }: Config): Problem[] {
   if (reader.action !== 'read') return [{ path, message: `"${name}" must have "action: read"` }];
   if (reader.executor.kind === 'agent')
     return [{ path, message: `"${name}" must be run by the gate, not the agent` }];
+  const apart = contexts.find(({ environment }) => serves(owner, environment, config) && !serves(reader, environment, config));
+  if (apart) return [{ path, message: `"${name}" is not available in ${apart.environment}, where this tool is` }];
   return reader.target ? [{ path, message: `"${name}" must have no target of its own` }] : [];
 }
 
-function checkToolReferences({ executor, target, environments }: Tool, config: Config): Problem[] {
+function checkToolReferences(tool: Tool, config: Config): Problem[] {
+  const { executor, target, environments } = tool;
   const servers = config.servers.map(({ name }) => name);
   const server = config.servers.find(({ name }) => executor.kind === 'mcp' && name === executor.server);
   const inUse = [...new Set(config.contexts.map(({ environment }) => environment))];
@@ -40,7 +49,7 @@ function checkToolReferences({ executor, target, environments }: Tool, config: C
   const message = `is required, since there are contexts in ${inUse.join(' and ')}`;
   return [
     ...(executor.kind === 'mcp' ? missing(['executor', 'server'], 'server', executor.server, servers) : []),
-    ...(target ? checkReader(target.read.tool, config) : []),
+    ...(target ? checkReader(target.read.tool, tool, config) : []),
     ...(unplaced ? [{ path: ['environments'], message }] : []),
   ];
 }
@@ -51,8 +60,15 @@ function checkDomain(path: Path, { domain }: { domain?: string }, { tools }: Con
   return domain === undefined ? [] : missing([...path, 'domain'], 'tool with the domain', domain, domains);
 }
 
+function checkExemption(path: Path, name: string, environment: string, config: Config): Problem[] {
+  const lent = config.tools.find(({ tool }) => tool === name);
+  if (!lent) return missing(path, 'tool', name, config.tools.map(({ tool }) => tool));
+  const message = `"${name}" is not available in ${environment}, and an exemption does not cross environments`;
+  return serves(lent, environment, config) ? [] : [{ path, message }];
+}
+
 function checkContext(
-  { allowed_tools, denied_tools, exemptions = [], network_egress }: Context,
+  { environment, allowed_tools, denied_tools, exemptions = [], network_egress }: Context,
   config: Config,
 ): Problem[] {
   const tools = config.tools.map(({ tool }) => tool);
@@ -66,7 +82,7 @@ function checkContext(
     ...each('allowed_tools', allowed_tools, () => true),
     // Denying what is not registered does no harm, unless it is a slip for something that is.
     ...each('denied_tools', denied_tools, (name) => Boolean(nearest(name, tools))),
-    ...exemptions.flatMap(({ tool }, at) => missing(['exemptions', at, 'tool'], 'tool', tool, tools)),
+    ...exemptions.flatMap(({ tool }, at) => checkExemption(['exemptions', at, 'tool'], tool, environment, config)),
     ...(['allow', 'allow_private'] as const).flatMap((list) =>
       (network_egress[list] ?? []).flatMap((entry, at) =>
         parseEgressEntry(entry) ? [] : [{ path: ['network_egress', list, at], message }],

@@ -1,4 +1,5 @@
 import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/compile';
+import { type Endpoint, endpointOf, isLocalName } from '@/lib/domain/policy/egress';
 import { selects } from '@/lib/domain/policy/select';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
 
@@ -14,6 +15,11 @@ function toolWarnings({ spec }: CompiledTool): string[] {
     : [`tool ${spec.tool} is ${firm}, so every call needs an approver`];
 }
 
+function lacks({ host, port }: Endpoint): string {
+  const both = isLocalName(host) ? ', which has to be in both allow and allow_private' : '';
+  return `its network_egress lacks ${host}:${port}${both}`;
+}
+
 function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Policy): string[] {
   const idle = [...spec.allowed_tools, ...spec.denied_tools]
     .filter((selector) => !policy.config.tools.some(selects([selector])))
@@ -24,13 +30,13 @@ function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Pol
   const closed = [...tools.values()].flatMap(({ spec: { tool, target }, endpoint }) => {
     const needed = [endpoint, target && policy.tools.get(target.read.tool)?.endpoint];
     const shut = needed.find((each) => each && !mayReach(each));
-    return shut
-      ? [`context ${spec.name} allows ${tool}, but its network_egress lacks ${shut.host}:${shut.port}`]
-      : [];
+    return shut ? [`context ${spec.name} allows ${tool}, but ${lacks(shut)}`] : [];
   });
+  const start = spec.start && endpointOf(spec.start.url);
   return [
     ...idle.map((glob) => `context ${spec.name} lists ${glob}, which matches no tool`),
     ...closed,
+    ...(start && !mayReach(start) ? [`context ${spec.name} has a start.url, but ${lacks(start)}`] : []),
     ...recording,
   ];
 }

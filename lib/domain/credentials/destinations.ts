@@ -1,0 +1,83 @@
+import { digestOf } from '@/lib/core/hash';
+import type { CommandExecutor, Config, HttpExecutor, Server } from '@/lib/domain/config/schema';
+import { credentialsOf } from './references';
+
+/**
+ * Where a credential may go. A host is an origin, so neither another port nor plain http is the same host.
+ * A program is pinned by all that it is started with, since any of that could send the value elsewhere.
+ */
+export type Destination =
+  { kind: 'host'; name: string } | { kind: 'server' | 'command'; name: string; digest: string };
+
+export interface Binding {
+  destinations: Destination[];
+  environments: string[];
+}
+
+/** One place where the configuration names a credential. */
+export interface Use {
+  credential: string;
+  by: { kind: 'tool' | 'server'; name: string };
+  destination: Destination;
+  environments: string[];
+}
+
+export const hostDestination = (url: string): Destination => ({ kind: 'host', name: new URL(url).origin });
+
+export function serverDestination(server: Server): Destination {
+  if ('url' in server) return hostDestination(server.url);
+  return { kind: 'server', name: server.name, digest: digestOf([server.command, server.env]) };
+}
+
+export function toolDestination(tool: string, executor: HttpExecutor | CommandExecutor): Destination {
+  if (executor.kind === 'http') return hostDestination(executor.url);
+  const { command, stdin, env, cwd, read_paths, write_paths } = executor;
+  return { kind: 'command', name: tool, digest: digestOf({ command, stdin, env, cwd, read_paths, write_paths }) };
+}
+
+export function usesOf({ servers, tools, contexts }: Config): Use[] {
+  const inUse = [...new Set(contexts.map(({ environment }) => environment))];
+  const everywhere = inUse.length > 0 ? inUse : ['default'];
+  const ofServers = servers.flatMap((server) => {
+    const served = tools.filter(({ executor }) => executor.kind === 'mcp' && executor.server === server.name);
+    const ofTools = [...new Set(served.flatMap((tool) => tool.environments ?? everywhere))];
+    return credentialsOf(server).map((credential): Use => ({
+      credential,
+      by: { kind: 'server', name: server.name },
+      destination: serverDestination(server),
+      environments: server.environments ?? (served.length > 0 ? ofTools : everywhere),
+    }));
+  });
+  const ofTools = tools.flatMap(({ tool, executor, environments = everywhere }) => {
+    if (executor.kind !== 'http' && executor.kind !== 'command') return [];
+    return credentialsOf(executor).map((credential): Use => ({
+      credential,
+      by: { kind: 'tool', name: tool },
+      destination: toolDestination(tool, executor),
+      environments,
+    }));
+  });
+  return [...ofServers, ...ofTools];
+}
+
+const identity = (to: Destination) => `${to.kind} ${to.name} ${'digest' in to ? to.digest : ''}`;
+
+/** The narrowest binding that serves all these uses. */
+export function bindingFor(uses: Pick<Use, 'destination' | 'environments'>[]): Binding {
+  return {
+    destinations: [...new Map(uses.map(({ destination }) => [identity(destination), destination])).values()],
+    environments: [...new Set(uses.flatMap(({ environments }) => environments))],
+  };
+}
+
+export function goesTo({ destinations }: Binding, destination: Destination): boolean {
+  return destinations.some((bound) => identity(bound) === identity(destination));
+}
+
+export function covers(binding: Binding, { destination, environments }: Use): boolean {
+  return goesTo(binding, destination) && environments.every((name) => binding.environments.includes(name));
+}
+
+export function describeDestination({ kind, name }: Destination): string {
+  return kind === 'host' ? name : `${kind} ${name}`;
+}

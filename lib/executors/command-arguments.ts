@@ -1,0 +1,32 @@
+import { messageOf } from '@/lib/core/errors';
+import type { CommandExecutor } from '@/lib/domain/config/schema';
+import { asText, renderValue } from '@/lib/domain/policy/template';
+import { type Job, Refused } from './job';
+
+/** Linux takes no longer argument. All of them together get the same room, well within what it takes. */
+const ARGUMENT_BYTES = 128 * 1024 - 1;
+
+function render(template: string, job: Job) {
+  try {
+    return renderValue(template, job);
+  } catch (error) {
+    throw new Refused('rule_error', `The command could not be made from these parameters (${messageOf(error)}).`);
+  }
+}
+
+/** A hole fills one argument, whatever it holds. Only a lone hole whose value is a list gives several. */
+export function fillCommand(job: Job, { command, stdin }: CommandExecutor): { words: string[]; input: string } {
+  const optionsEnd = command.includes('--') ? command.indexOf('--') : Infinity;
+  const words = command.flatMap((template, at) => {
+    const value = render(template, job);
+    const filled = (Array.isArray(value) ? value : [value]).map(asText);
+    if (at < optionsEnd && !template.startsWith('-') && filled.some((word) => word.startsWith('-')))
+      throw new Refused('invalid_params', 'A value starts with "-", which the program would take for an option.');
+    return filled;
+  });
+  if (words.some((word) => word.includes('\0')))
+    throw new Refused('invalid_params', 'A value holds a NUL character, which no argument can.');
+  if (Buffer.byteLength(words.join(' ')) > ARGUMENT_BYTES)
+    throw new Refused('invalid_params', 'The command’s arguments would be longer than 128 KB.');
+  return { words, input: stdin === undefined ? '' : asText(render(stdin, job)) };
+}

@@ -1,0 +1,86 @@
+import { Client, ProtocolError } from '@modelcontextprotocol/client';
+import type { Logger } from 'pino';
+import type { Dispatcher } from 'undici';
+import { messageOf } from '@/lib/core/errors';
+import { digestOf } from '@/lib/core/hash';
+import { APP_VERSION } from '@/lib/core/version';
+import type { Server } from '@/lib/domain/config/schema';
+import type { Caller } from './caller';
+import { fillValues, type Grant } from './grants';
+import { refusalIn } from './job';
+import { HttpTransport } from './mcp-http';
+import { SETUP_TIMEOUT_MS } from './mcp-limits';
+import { ChildTransport } from './mcp-stdio';
+
+/** A server, and as whom it is reached. */
+export interface Upstream {
+  tenantId: string;
+  server: Server;
+  caller: Caller | 'admin' | undefined;
+  grant: Grant;
+}
+
+/** A connection serves only while this stays the same. */
+export const identityOf = ({ server, grant }: Upstream) => digestOf([server, grant.stamp]);
+
+export class McpConnection {
+  readonly identity: string;
+  readonly client: Client;
+  /** Its error is masked, and may quote the server's standard error. */
+  readonly ready: Promise<void>;
+  readonly startedAt = Date.now();
+  usedAt = this.startedAt;
+  users = 0;
+  failed = false;
+  /** The latest that it was used with, whose mask knows the newest credentials. */
+  grant: Grant;
+  private readonly transport: ChildTransport | HttpTransport;
+
+  constructor(upstream: Upstream, dispatcher: Dispatcher, parent: Logger) {
+    const { tenantId, server, grant } = upstream;
+    const logger = parent.child({ tenant: tenantId, server: server.name });
+    const mask: Grant['mask'] = (text, cut) => this.grant.mask(text, cut);
+    this.grant = grant;
+    this.identity = identityOf(upstream);
+    this.transport =
+      'command' in server
+        ? new ChildTransport(server.command, fillValues(server.env, grant, 'env'), logger, mask)
+        : new HttpTransport(server.url, fillValues(server.headers, grant, 'headers'), dispatcher);
+    this.client = new Client(
+      { name: 'trisluice', version: APP_VERSION },
+      {
+        // Some stdio servers exit on any request before `initialize`, so they are not probed.
+        versionNegotiation: { mode: 'command' in server ? 'legacy' : 'auto' },
+        // Fulfilling a request for input would send the call a second time.
+        inputRequired: { autoFulfill: false },
+      },
+    );
+    this.client.onerror = (error) => logger.warn({ error: mask(error.message) }, 'An MCP connection reported an error');
+    this.ready = this.client.connect(this.transport, { timeout: SETUP_TIMEOUT_MS }).catch((error: unknown) => {
+      throw refusalIn(error) ?? new Error(`${mask(messageOf(error))}\n${this.lastWords}`.trim());
+    });
+    this.ready.catch((error: unknown) => {
+      this.failed = true;
+      grant.forgetTokens();
+      logger.warn({ error: messageOf(error) }, 'An MCP server could not be reached');
+    });
+  }
+
+  get lastWords(): string {
+    return this.transport instanceof ChildTransport ? this.transport.lastWords.trim() : '';
+  }
+
+  /** A server that restarted has forgotten our session. A ping finds that out, since a call is never sent again. */
+  async isAlive(signal: AbortSignal): Promise<boolean> {
+    if (this.transport instanceof ChildTransport) return this.transport.writable;
+    if (this.transport.sessionId === undefined) return true;
+    return this.client.ping({ signal }).then(
+      () => true,
+      (error: unknown) => error instanceof ProtocolError,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+}
