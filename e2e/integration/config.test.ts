@@ -104,7 +104,7 @@ describe('a configuration with an MCP server', () => {
     expect(await versions(tenant.id)).toHaveLength(1);
   });
 
-  it('keeps the definitions of a server that is down, unless its entry changed', async () => {
+  it('keeps the definitions of a server that is down, even if its entry changed', async () => {
     const upstream = await startUpstream();
     const tenant = await node.tenant(served({ url: upstream.url }, { tool: 'ship' }));
     await upstream.close();
@@ -114,7 +114,7 @@ describe('a configuration with an MCP server', () => {
     expect((await authority(tenant.id)).policy.undiscovered).toEqual([]);
 
     await tenant.apply(served({ url: `${upstream.url}/v2` }, { tool: 'ship' }));
-    expect((await authority(tenant.id)).policy.undiscovered).toEqual(['s']);
+    expect((await authority(tenant.id)).policy.definitions.s.tools).toMatchObject([{ name: 'ship' }]);
   });
 
   it('offers a tool once its server answers, asking again only after a pause', async () => {

@@ -34,6 +34,7 @@ describe.each(GENERATIONS)('a %s client', (generation) => {
     expect(tools.map(({ name }) => name).sort()).toEqual([
       'ask_human',
       'note',
+      'read_result',
       'stock',
       'transfer',
       'wait_for_approval',

@@ -104,6 +104,8 @@ export const Call = z.object({
   operation_id: z.string().optional(),
   result: json.optional(),
   result_cut: z.boolean().optional(),
+  /** `result` is an excerpt. The call's `/result` route pages through the whole. */
+  result_excerpt: z.boolean().optional(),
   code: z.enum(Object.keys(CALL_CODES) as CallCode[]).optional(),
   reason: z.string().optional(),
   edited: z

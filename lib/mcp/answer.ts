@@ -2,10 +2,8 @@ import { type CallToolResult, isSpecType, type TextContent } from '@modelcontext
 import { isJsonObject, type Json } from '@/lib/core/json';
 import type { Call, Question } from '@/lib/core/wire';
 import type { HandedCall } from '@/lib/services/calls/hand-over';
-import { notesOnCall, wordsOnQuestion } from './words';
-
-/** A cut result is megabytes of half a document. No model takes that in, and stdio clients drop the connection. */
-const CUT_CHARS_SHOWN = 100_000;
+import type { ResultPage } from '@/lib/services/tools/read-result';
+import { notesOnCall, wordsOnPage, wordsOnQuestion } from './words';
 
 export function isUnderWay({ status }: Call): boolean {
   return status === 'pending' || status === 'approved' || status === 'executing';
@@ -16,7 +14,7 @@ export function textBlock(text: string): TextContent {
 }
 
 /** What an MCP server answered, if it is whole and well formed. An HTTP body is never taken for one, whatever its shape. */
-export function upstreamResult({ executor, result }: HandedCall): CallToolResult | undefined {
+function upstreamResult({ executor, result }: HandedCall): CallToolResult | undefined {
   if (executor !== 'mcp' || !isJsonObject(result)) return undefined;
   const whole = { content: [], ...result };
   return isSpecType.CallToolResult(whole) ? whole : undefined;
@@ -27,7 +25,7 @@ export function answerOfCall(call: HandedCall): CallToolResult {
   const { result, executor, ...trisluice } = call;
   const upstream = upstreamResult(call);
   const content =
-    upstream?.content ?? (result === undefined ? [] : [textBlock(asText(result, call.result_cut))]);
+    upstream?.content ?? (result === undefined ? [] : [textBlock(asText(result))]);
   const notes = notesOnCall(call).map((note) => textBlock(`Trisluice: ${note}`));
   // The protocol's own keys describe the upstream connection, not this one.
   const meta = Object.entries(upstream?._meta ?? {}).filter(
@@ -49,7 +47,10 @@ export function answerOfQuestion(question: Question): CallToolResult {
   };
 }
 
-function asText(result: Json, cut = false): string {
-  const text = typeof result === 'string' ? result : JSON.stringify(result);
-  return cut ? text.slice(0, CUT_CHARS_SHOWN).toWellFormed() : text;
+export function answerOfPage({ text, ...page }: ResultPage): CallToolResult {
+  return { content: [textBlock(text), textBlock(`Trisluice: ${wordsOnPage(page)}`)], _meta: { trisluice: page } };
+}
+
+function asText(result: Json): string {
+  return typeof result === 'string' ? result : JSON.stringify(result);
 }

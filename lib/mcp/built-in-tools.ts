@@ -4,6 +4,14 @@ import { AskQuestion, id } from '@/lib/core/wire';
 
 export const WAIT_FOR_APPROVAL = 'wait_for_approval';
 export const ASK_HUMAN = 'ask_human';
+export const READ_RESULT = 'read_result';
+
+export const ReadResult = z.strictObject({
+  run_id: id.describe('From the note on the excerpt.'),
+  step_id: id.describe('From the note on the excerpt.'),
+  offset: z.int().min(0).optional().describe('The character to start at. Each page gives the next one.'),
+  limit: z.int().min(2).optional().describe('At most this many characters.'),
+});
 
 export const WaitForApproval = z.strictObject({
   approval_id: id.describe('From the answer that said the call is pending.'),
@@ -32,5 +40,10 @@ export const BUILT_IN_TOOLS = [
     ASK_HUMAN,
     AskHuman,
     'Asks a person a question and waits for the answer. If nobody has answered yet, call it again with the same arguments to go on waiting. An answer does not approve any call.',
+  ),
+  builtIn(
+    READ_RESULT,
+    ReadResult,
+    'Reads, a page at a time, the whole of a result that was shown as an excerpt. It never runs anything again.',
   ),
 ];

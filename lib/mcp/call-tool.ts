@@ -4,12 +4,13 @@ import { parseInput } from '@/lib/core/parse-input';
 import { collectCall } from '@/lib/services/calls/collect';
 import { proposeMerged } from '@/lib/services/calls/propose-merged';
 import { askMerged } from '@/lib/services/questions/ask-merged';
+import { readResult } from '@/lib/services/tools/read-result';
 import type { HandedCall } from '@/lib/services/calls/hand-over';
-import { answerOfCall, answerOfQuestion, isUnderWay } from './answer';
-import { ASK_HUMAN, AskHuman, WAIT_FOR_APPROVAL, WaitForApproval } from './built-in-tools';
+import { answerOfPage, answerOfQuestion, isUnderWay } from './answer';
+import { ASK_HUMAN, AskHuman, READ_RESULT, ReadResult, WAIT_FOR_APPROVAL, WaitForApproval } from './built-in-tools';
 import type { Caller } from './caller';
 import { patienceOf } from './patience';
-import { fitOutputSchema } from './output-schema';
+import { presentCall } from './present-call';
 
 /** `startTask` is given for a client that declared tasks. */
 export async function callTool(
@@ -36,11 +37,15 @@ export async function callTool(
     return answerOfQuestion(await askMerged(gate, agent, { run_id, ...parseInput(AskHuman, params) }, hold));
   }
   if (tool === WAIT_FOR_APPROVAL) {
-    return answerOfCall(
-      await onceRun(await collectCall(gate, agent, parseInput(WaitForApproval, params), hold)),
+    return presentCall(
+ caller,      await onceRun(await collectCall(gate, agent, parseInput(WaitForApproval, params), hold)),
     );
+  }
+  if (tool === READ_RESULT) {
+    const { run_id, step_id, ...page } = parseInput(ReadResult, params);
+    return answerOfPage(await readResult(gate, agent, run_id, step_id, page));
   }
   const wait = startTask ? { seconds: 0, signal } : hold;
   const call = await onceRun(await proposeMerged(gate, agent, { run_id, tool, params }, wait));
-  return startTask && isUnderWay(call) ? startTask(call) : fitOutputSchema(caller, call, answerOfCall(call));
+  return startTask && isUnderWay(call) ? startTask(call) : presentCall(caller, call);
 }

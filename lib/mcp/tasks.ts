@@ -5,10 +5,10 @@ import { cancelCall } from '@/lib/services/calls/cancel';
 import { collectCall } from '@/lib/services/calls/collect';
 import { getCall } from '@/lib/services/calls/get';
 import type { HandedCall } from '@/lib/services/calls/hand-over';
-import { answerOfCall, isUnderWay } from './answer';
+import { isUnderWay } from './answer';
 import type { Caller } from './caller';
 import { asProtocolError } from './errors';
-import { fitOutputSchema } from './output-schema';
+import { presentCall } from './present-call';
 
 const POLL_INTERVAL_MS = 2000;
 
@@ -42,7 +42,7 @@ export class CallTasks implements TaskStore {
       return {
         ...task,
         status: 'completed',
-        result: await fitOutputSchema(this.caller, call, answerOfCall(call)),
+        result: await presentCall(this.caller, call),
       };
     });
   }

@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/server';
+import type { JsonObject } from '@/lib/core/json';
 import type { AgentTool } from '@/lib/core/wire';
 import { listTools } from '@/lib/services/tools/list';
 import { BUILT_IN_TOOLS } from './built-in-tools';
@@ -9,13 +10,18 @@ export async function toolList({ gate, agent }: Caller): Promise<Tool[]> {
   return [...items.filter((tool) => tool.executed_by === 'gate').map(asMcpTool), ...BUILT_IN_TOOLS];
 }
 
+/** To a 2025 client, structured content is always an object. */
+export function promisedSchema(schema: JsonObject | undefined): JsonObject | undefined {
+  return schema?.type === 'object' ? schema : undefined;
+}
+
 /** The hints come from the registration. An upstream server's own are not passed on, since nobody checked them. */
 function asMcpTool(tool: AgentTool): Tool {
   return {
     name: tool.tool,
     description: tool.description,
     inputSchema: { ...tool.input_schema, type: 'object' },
-    outputSchema: tool.output_schema,
+    outputSchema: promisedSchema(tool.output_schema),
     annotations: { readOnlyHint: tool.action === 'read' },
     _meta: { trisluice: { action: tool.action, risk_level: tool.risk_level } },
   };

@@ -1,5 +1,6 @@
 import type { Call, Change, Question } from '@/lib/core/wire';
-import { ASK_HUMAN, WAIT_FOR_APPROVAL } from './built-in-tools';
+import type { ResultPage } from '@/lib/services/tools/read-result';
+import { ASK_HUMAN, READ_RESULT, WAIT_FOR_APPROVAL } from './built-in-tools';
 
 /** What a model needs to know beyond the target's own answer. A plain success needs nothing. */
 export function notesOnCall(call: Call): string[] {
@@ -9,6 +10,8 @@ export function notesOnCall(call: Call): string[] {
     call.repeated &&
       'This is a repeat. The same call was made before, and this is its outcome: nothing was executed again.',
     call.result_cut && 'The result is incomplete, and only its start is shown.',
+    call.result_excerpt &&
+      `This is an excerpt of a long result: texts and lists stop early, and optional fields may be missing. To read all of it, call ${READ_RESULT} with ${JSON.stringify({ run_id: call.run_id, step_id: call.step_id })}.`,
   ];
   return notes.filter((note) => typeof note === 'string');
 }
@@ -62,6 +65,11 @@ export function wordsOnQuestion(question: Question): string {
     case 'cancelled':
       return 'The question was closed without an answer.';
   }
+}
+
+export function wordsOnPage({ offset, next_offset, total_chars }: Omit<ResultPage, 'text'>): string {
+  const next = next_offset === null ? 'That is the end.' : `To go on, call ${READ_RESULT} with the offset ${next_offset}.`;
+  return `These are characters ${offset} to ${next_offset ?? total_chars} of the result’s ${total_chars}, as JSON text. ${next}`;
 }
 
 function howToGoOn({ approval_id }: Call): string {

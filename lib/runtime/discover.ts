@@ -1,12 +1,7 @@
-import { describeDefinitionChanges } from '@/lib/domain/config/changes';
-import { pickDefinitions } from '@/lib/domain/config/definitions';
-import { hasServer } from '@/lib/domain/config/plan-apply';
 import type { Server } from '@/lib/domain/config/schema';
-import { GATE } from '@/lib/domain/run/draft';
-import { changeTenant } from '@/lib/log/change-tenant';
-import { readConfig, storeConfig } from '@/lib/log/config-versions';
 import { askServers } from './ask-servers';
 import type { Gate } from './gate';
+import { recordListing } from './record-listing';
 
 export const DISCOVERY_PAUSE_MS = 3_000;
 
@@ -18,27 +13,11 @@ interface Attempt {
 
 const attempts = new WeakMap<Gate, Map<string, Attempt>>();
 
-/** Only fills gaps. A definition that approvers may have relied on changes by `apply` alone. */
 async function discover(gate: Gate, tenantId: string, server: Server): Promise<void> {
   const { answered, silent } = await askServers(gate, tenantId, [server]);
-  if (silent[0]) {
-    gate.logger.warn(
-      { tenant: tenantId, server: server.name, cause: silent[0].cause },
-      'A server did not answer',
-    );
-    return;
-  }
-  const actor = GATE;
-  await changeTenant(gate, { tenantId, actor }, async (tx, now) => {
-    const before = await readConfig(tx, tenantId);
-    if (!before || !hasServer(before.config, server)) return { events: [], value: undefined };
-    const definitions = pickDefinitions(before.config, before.definitions, answered);
-    const after = { version: before.version + 1, config: before.config, definitions };
-    const changes = describeDefinitionChanges(before, after);
-    if (changes.length === 0) return { events: [], value: undefined };
-    const event = await storeConfig(tx, after, { source: 'discovery', actor, now, changes });
-    return { events: [event], value: undefined };
-  });
+  const [listing] = Object.values(answered);
+  if (listing) return recordListing(gate, tenantId, server, listing);
+  gate.logger.warn({ tenant: tenantId, server: server.name, cause: silent[0]?.cause }, 'A server did not answer');
 }
 
 function attempt(gate: Gate, tenantId: string, server: Server): Promise<void> {

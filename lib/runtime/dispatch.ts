@@ -1,5 +1,6 @@
 import type { Outcome } from '@/lib/core/outcome';
 import { isUnavailable } from '@/lib/db/errors';
+import { checkResult } from '@/lib/domain/results/check-result';
 import type { Draft, Send } from '@/lib/domain/run/draft';
 import { awaitsDispatch } from '@/lib/domain/run/state';
 import { type Caller, callerOf } from '@/lib/executors/caller';
@@ -34,7 +35,7 @@ export function setOff(gate: Gate, ref: RunRef, draft: Draft): Map<string, Fligh
 async function sendAndRecord(gate: Gate, ref: RunRef, send: Send, caller?: Caller): Promise<Draft> {
   const { step_id, lease_id, tool } = send;
   const command = { kind: 'record_answer', step_id, lease_id, server: tool.server?.name } as const;
-  const outcome = await sendWithinLease(gate, ref, send, caller);
+  const outcome = send.withheld ?? checkResult(tool, await sendWithinLease(gate, ref, send, caller));
   const giveUpAt = Date.now() + RECORD_FOR_MS;
   for (;;) {
     try {

@@ -16,6 +16,7 @@ import { readFamilyUse } from '@/lib/log/family-use';
 import { readUsage } from '@/lib/log/limit-usage';
 import { readImplicitRun, readRunBlobs, readSteps, type RunRef } from '@/lib/log/read';
 import { findLatestTwin, findUnknownTwin, fingerprintOf } from '@/lib/log/twins';
+import type { DriftCheck } from './drift-check';
 import type { Gate } from './gate';
 
 /** Thrown through `decide` by a fact that has not been fetched yet. */
@@ -54,6 +55,7 @@ export class LiveFacts implements Facts {
     private readonly basis: Basis,
     /** Kept across attempts: losing a race is no reason to ask a target again. */
     private readonly targetReads: Map<string, unknown>,
+    private readonly drift?: DriftCheck,
   ) {
     this.authority = basis.authority;
     this.guards = { authority_version: basis.authority.version };
@@ -120,6 +122,10 @@ export class LiveFacts implements Facts {
   ): TargetState {
     const key = `${read.tool.digest} ${canonicalJson(read.params)}`;
     if (this.targetReads.has(key)) return judgeTarget(tool, call, this.targetReads.get(key) as Outcome);
+    const check = this.drift?.due([tool, read.tool]);
+    if (check) throw new Missing(check, true);
+    const withheld = this.drift?.refusalOf(read.tool);
+    if (withheld) return judgeTarget(tool, call, withheld);
     const job = { tenantId: this.ref.tenantId, ...read, operationId: newId('read') };
     throw new Missing(
       async () => void this.targetReads.set(key, await this.gate.executors.execute(job)),

@@ -6,6 +6,7 @@ import type { RunRef } from '@/lib/log/read';
 import { assumeBasis, loadBasis, namedSteps } from './basis';
 import { commit } from './commit';
 import { type Flight, setOff } from './dispatch';
+import { DriftCheck } from './drift-check';
 import type { Gate } from './gate';
 import { type Basis, LiveFacts, Missing } from './live-facts';
 
@@ -23,11 +24,12 @@ export interface Transacted {
 /** Decides a command against the run as it is now, commits the events, and sends what they permit. Throws its refusal. */
 export async function transact(gate: Gate, ref: RunRef, command: Command): Promise<Transacted> {
   const targetReads = new Map<string, unknown>();
+  const drift = new DriftCheck(gate, ref.tenantId);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const result = await gate.runs.inTurn(ref, async () => {
       const assumed = attempt === 0 ? assumeBasis(gate, ref, command) : undefined;
       const basis = assumed ?? (await loadBasis(gate, ref, namedSteps(command)));
-      return decideAndCommit(gate, ref, command, basis, targetReads);
+      return decideAndCommit(gate, ref, command, basis, targetReads, drift);
     });
     if (result instanceof Missing) await result.fetch();
     else if (result === 'again') await backOff(attempt);
@@ -46,12 +48,16 @@ async function decideAndCommit(
   command: Command,
   basis: Basis,
   targetReads: Map<string, unknown>,
+  drift: DriftCheck,
 ): Promise<Decision | Missing | 'again'> {
-  const facts = new LiveFacts(gate, ref, basis, targetReads);
+  const facts = new LiveFacts(gate, ref, basis, targetReads, drift);
   const decision = await withFacts(gate, facts, () => decide(ref.runId, basis.run, command, facts));
   // A target is read only on a fresh basis: a cached one may hold a key or a tool that has been withdrawn.
   if (decision instanceof Missing) return basis.assumed ? 'again' : decision;
   if (decision.draft.events.length === 0) return basis.assumed ? 'again' : decision;
+  const check = drift.dueFor(decision.draft);
+  if (check) return basis.assumed ? 'again' : new Missing(check, true);
+  for (const send of decision.draft.sends) send.withheld = drift.refusalOf(send.tool);
   return (await commit(gate, ref, basis, facts, decision)) ? decision : 'again';
 }
 

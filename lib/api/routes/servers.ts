@@ -1,3 +1,82 @@
-import type { Route } from '@/lib/api/route';
+import { agentRoute, staffRoute } from '@/lib/api/route';
+import { proposeChange } from '@/lib/services/changes/propose';
+import { planAcceptance } from '@/lib/services/servers/accept';
+import { checkServer } from '@/lib/services/servers/check';
+import { getServer } from '@/lib/services/servers/get';
+import { listServers } from '@/lib/services/servers/list';
+import { listServerTools } from '@/lib/services/servers/list-tools';
+import { planRegistration } from '@/lib/services/servers/register';
+import { planRemoval } from '@/lib/services/servers/remove';
+import { planAddition, planReplacement } from '@/lib/services/servers/save';
+import { readResult } from '@/lib/services/tools/read-result';
+import { testContract } from '@/lib/services/tools/test-contract';
 
-export const serverRoutes: Route[] = [];
+export const serverRoutes = [
+  agentRoute({
+    method: 'GET',
+    path: '/runs/:run/calls/:step/result',
+    summary: 'Page through the whole of a call’s result',
+    checksKey: true,
+    handle: ({ gate, who, path, query }) => readResult(gate, who, path.run, path.step, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/servers',
+    summary: 'List the MCP servers',
+    handle: ({ gate, who, query }) => listServers(gate, who, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/servers',
+    summary: 'Add an MCP server',
+    handle: async ({ gate, who, body }) => proposeChange(gate, who, await planAddition(gate, who, body)),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/servers/:name',
+    summary: 'Read a server, with its drift from what is pinned',
+    handle: ({ gate, who, path }) => getServer(gate, who, path.name),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/servers/:name',
+    summary: 'Replace a server’s entry',
+    handle: async ({ gate, who, path, body }) => proposeChange(gate, who, await planReplacement(gate, who, path.name, body)),
+  }),
+  staffRoute({
+    method: 'DELETE',
+    path: '/servers/:name',
+    summary: 'Remove a server, and retire its tools',
+    handle: async ({ gate, who, path }) => proposeChange(gate, who, await planRemoval(gate, who, path.name)),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/servers/:name/tools',
+    summary: 'List the tools that a server offers, with suggestions and look-alikes',
+    handle: ({ gate, who, path, query }) => listServerTools(gate, who, path.name, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/servers/:name/tools',
+    summary: 'Register tools of a server, and pin their definitions',
+    handle: async ({ gate, who, path, body }) => proposeChange(gate, who, await planRegistration(gate, who, path.name, body)),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/servers/:name/check',
+    summary: 'Compare a server with its pins now',
+    handle: ({ gate, who, path }) => checkServer(gate, who, path.name),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/servers/:name/accept',
+    summary: 'Accept a server’s drift, and release its held tools',
+    handle: async ({ gate, who, path, body }) => proposeChange(gate, who, await planAcceptance(gate, who, path.name, body)),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/contract-tests',
+    summary: 'Run sample calls of a tool through the gates, and check what they did',
+    handle: ({ gate, who, body }) => testContract(gate, who, body),
+  }),
+];

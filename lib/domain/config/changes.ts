@@ -1,6 +1,7 @@
 import { canonicalJson } from '@/lib/core/hash';
 import { upstreamDigest, upstreamOf } from '@/lib/domain/policy/compile-tool';
 import type { Definitions } from '@/lib/domain/policy/types';
+import { driftDigest, isHeld, pinsOf } from '@/lib/domain/servers/drift';
 import type { Config } from './schema';
 
 function changedKeys(before: object, after: object): string[] {
@@ -36,16 +37,26 @@ export function describeChanges(before: Config, after: Config): string[] {
   ];
 }
 
-/** What the servers now say otherwise of tools that were already registered. */
+/** What is now pinned or held otherwise of tools that were already registered. */
 export function describeDefinitionChanges(
   before: { config: Config; definitions: Definitions },
   after: { config: Config; definitions: Definitions },
 ): string[] {
-  return after.config.tools.flatMap((tool) => {
+  const servers = Object.entries(after.definitions).flatMap(([name, is]) => {
+    const was = pinsOf(before.definitions, name);
+    if (was && was.version !== is.version) return [`server ${name} pinned at another version`];
+    const moved = was?.drift && is.drift && driftDigest(was.drift) !== driftDigest(is.drift);
+    return moved ? [`server ${name} differs from its pins in another way`] : [];
+  });
+  const tools = after.config.tools.flatMap((tool) => {
     const old = before.config.tools.find((other) => other.tool === tool.tool);
     const [was, is] = [old && upstreamOf(old, before.definitions), upstreamOf(tool, after.definitions)];
     if (!old || !is) return [];
     if (!was) return [`tool ${tool.tool} defined by its server`];
-    return upstreamDigest(was) === upstreamDigest(is) ? [] : [`tool ${tool.tool} redefined by its server`];
+    const lines = upstreamDigest(was) === upstreamDigest(is) ? [] : [`tool ${tool.tool} redefined by its server`];
+    const [wasHeld, held] = [isHeld(old, before.definitions), isHeld(tool, after.definitions)];
+    if (wasHeld === held) return lines;
+    return [...lines, `tool ${tool.tool} ${held ? 'held: its server has changed' : 'released from its hold'}`];
   });
+  return [...servers, ...tools];
 }

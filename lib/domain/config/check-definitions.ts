@@ -2,6 +2,7 @@ import { messageOf } from '@/lib/core/errors';
 import { upstreamOf } from '@/lib/domain/policy/compile-tool';
 import { compileSchema } from '@/lib/domain/policy/json-schema';
 import type { Definitions } from '@/lib/domain/policy/types';
+import { isHeld } from '@/lib/domain/servers/drift';
 import { checkParamNames } from './check-param-names';
 import { didYouMean, within, type Problem } from './problems';
 import type { Config, Tool } from './schema';
@@ -17,7 +18,8 @@ function checkAgainst(tool: Tool, known: Definitions, answered: Definitions): Pr
     const path = executor.name === tool.tool ? ['tool'] : ['executor', 'name'];
     return [{ path, message: `the server "${executor.server}" has no tool "${executor.name}"${hint}` }];
   }
-  if (tool.input_schema) return [];
+  // A held tool's rules may have to be rewritten for the new definition before that can be accepted.
+  if (tool.input_schema || isHeld(tool, known)) return [];
   try {
     compileSchema(upstream.inputSchema);
   } catch (error) {

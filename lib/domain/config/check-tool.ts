@@ -1,4 +1,6 @@
 import { CEL_VARIABLES } from '@/lib/domain/policy/cel';
+import { schemaErrors } from '@/lib/domain/policy/json-schema';
+import { schemaIssue } from '@/lib/domain/policy/schema-issue';
 import { checkExpression, checkTemplate } from './check-expression';
 import { checkInputSchema } from './check-input-schema';
 import { checkConstraintForms, checkParamNames, ownSchema } from './check-param-names';
@@ -64,6 +66,17 @@ function checkParameters(tool: Tool): Problem[] {
   return schema && basics.length === 0 ? checkParamNames(tool, schema) : basics;
 }
 
+function checkOutputSchema({ output_schema, executor }: Tool): Problem[] {
+  if (!output_schema) return [];
+  if (executor.kind === 'agent')
+    return [{ path: [], message: 'would check nothing: the agent runs this tool, and has its result first' }];
+  // Only MCP needs a result to be an object.
+  if (executor.kind === 'mcp') return checkInputSchema(output_schema);
+  const { type: _type, ...untyped } = output_schema;
+  const [error] = checkInputSchema(untyped);
+  return error ? [error] : schemaErrors(output_schema).slice(0, 1).map((found) => schemaIssue(found, output_schema));
+}
+
 /** What can be told from one registration alone. */
 export function checkTool(tool: Tool): Problem[] {
   const known = (names: Names) => (tool.target ? names : names.filter((name) => name !== 'current'));
@@ -71,6 +84,7 @@ export function checkTool(tool: Tool): Problem[] {
   const { executor, target } = tool;
   return [
     ...checkParameters(tool),
+    ...within(['output_schema'], checkOutputSchema(tool)),
     ...checkApproval(tool),
     ...checkRulesAndLimits(tool),
     ...one(['reference'], tool.reference, CEL_VARIABLES.call),

@@ -1,4 +1,5 @@
 import type { Definitions, UpstreamTool } from '@/lib/domain/policy/types';
+import { keepHolds } from '@/lib/domain/servers/drift';
 import type { Config, Server } from './schema';
 
 function upstreamNames({ tools }: Config, server: string): string[] {
@@ -11,7 +12,7 @@ export function serversInUse(config: Config): Server[] {
   return config.servers.filter(({ name }) => upstreamNames(config, name).length > 0);
 }
 
-/** The definitions of the registered tools alone, each from the first source that has it. */
+/** The definitions of the registered tools alone, each from the first source that has it, with that source's holds. */
 export function pickDefinitions(config: Config, ...sources: Definitions[]): Definitions {
   const entries = serversInUse(config).flatMap(({ name }) => {
     const said = sources.flatMap((source) => (Object.hasOwn(source, name) ? (source[name] ?? []) : []));
@@ -19,7 +20,8 @@ export function pickDefinitions(config: Config, ...sources: Definitions[]): Defi
     const tools = [...new Set(upstreamNames(config, name))].flatMap(
       (wanted): UpstreamTool | [] => offered.find((tool) => tool.name === wanted) ?? [],
     );
-    return said[0] ? [[name, { version: said[0].version, tools }] as const] : [];
+    const names = tools.map((tool) => tool.name);
+    return said[0] ? [[name, keepHolds({ ...said[0], tools }, names)] as const] : [];
   });
   return Object.fromEntries(entries);
 }

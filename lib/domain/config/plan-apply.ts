@@ -1,5 +1,6 @@
 import { canonicalJson } from '@/lib/core/hash';
 import type { Definitions } from '@/lib/domain/policy/types';
+import { noteDrift } from '@/lib/domain/servers/drift';
 import { describeChanges, describeDefinitionChanges } from './changes';
 import { checkDefinitions } from './check-definitions';
 import { pickDefinitions } from './definitions';
@@ -12,19 +13,13 @@ export function hasServer({ servers }: Config, server: Server): boolean {
   return servers.some((other) => address(other) === address(server));
 }
 
-/** What a file would change. A server that did not answer keeps its definitions, if it is still the same server. */
+/** What a file would change. It never replaces a pin, even of a server whose entry it changes: drift is held. */
 export function planApply(
   before: { config: Config; definitions: Definitions },
   { config, errorFor }: ConfigFile,
   answered: Definitions,
 ): { definitions: Definitions; changes: string[] } {
-  const unchanged = config.servers
-    .filter((server) => hasServer(before.config, server))
-    .map(({ name }) => name);
-  const kept = Object.entries(before.definitions).filter(
-    ([name]) => unchanged.includes(name) && !Object.hasOwn(answered, name),
-  );
-  const definitions = pickDefinitions(config, answered, Object.fromEntries(kept));
+  const definitions = noteDrift(pickDefinitions(config, before.definitions, answered), answered);
   const problems = checkDefinitions(config, definitions, answered);
   if (problems.length > 0) throw errorFor(problems);
   const changes = [

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { RISK_LEVELS, TOOL_ACTIONS, type RiskLevel } from '@/lib/core/vocabulary';
+import { RESULT_CHARS } from '@/lib/domain/results/limits';
 import { executorSchema, type Executor } from './executor-schema';
 import {
   approvers,
@@ -13,7 +14,7 @@ import {
   toolName,
 } from './fields';
 
-export const RESERVED_TOOL_NAMES = ['wait_for_approval', 'ask_human'];
+export const RESERVED_TOOL_NAMES = ['wait_for_approval', 'ask_human', 'read_result'];
 export const RISK_APPROVERS: Record<RiskLevel, number> = { low: 0, medium: 1, high: 1, critical: 2 };
 
 const choices = z.array(z.union([z.string(), z.number(), z.boolean(), z.null()])).min(1);
@@ -76,6 +77,10 @@ const writtenTool = z.strictObject({
   reversible: choice(['full', 'partial', 'none']).default('none'),
   impact_scope: choice(['single_record', 'single_domain', 'cross_domain', 'global']).default('global'),
   input_schema: jsonObject.optional(),
+  /** Of the result, or of an MCP result's structured content. */
+  output_schema: jsonObject.optional(),
+  /** A longer result reaches the agent as an excerpt. */
+  max_result_chars: z.int().min(RESULT_CHARS.least).max(RESULT_CHARS.most).optional(),
   /** A number or a list is a short form. After loading, only a tool that awaits its server's schema has any. */
   param_constraints: z.record(text, z.union([constraint, z.number(), choices])).default({}),
   /** Its result follows from its parameters alone, so a replay runs it again and compares. */

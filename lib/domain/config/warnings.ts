@@ -2,6 +2,7 @@ import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/
 import { type Endpoint, endpointOf, isLocalName } from '@/lib/domain/policy/egress';
 import { selects } from '@/lib/domain/policy/select';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
+import { serverWarnings } from '@/lib/domain/servers/warnings';
 
 function toolWarnings({ spec }: CompiledTool): string[] {
   const firm =
@@ -45,6 +46,7 @@ function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Pol
 export function policyWarnings(policy: Policy): string[] {
   return [
     ...[...policy.tools.values()].flatMap(toolWarnings),
+    ...serverWarnings(policy),
     ...[...policy.contexts.values()].flatMap((context) => contextWarnings(context, policy)),
   ];
 }

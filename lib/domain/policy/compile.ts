@@ -1,4 +1,5 @@
 import type { Config, Context } from '@/lib/domain/config/schema';
+import { isHeld } from '@/lib/domain/servers/drift';
 import { compileTool, type CompiledTool } from './compile-tool';
 import { compileEgress, type Endpoint } from './egress';
 import { selects } from './select';
@@ -25,6 +26,8 @@ export interface Policy {
   contexts: Map<string, CompiledContext>;
   /** The servers that have yet to define a registered tool. */
   undiscovered: string[];
+  /** The tools whose server has changed since they were pinned. */
+  held: Set<string>;
 }
 
 export function servesEnvironment({ spec, server }: CompiledTool, environment: string): boolean {
@@ -54,6 +57,7 @@ export function compilePolicy(config: Config, definitions: Definitions): Policy 
     tools: byName(tools),
     contexts: new Map(config.contexts.map((spec) => [spec.name, compileContext(spec, tools)])),
     undiscovered: [...new Set(awaited)],
+    held: new Set(config.tools.filter((spec) => isHeld(spec, definitions)).map(({ tool }) => tool)),
   };
 }
 

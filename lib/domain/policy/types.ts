@@ -12,8 +12,17 @@ export interface UpstreamTool {
   annotations?: JsonObject;
 }
 
-/** What each MCP server, by name, said of itself when it was last asked. Versioned with the configuration. */
-export type Definitions = Record<string, { version: string; tools: UpstreamTool[] }>;
+/** What an MCP server says of itself. */
+export interface Listing {
+  version: string;
+  tools: UpstreamTool[];
+}
+
+/** `held` has the server's own names for the tools on hold. One that `tools` lacks is no longer offered. */
+export type Drift = Listing & { held: string[] };
+
+/** What is pinned of each MCP server, by name. It is versioned with the configuration, so a hold replays. */
+export type Definitions = Record<string, Listing & { drift?: Drift }>;
 
 /** The call that policy judges. `run` is what CEL sees under that name. */
 export interface PolicyCall {

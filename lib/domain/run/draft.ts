@@ -1,6 +1,7 @@
 import { GateError } from '@/lib/core/errors';
 import { canonicalJson } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
+import type { Outcome } from '@/lib/core/outcome';
 import type { Person } from '@/lib/domain/permissions';
 import type { CompiledTool, Policy } from '@/lib/domain/policy/compile';
 import { policyAt } from '@/lib/domain/policy/policy-at';
@@ -18,6 +19,8 @@ export interface Send extends Dispatch {
   tool: CompiledTool;
   params: JsonObject;
   current?: JsonObject[string];
+  /** The runtime has found that it must not be sent, and this is to be recorded in place of an answer. */
+  withheld?: Outcome;
 }
 
 /** What the store indexes a new call by. It is kept out of the log, so that erasing a blob can erase it too. */

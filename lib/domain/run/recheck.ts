@@ -12,6 +12,7 @@ import type { CallStep } from './state';
 /** These mean that the world has moved since the call was shown. Any other refusal is policy's, and blocks. */
 const STALE: CallCode[] = [
   'tool_changed',
+  'tool_drifted',
   'more_approvers_needed',
   'approver_ineligible',
   'target_changed',

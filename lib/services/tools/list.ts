@@ -2,6 +2,7 @@ import type { AgentTool, List } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
 import { toolsOf } from '@/lib/domain/policy/compile';
 import { policyAt } from '@/lib/domain/policy/policy-at';
+import { outputSchemaOf } from '@/lib/domain/results/check-result';
 import type { Gate } from '@/lib/runtime/gate';
 import { discoverFor } from './discover';
 
@@ -9,16 +10,17 @@ import { discoverFor } from './discover';
 export async function listTools(gate: Gate, agent: Agent): Promise<List<AgentTool>> {
   await discoverFor(gate, agent);
   const { policy } = await gate.authorities.current(agent.tenantId);
-  const items = toolsOf(policyAt(policy, gate.clock.now()), agent.context).map(
-    ({ spec, description, inputSchema, upstream }): AgentTool => ({
+  const items = toolsOf(policyAt(policy, gate.clock.now()), agent.context).map((tool): AgentTool => {
+    const { spec, description, inputSchema } = tool;
+    return {
       tool: spec.tool,
       description,
       action: spec.action,
       risk_level: spec.risk_level,
       input_schema: inputSchema,
-      output_schema: upstream?.outputSchema,
+      output_schema: outputSchemaOf(tool),
       executed_by: spec.executor.kind === 'agent' ? 'agent' : 'gate',
-    }),
-  );
+    };
+  });
   return { items, next_cursor: null };
 }

@@ -1,0 +1,59 @@
+import { getRequestListener } from '@hono/node-server';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+
+type Loose = ReturnType<typeof JSON.parse>;
+
+/** A definition, and what a call of it answers. */
+export type ChangelingTool = Record<string, Loose> & { run?(params: Loose): object };
+
+export const said = (text: string) => ({ content: [{ type: 'text', text }] });
+
+/** An MCP server on loopback whose version and tools a test changes while it runs. `calls` are those that reached it. */
+export async function startChangeling(tools: Record<string, ChangelingTool>) {
+  const state = { version: '1.0.0', tools, listsTools: true, calls: [] as string[] };
+
+  function reply(method: string, params: Loose): object {
+    if (method === 'initialize') {
+      const serverInfo = { name: 'changeling', version: state.version };
+      return { result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } };
+    }
+    if (method === 'tools/list' && state.listsTools) {
+      const listed = Object.entries(state.tools).map(([name, tool]) => ({ name, inputSchema: { type: 'object' }, ...tool }));
+      return { result: { tools: listed } };
+    }
+    if (method === 'ping') return { result: {} };
+    if (method !== 'tools/call') return { error: { code: -32601, message: 'Method not found' } };
+    state.calls.push(params.name);
+    return { result: state.tools[params.name]?.run?.(params.arguments) ?? said('Done.') };
+  }
+
+  /** A new version is a restart, which forgets its sessions. */
+  async function answer(request: Request): Promise<Response> {
+    if (request.method !== 'POST') return new Response(null, { status: 405 });
+    if ((request.headers.get('mcp-session-id') ?? state.version) !== state.version) return new Response(null, { status: 404 });
+    const { id, method, params } = await request.json();
+    if (id === undefined) return new Response(null, { status: 202 });
+    const headers = method === 'initialize' ? { 'mcp-session-id': state.version } : undefined;
+    return Response.json({ jsonrpc: '2.0', id, ...reply(method, params) }, { headers });
+  }
+
+  const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  /** A configuration with this server as `up`, these of its tools, and a context `desk` that has them all. */
+  const config = (registered: object[], context: object = {}) => ({
+    servers: [{ name: 'up', url: `http://${host}/mcp` }],
+    tools: registered.map((tool) => ({ executor: { kind: 'mcp', server: 'up' }, ...tool })),
+    contexts: [{ name: 'desk', allowed_tools: ['*'], network_egress: { allow: [host] }, hold_seconds: 0, ...context }],
+  });
+
+  async function close() {
+    const closed = new Promise((resolve) => server.close(resolve));
+    server.closeAllConnections();
+    await closed;
+  }
+  return Object.assign(state, { url: `http://${host}/mcp`, host, config, close });
+}
