@@ -25,7 +25,10 @@ const config = {
     optimizePackageImports: ['radix-ui'],
     serverActions: { bodySizeLimit: '4mb' },
   },
-  headers: async () => [{ source: '/:path*', headers: SECURITY_HEADERS }, { source: '/(api|_next)/:path*', headers: INERT }],
+  headers: async () => [
+    { source: '/:path*', headers: SECURITY_HEADERS },
+    { source: '/(api|_next)/:path*', headers: INERT },
+  ],
 };
 
 export default createNextIntlPlugin('./lib/web/intl-request.ts')(config);

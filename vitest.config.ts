@@ -17,7 +17,12 @@ const integration = (name: 'embedded' | 'postgres') => ({
 
 export default defineConfig({
   resolve: {
-    alias: { '@': at('.'), 'trisluice/sdk': at('lib/sdk/index.ts'), 'trisluice/ai': at('lib/sdk/ai.ts'), 'trisluice/replay': at('lib/sdk/replay.ts') },
+    alias: {
+      '@': at('.'),
+      'trisluice/sdk': at('lib/sdk/index.ts'),
+      'trisluice/ai': at('lib/sdk/ai.ts'),
+      'trisluice/replay': at('lib/sdk/replay.ts'),
+    },
   },
   test: {
     // These only end a test that hangs. They are long so that a busy machine fails nothing.

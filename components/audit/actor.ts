@@ -3,5 +3,6 @@ import { useTranslations } from 'next-intl';
 /** An event's `actor`, as a name. */
 export function useActor(): (actor: string) => string {
   const t = useTranslations('audit.actor');
-  return (actor) => (actor === 'operator' || actor === 'gate' ? t(actor) : actor.replace(/^(user|agent):/, ''));
+  return (actor) =>
+    actor === 'operator' || actor === 'gate' ? t(actor) : actor.replace(/^(user|agent):/, '');
 }

@@ -1,4 +1,15 @@
-export const FILTER_NAMES = ['reference', 'within', 'from', 'to', 'agent', 'tool', 'verdict', 'status', 'person', 'run_id'] as const;
+export const FILTER_NAMES = [
+  'reference',
+  'within',
+  'from',
+  'to',
+  'agent',
+  'tool',
+  'verdict',
+  'status',
+  'person',
+  'run_id',
+] as const;
 export type Filter = Partial<Record<(typeof FILTER_NAMES)[number], string>>;
 
 export const ROWS_A_PAGE = 50;

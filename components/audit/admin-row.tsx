@@ -20,7 +20,8 @@ function Sentence({ entry: { event_type, actor, payload, names } }: { entry: Adm
   const t = useTranslations('audit.administration');
   const sentences = useTranslations('audit.administration.events') as unknown as Sentences;
   const [role, actorName, formatter] = [useTranslations('common.roles'), useActor(), useFormatter()];
-  const word = (field: string, value: unknown) => (field === 'roles' && ROLES.includes(value as Role) ? role(value as Role) : String(value));
+  const word = (field: string, value: unknown) =>
+    field === 'roles' && ROLES.includes(value as Role) ? role(value as Role) : String(value);
   const fields = Object.entries({ ...payload, ...names }).map(([field, value]) => {
     const text = Array.isArray(value) ? formatter.list(value.map((one) => word(field, one))) : String(value);
     return [field, text || 'none'];
@@ -34,7 +35,9 @@ function Sentence({ entry: { event_type, actor, payload, names } }: { entry: Adm
       </bdi>
     ),
   };
-  return sentences.has(event_type) ? sentences.rich(event_type, words) : t.rich('fallback', { ...words, kind: event_type.replaceAll('_', ' ') });
+  return sentences.has(event_type)
+    ? sentences.rich(event_type, words)
+    : t.rich('fallback', { ...words, kind: event_type.replaceAll('_', ' ') });
 }
 
 function Notes({ entry: { payload } }: { entry: AdminEntry }) {
@@ -55,7 +58,9 @@ function Notes({ entry: { payload } }: { entry: AdminEntry }) {
           {lines.length > CHANGES_SHOWN && ` · ${t('more', { count: lines.length - CHANGES_SHOWN })}`}
         </p>
       )}
-      {isJsonObject(review) && <p>{t('review', { by: String(review.by), proposer: actorName(String(review.proposed_by ?? '')) })}</p>}
+      {isJsonObject(review) && (
+        <p>{t('review', { by: String(review.by), proposer: actorName(String(review.proposed_by ?? '')) })}</p>
+      )}
     </div>
   );
 }

@@ -24,7 +24,9 @@ export function CallRow({ call }: { call: AuditCall }) {
         <span className="min-w-0">
           <span className="flex min-w-0 flex-wrap items-baseline gap-x-2">
             <AgentLine text={call.tool} className="font-medium" />
-            {call.reference && <AgentLine text={call.reference} className="bg-sunken rounded px-1 font-mono text-xs" />}
+            {call.reference && (
+              <AgentLine text={call.reference} className="bg-sunken rounded px-1 font-mono text-xs" />
+            )}
             <span className="text-muted truncate text-xs">
               {call.agent} · {call.environment}
             </span>

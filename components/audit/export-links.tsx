@@ -10,7 +10,12 @@ export function ExportLinks({ filter }: { filter: Filter }) {
     <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:px-6">
       <p className="text-muted mr-auto text-xs">{t('lead')}</p>
       {['csv', 'jsonl'].map((format) => (
-        <a key={format} download href={withSearch('/api/console/audit/export', { ...filter, format })} className={buttonStyle({ size: 'sm' })}>
+        <a
+          key={format}
+          download
+          href={withSearch('/api/console/audit/export', { ...filter, format })}
+          className={buttonStyle({ size: 'sm' })}
+        >
           <Download aria-hidden />
           {t('export', { format: format.toUpperCase() })}
         </a>

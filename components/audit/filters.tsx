@@ -36,7 +36,9 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
   const t = useTranslations('audit');
   const [router, hydrated, lists] = [useRouter(), useHydrated(), useId()];
   const [searching, startSearch] = useTransition();
-  const [period, setPeriod] = useState(filter.from || filter.to ? BETWEEN : (filter.within ?? (anyTime ? '' : '24h')));
+  const [period, setPeriod] = useState(
+    filter.from || filter.to ? BETWEEN : (filter.within ?? (anyTime ? '' : '24h')),
+  );
 
   function search(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -48,9 +50,19 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
   }
 
   return (
-    <form role="search" action={path} onSubmit={search} className="grid grid-cols-2 items-end gap-2 border-b px-4 py-3 text-xs md:px-6 lg:grid-cols-4 xl:grid-cols-[repeat(6,minmax(0,1fr))_auto] [&_input]:text-sm [&_select]:text-sm max-md:[&_input]:text-[1rem]">
+    <form
+      role="search"
+      action={path}
+      onSubmit={search}
+      className="grid grid-cols-2 items-end gap-2 border-b px-4 py-3 text-xs md:px-6 lg:grid-cols-4 xl:grid-cols-[repeat(6,minmax(0,1fr))_auto] [&_input]:text-sm max-md:[&_input]:text-[1rem] [&_select]:text-sm"
+    >
       <Field label={t('filter.reference')}>
-        <Input name="reference" defaultValue={filter.reference} maxLength={200} placeholder={t('filter.referenceHint')} />
+        <Input
+          name="reference"
+          defaultValue={filter.reference}
+          maxLength={200}
+          placeholder={t('filter.referenceHint')}
+        />
       </Field>
       <Field label={t('filter.time')}>
         <Select value={period} onChange={(event) => setPeriod(event.target.value)}>
@@ -64,7 +76,13 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
       </Field>
       {(['agent', 'tool', 'person'] as const).map((name) => (
         <Field key={name} label={t(`filter.${name}`)}>
-          <Input name={name} defaultValue={filter[name]} maxLength={254} list={lists + name} autoComplete="off" />
+          <Input
+            name={name}
+            defaultValue={filter[name]}
+            maxLength={254}
+            list={lists + name}
+            autoComplete="off"
+          />
         </Field>
       ))}
       <Field label={t('filter.verdict')}>
@@ -82,7 +100,13 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
         (['from', 'to'] as const).map((name) => (
           <div key={name} className="max-sm:col-span-2 xl:order-last xl:col-span-2">
             <Field label={t(`filter.${name}`)}>
-              <Input type="datetime-local" name={name} defaultValue={localTime(filter[name])} min="1970-01-02T00:00" max="9999-01-01T00:00" />
+              <Input
+                type="datetime-local"
+                name={name}
+                defaultValue={localTime(filter[name])}
+                min="1970-01-02T00:00"
+                max="9999-01-01T00:00"
+              />
             </Field>
           </div>
         ))}

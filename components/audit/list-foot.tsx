@@ -16,7 +16,11 @@ interface ListFootProps {
 export function ListFoot({ path, filter, cursor, next, children }: ListFootProps) {
   const t = useTranslations('audit.pages');
   const link = (to: string | undefined, label: string) => (
-    <Link href={withSearch(path, { ...filter, cursor: to })} prefetch={false} className={buttonStyle({ size: 'sm' })}>
+    <Link
+      href={withSearch(path, { ...filter, cursor: to })}
+      prefetch={false}
+      className={buttonStyle({ size: 'sm' })}
+    >
       {label}
     </Link>
   );

@@ -32,7 +32,11 @@ export function ToolTable({ uses, filter }: { uses: ToolUse[]; filter: Filter })
         {uses.map((use) => (
           <tr key={JSON.stringify([use.tool, use.agent])} className="hover:bg-canvas border-b tabular-nums">
             <th scope="row" className={`${CELL} font-medium wrap-anywhere`}>
-              <Link href={withSearch('/audit', { ...filter, tool: use.tool, agent: use.agent })} prefetch={false} className="link">
+              <Link
+                href={withSearch('/audit', { ...filter, tool: use.tool, agent: use.agent })}
+                prefetch={false}
+                className="link"
+              >
                 <bdi dir="ltr">
                   <MarkedText text={use.tool} />
                 </bdi>
@@ -41,7 +45,10 @@ export function ToolTable({ uses, filter }: { uses: ToolUse[]; filter: Filter })
             <td className={`${CELL} wrap-anywhere`}>{use.agent}</td>
             <td className={`${CELL} text-right font-medium max-sm:pr-4`}>{formatter.number(use.calls)}</td>
             {PARTS.map((part) => (
-              <td key={part} className={`${CELL} text-right max-sm:hidden ${use[part] === 0 ? 'text-muted' : ''}`}>
+              <td
+                key={part}
+                className={`${CELL} text-right max-sm:hidden ${use[part] === 0 ? 'text-muted' : ''}`}
+              >
                 {formatter.number(use[part])}
               </td>
             ))}

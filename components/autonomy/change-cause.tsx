@@ -7,7 +7,8 @@ export function ChangeCause({ change: { cause, count = 0, actor, reason, at } }:
   const t = useTranslations('oversight.autonomy.cause');
   return (
     <>
-      {t(cause, { count, by: actor.replace(/^user:/, '') })} {reason && <AgentText text={reason} foldAt={200} />}{' '}
+      {t(cause, { count, by: actor.replace(/^user:/, '') })}{' '}
+      {reason && <AgentText text={reason} foldAt={200} />}{' '}
       <Time value={at} className="text-muted whitespace-nowrap" />
     </>
   );

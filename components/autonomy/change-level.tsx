@@ -17,7 +17,15 @@ import { unwrap } from '@/lib/web/client';
 const REASON_CHARS = 500;
 
 /** It offers the next level up first. */
-export function ChangeLevel({ subject, from, mayChange }: { subject: Subject; from: AutonomyLevel; mayChange: boolean }) {
+export function ChangeLevel({
+  subject,
+  from,
+  mayChange,
+}: {
+  subject: Subject;
+  from: AutonomyLevel;
+  mayChange: boolean;
+}) {
   const t = useTranslations('oversight.autonomy');
   const router = useRouter();
   const [open, setOpen] = useState(false);
@@ -34,7 +42,11 @@ export function ChangeLevel({ subject, from, mayChange }: { subject: Subject; fr
     <Dialog
       open={open}
       onOpenChange={setOpen}
-      title={<span className="wrap-anywhere">{t('change.title', { agent: subject.agent, tool: subject.tool })}</span>}
+      title={
+        <span className="wrap-anywhere">
+          {t('change.title', { agent: subject.agent, tool: subject.tool })}
+        </span>
+      }
       description={t('change.consequence')}
       trigger={
         <Button size="sm" disabledReason={mayChange ? undefined : t('change.needsAdmin')}>
@@ -53,7 +65,11 @@ export function ChangeLevel({ subject, from, mayChange }: { subject: Subject; fr
           </Select>
         </Field>
         <Field label={t('change.reason')}>
-          <Textarea maxLength={REASON_CHARS} value={reason} onChange={({ target }) => setReason(target.value)} />
+          <Textarea
+            maxLength={REASON_CHARS}
+            value={reason}
+            onChange={({ target }) => setReason(target.value)}
+          />
         </Field>
         {save.error && <ErrorState error={save.error} />}
         <Button

@@ -29,7 +29,10 @@ function Rows({ view, children }: { view: 'lowered' | 'history' | 'thresholds'; 
     );
   }
   return (
-    <ul aria-label={t(`tabs.${view}`)} className="divide-y rounded-lg border *:flex *:flex-wrap *:items-center *:gap-x-3 *:gap-y-2 *:px-4 *:py-3">
+    <ul
+      aria-label={t(`tabs.${view}`)}
+      className="divide-y rounded-lg border *:flex *:flex-wrap *:items-center *:gap-x-3 *:gap-y-2 *:px-4 *:py-3"
+    >
       {children}
     </ul>
   );
@@ -100,7 +103,9 @@ export function ThresholdList({ items }: { items: Thresholds[] }) {
           </li>
         ))}
       </Rows>
-      <p className="text-muted text-xs">{t.rich('where', { code: (text) => <code className="text-ink">{text}</code> })}</p>
+      <p className="text-muted text-xs">
+        {t.rich('where', { code: (text) => <code className="text-ink">{text}</code> })}
+      </p>
     </>
   );
 }

@@ -19,10 +19,10 @@ export function InboxEmpty({ filters, overview }: { filters: Filters; overview: 
         : (['clear', CheckCheck, 'decided'] as const);
   const action = (
     <div className="flex flex-wrap justify-center gap-2">
-    <Link href={withSearch('/inbox', { tab })} className={buttonStyle()}>
-      {t(`${kind}.action`)}
-    </Link>
-    {(kind === 'clear' || kind === 'others') && <StartRun />}
+      <Link href={withSearch('/inbox', { tab })} className={buttonStyle()}>
+        {t(`${kind}.action`)}
+      </Link>
+      {(kind === 'clear' || kind === 'others') && <StartRun />}
     </div>
   );
   return (

@@ -8,7 +8,10 @@ export function WaitingQuestions({ count }: { count: number }) {
   return (
     <div aria-live="polite" className="shrink-0">
       {count > 0 && (
-        <Link href="/questions" className="bg-warn-soft flex min-h-10 items-center gap-2 border-t px-3 font-medium -outline-offset-2">
+        <Link
+          href="/questions"
+          className="bg-warn-soft flex min-h-10 items-center gap-2 border-t px-3 font-medium -outline-offset-2"
+        >
           <MessageCircleQuestion aria-hidden className="text-warn size-4 shrink-0" />
           {t('waiting', { count })}
           <ChevronRight aria-hidden className="text-muted ml-auto size-4 shrink-0" />

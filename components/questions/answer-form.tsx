@@ -36,7 +36,13 @@ export function AnswerForm({ question: { choices, free_text }, barred, busy, onA
               key={index}
               className="border-line-strong bg-surface has-checked:border-accent has-checked:bg-accent-soft flex min-h-8 max-w-full cursor-pointer items-center gap-2 rounded-md border px-2.5 py-1 max-md:min-h-10"
             >
-              <input type="radio" name={group} checked={chosen === index} onChange={() => setChosen(index)} className="accent-accent shrink-0" />
+              <input
+                type="radio"
+                name={group}
+                checked={chosen === index}
+                onChange={() => setChosen(index)}
+                className="accent-accent shrink-0"
+              />
               <AgentText text={choice} className="min-w-0" />
             </label>
           ))}

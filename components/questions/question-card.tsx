@@ -14,11 +14,20 @@ import type { ListedQuestion } from '@/lib/services/questions/list';
 import { unwrap } from '@/lib/web/client';
 import { AnswerForm } from './answer-form';
 
-export function QuestionCard({ question, gone, decides }: { question: ListedQuestion; gone: boolean; decides: boolean }) {
+export function QuestionCard({
+  question,
+  gone,
+  decides,
+}: {
+  question: ListedQuestion;
+  gone: boolean;
+  decides: boolean;
+}) {
   const t = useTranslations('oversight.questions');
   const client = useQueryClient();
   const send = useMutation({
-    mutationFn: (answer: string) => unwrap(answerQuestionAction(question.run_id, question.step_id, { answer })),
+    mutationFn: (answer: string) =>
+      unwrap(answerQuestionAction(question.run_id, question.step_id, { answer })),
     onSuccess: () => refreshInbox(client),
   });
   const now = send.data ?? question;
@@ -53,7 +62,13 @@ export function QuestionCard({ question, gone, decides }: { question: ListedQues
   );
 }
 
-function Closed({ question: { status, answer, answered_by }, justNow }: { question: Question; justNow: boolean }) {
+function Closed({
+  question: { status, answer, answered_by },
+  justNow,
+}: {
+  question: Question;
+  justNow: boolean;
+}) {
   const t = useTranslations('oversight.questions');
   return (
     <div role={justNow ? 'status' : undefined} className="flex flex-wrap items-center gap-x-2 gap-y-1">

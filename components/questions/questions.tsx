@@ -10,13 +10,29 @@ import { QuestionCard } from './question-card';
 
 const TABS = ['pending', 'closed'] as const;
 
-export function Questions({ filter, initial, decides }: { filter: QueueFilter; initial: string; decides: boolean }) {
+export function Questions({
+  filter,
+  initial,
+  decides,
+}: {
+  filter: QueueFilter;
+  initial: string;
+  decides: boolean;
+}) {
   const t = useTranslations('oversight.questions');
   const tab = TABS.find((name) => name === filter.status) ?? 'pending';
   const { rows, next } = useQueue<ListedQuestion>('questions', filter, initial, tab === 'pending');
   const tabs = TABS.map((name) => ({ name, label: t(`tabs.${name}`) }));
   return (
-    <QueueFrame title={t('title')} intro={t('intro')} path="/questions" tabs={tabs} tab={['status', tab]} cursor={filter.cursor} next={next}>
+    <QueueFrame
+      title={t('title')}
+      intro={t('intro')}
+      path="/questions"
+      tabs={tabs}
+      tab={['status', tab]}
+      cursor={filter.cursor}
+      next={next}
+    >
       {rows.map(({ key, item, gone }) => (
         <QuestionCard key={key} question={item} gone={gone} decides={decides} />
       ))}

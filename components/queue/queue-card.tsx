@@ -23,7 +23,7 @@ export function QueueCard({ step, heading, aside, foot, children }: QueueCardPro
           <span className="text-muted wrap-anywhere">
             {step.context} · {step.environment} <RecordModeBadge context={step.context} />
           </span>
-          <span className="text-muted flex items-center gap-3 text-xs @xl:ml-auto @max-xl:basis-full">
+          <span className="text-muted flex items-center gap-3 text-xs @max-xl:basis-full @xl:ml-auto">
             {aside}
             <Link href={runLink(step.run_id, step.step_id)} prefetch={false} className="link">
               {t('openRun')}

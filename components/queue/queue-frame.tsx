@@ -18,7 +18,16 @@ interface QueueFrameProps {
 }
 
 /** A page of one list, with tabs above it and its paging below. */
-export function QueueFrame({ title, intro, path, tabs, tab: [parameter, current], cursor, next, children }: QueueFrameProps) {
+export function QueueFrame({
+  title,
+  intro,
+  path,
+  tabs,
+  tab: [parameter, current],
+  cursor,
+  next,
+  children,
+}: QueueFrameProps) {
   const t = useTranslations('oversight');
   const linkTo = (name: string, at?: string) =>
     withSearch(path, { [parameter]: name === tabs[0]?.name ? undefined : name, cursor: at });
@@ -32,7 +41,10 @@ export function QueueFrame({ title, intro, path, tabs, tab: [parameter, current]
       <div className="border-b px-4 pt-3 md:px-6">
         <h1 className="text-base font-semibold">{title}</h1>
         <p className="text-muted max-w-3xl">{intro}</p>
-        <Tabs label={t('views')} tabs={tabs.map(({ name, label }) => ({ href: linkTo(name), label, current: name === current }))} />
+        <Tabs
+          label={t('views')}
+          tabs={tabs.map(({ name, label }) => ({ href: linkTo(name), label, current: name === current }))}
+        />
       </div>
       <div className="@container flex max-w-4xl flex-col gap-3 p-4 md:px-6">
         {children}

@@ -16,7 +16,12 @@ const keyOf = ({ run_id, step_id }: Item) => `${run_id} ${step_id}`;
  * A list of steps that stays still: one that leaves keeps its place, marked as gone, and one that arrives goes last.
  * `initial` is JSON text, which reaches the browser with every key.
  */
-export function useQueue<Step extends Item>(path: string, filter: QueueFilter, initial: string, live: boolean) {
+export function useQueue<Step extends Item>(
+  path: string,
+  filter: QueueFilter,
+  initial: string,
+  live: boolean,
+) {
   const { data } = useQuery({
     queryKey: [path, filter],
     queryFn: ({ signal }) => getJson<List<Step>>(path, filter, signal),

@@ -21,7 +21,12 @@ export function RunFilters({ filter: { cursor, ...filter } }: { filter: RunFilte
   return (
     <Form action="/runs" role="search" prefetch={false} className="flex flex-wrap gap-2 max-md:w-full">
       {CHIPS.filter((name) => filter[name]).map((name) => (
-        <Link key={name} href={withSearch('/runs', { ...filter, [name]: undefined })} title={t('removeFilter')} className={buttonStyle()}>
+        <Link
+          key={name}
+          href={withSearch('/runs', { ...filter, [name]: undefined })}
+          title={t('removeFilter')}
+          className={buttonStyle()}
+        >
           <input type="hidden" name={name} value={filter[name]} />
           <span className="max-w-60 truncate">{t(`only.${name}`, { name: filter[name] ?? '' })}</span>
           <X aria-hidden />

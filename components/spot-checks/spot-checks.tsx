@@ -16,7 +16,15 @@ export function SpotChecks({ filter, initial }: { filter: QueueFilter; initial: 
   const { rows, next } = useQueue<SpotCheck>('spot-checks', filter, initial, tab === 'open');
   const tabs = TABS.map((name) => ({ name, label: t(`status.${name}`) }));
   return (
-    <QueueFrame title={t('title')} intro={t('intro')} path="/spot-checks" tabs={tabs} tab={['status', tab]} cursor={filter.cursor} next={next}>
+    <QueueFrame
+      title={t('title')}
+      intro={t('intro')}
+      path="/spot-checks"
+      tabs={tabs}
+      tab={['status', tab]}
+      cursor={filter.cursor}
+      next={next}
+    >
       {rows.map(({ key, item, gone }) => (
         <SpotCheckCard key={key} check={item} gone={gone} />
       ))}

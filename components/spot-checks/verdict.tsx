@@ -36,7 +36,12 @@ export function Verdict({ check, gone }: { check: SpotCheck; gone: boolean }) {
     <>
       {!objecting && failure}
       <div className="flex flex-wrap items-center gap-2">
-        <Button className="max-md:flex-1" disabledReason={barred} busy={send.isPending && !objecting} onClick={() => send.mutate({ verdict: 'fine' })}>
+        <Button
+          className="max-md:flex-1"
+          disabledReason={barred}
+          busy={send.isPending && !objecting}
+          onClick={() => send.mutate({ verdict: 'fine' })}
+        >
           <Check aria-hidden />
           {t('status.fine')}
         </Button>
@@ -54,7 +59,11 @@ export function Verdict({ check, gone }: { check: SpotCheck; gone: boolean }) {
         >
           <div className="flex flex-col gap-4">
             <Field label={t('object.reason')}>
-              <Textarea maxLength={LIMITS.textChars} value={reason} onChange={({ target }) => setReason(target.value)} />
+              <Textarea
+                maxLength={LIMITS.textChars}
+                value={reason}
+                onChange={({ target }) => setReason(target.value)}
+              />
             </Field>
             {failure}
             <Button
@@ -78,7 +87,10 @@ export function Verdict({ check, gone }: { check: SpotCheck; gone: boolean }) {
 function Given({ verdict, reason, by, at }: Review & { by?: string; at?: string }) {
   const t = useTranslations('oversight.spotChecks');
   return (
-    <div role={by ? undefined : 'status'} className="flex min-h-8 flex-wrap items-center gap-x-2 gap-y-1 max-md:min-h-10">
+    <div
+      role={by ? undefined : 'status'}
+      className="flex min-h-8 flex-wrap items-center gap-x-2 gap-y-1 max-md:min-h-10"
+    >
       <Badge tone={verdict === 'fine' ? 'ok' : 'danger'}>
         {verdict === 'fine' ? <Check aria-hidden /> : <X aria-hidden />}
         {t(`status.${verdict}`)}

@@ -36,7 +36,13 @@ export function StartRun() {
     </Button>
   );
   return (
-    <Dialog open={open} onOpenChange={setOpen} title={t('open')} description={t('description')} trigger={trigger}>
+    <Dialog
+      open={open}
+      onOpenChange={setOpen}
+      title={t('open')}
+      description={t('description')}
+      trigger={trigger}
+    >
       <StartForm contexts={data.items} onDone={() => setOpen(false)} />
     </Dialog>
   );

@@ -43,7 +43,12 @@ function Note({ runId, note }: { runId: string; note: NoteBlob }) {
       {note.evidence?.[0] && (
         <Part label={t('evidence')}>
           {[...new Set(note.evidence)].map((stepId) => (
-            <PlaceLink key={stepId} runId={runId} place={{ step: stepId }} className="link mr-3 inline-block wrap-anywhere">
+            <PlaceLink
+              key={stepId}
+              runId={runId}
+              place={{ step: stepId }}
+              className="link mr-3 inline-block wrap-anywhere"
+            >
               {stepId}
             </PlaceLink>
           ))}

@@ -36,10 +36,18 @@ const EventRow = memo(function EventRow({ runId, view, event, when }: EventRowPr
       <EventLink data-row runId={runId} seq={event.seq} place={{ view }} />
       <Time value={event.ts} format="time" className="text-muted w-14 text-xs" />
       <div className="flex min-w-0 flex-1 @max-2xl:order-1 @max-2xl:basis-full">
-        {text ? <code className="text-xs/5 font-medium">{event.event_type}</code> : <EventSentence event={event} />}
+        {text ? (
+          <code className="text-xs/5 font-medium">{event.event_type}</code>
+        ) : (
+          <EventSentence event={event} />
+        )}
       </div>
       {event.step_id && (
-        <PlaceLink runId={runId} place={{ step: event.step_id }} className="link ml-auto max-w-40 truncate text-xs">
+        <PlaceLink
+          runId={runId}
+          place={{ step: event.step_id }}
+          className="link ml-auto max-w-40 truncate text-xs"
+        >
           {event.step_id}
         </PlaceLink>
       )}
@@ -66,7 +74,11 @@ export function EventList({ view, run: { run_id, seq }, at }: EventListProps) {
   const t = useTranslations('timeline.views');
   const rows = useVirtualRows({ count: seq, rowPx: ROW_PX[view], follow: Boolean(usePlace().follow) });
   useReveal(rows, (at ?? 0) - 1, at);
-  const { data = [], error, refetch } = usePaced<LoggedEvent[]>(run_id, 'events', { from: rows.from + 1, to: rows.to });
+  const {
+    data = [],
+    error,
+    refetch,
+  } = usePaced<LoggedEvent[]>(run_id, 'events', { from: rows.from + 1, to: rows.to });
 
   function draw(index: number) {
     const event = data[index + 1 - (data[0]?.seq ?? 1)];

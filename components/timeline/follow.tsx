@@ -11,7 +11,9 @@ export function FollowSwitch() {
       size="sm"
       variant={follow ? 'primary' : 'secondary'}
       aria-pressed={Boolean(follow)}
-      onClick={() => amendPlace(follow ? { follow: undefined } : { follow: '1', step: undefined, event: undefined })}
+      onClick={() =>
+        amendPlace(follow ? { follow: undefined } : { follow: '1', step: undefined, event: undefined })
+      }
     >
       {follow ? <Pause aria-hidden /> : <ArrowDownToLine aria-hidden />}
       <span className="max-sm:sr-only">{t('follow')}</span>

@@ -9,7 +9,8 @@ import type { Result } from '@/lib/web/result';
 
 const RUN = 'run';
 const KEPT_MS = 10_000;
-const pathOf = (runId: string, ...rest: string[]) => ['runs', runId, ...rest].map(encodeURIComponent).join('/');
+const pathOf = (runId: string, ...rest: string[]) =>
+  ['runs', runId, ...rest].map(encodeURIComponent).join('/');
 
 // These are keyed by the number of an event, so they are read again only when the log has grown, or after a failure.
 const UNTIL_THE_LOG_GROWS = {
@@ -92,7 +93,10 @@ export function useReplay(runId: string) {
 }
 
 /** A server action that changes the run. It stays pending until the page shows the change. */
-export function useRunAction<Input = void>(runId: string, action: (input: Input) => Promise<Result<unknown>>) {
+export function useRunAction<Input = void>(
+  runId: string,
+  action: (input: Input) => Promise<Result<unknown>>,
+) {
   const client = useQueryClient();
   return useMutation({
     mutationFn: (input: Input) => unwrap(action(input)),

@@ -34,7 +34,11 @@ function Decisions({ report: { run_id, decisions, first_difference } }: { report
         <span className="flex min-w-0 gap-3 @max-2xl:col-span-2">
           <EventLink data-row runId={run_id} seq={seq} place={{ view: 'replay' }} />
           {step_id && (
-            <PlaceLink runId={run_id} place={{ step: step_id }} className="min-w-0 font-medium hover:underline">
+            <PlaceLink
+              runId={run_id}
+              place={{ step: step_id }}
+              className="min-w-0 font-medium hover:underline"
+            >
               <AgentLine text={tool ?? step_id} />
             </PlaceLink>
           )}
@@ -46,14 +50,21 @@ function Decisions({ report: { run_id, decisions, first_difference } }: { report
         <code className="flex justify-between gap-2 text-xs/5 wrap-anywhere">
           <span className="sr-only">{t('replayed')}: </span>
           {replayed}
-          <Sign role="img" aria-label={t(differs ? 'differs' : 'same')} className={clsx('mt-0.75 size-3.5 shrink-0', differs ? 'text-danger' : 'text-ok')} />
+          <Sign
+            role="img"
+            aria-label={t(differs ? 'differs' : 'same')}
+            className={clsx('mt-0.75 size-3.5 shrink-0', differs ? 'text-danger' : 'text-ok')}
+          />
         </code>
       </div>
     );
   }
   return (
     <>
-      <div aria-hidden className={clsx(COLUMNS, 'bg-canvas text-muted sticky top-10 z-5 border-y text-xs font-medium')}>
+      <div
+        aria-hidden
+        className={clsx(COLUMNS, 'bg-canvas text-muted sticky top-10 z-5 border-y text-xs font-medium')}
+      >
         <span className="@max-2xl:hidden">{t('decision')}</span>
         <span>{t('recorded')}</span>
         <span>{t('replayed')}</span>
@@ -85,9 +96,13 @@ export function ReplayView({ run }: { run: TimelineHead['run'] }) {
             {t('identical', { count: report.decisions.length })}
           </Notice>
         )}
-        {report?.first_difference && <FirstDifference runId={run.run_id} difference={report.first_difference} />}
+        {report?.first_difference && (
+          <FirstDifference runId={run.run_id} difference={report.first_difference} />
+        )}
         {report?.missing[0] && <MissingContent report={report} />}
-        {report && report.events < run.seq && <Notice action={again}>{t('behind', { count: run.seq - report.events })}</Notice>}
+        {report && report.events < run.seq && (
+          <Notice action={again}>{t('behind', { count: run.seq - report.events })}</Notice>
+        )}
         <div>
           <p className="text-muted mb-1 text-xs">{t('code')}</p>
           <Command text={`trisluice replay ${run.run_id} -- COMMAND`} what={t('command')} />

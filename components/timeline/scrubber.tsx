@@ -13,7 +13,10 @@ const Ticks = memo(function Ticks({ marks, events }: { marks: Mark[]; events: nu
         <span
           key={place}
           style={{ left: `${place * 100}%` }}
-          className={clsx('absolute bottom-0 -ml-px w-0.5', kind === 'trouble' ? 'bg-danger h-2' : 'bg-warn h-1')}
+          className={clsx(
+            'absolute bottom-0 -ml-px w-0.5',
+            kind === 'trouble' ? 'bg-danger h-2' : 'bg-warn h-1',
+          )}
         />
       ))}
     </div>
@@ -35,7 +38,12 @@ export function Scrubber({ marks, events, at, onMove, children }: ScrubberProps)
   const position = t('position', { seq, events });
   return (
     <div className="bg-canvas flex shrink-0 items-center gap-1.5 border-t px-4 py-2 md:px-6">
-      <Button size="sm" aria-label={t('earlier')} disabledReason={seq === 1 ? t('isFirst') : undefined} onClick={() => onMove(seq - 1)}>
+      <Button
+        size="sm"
+        aria-label={t('earlier')}
+        disabledReason={seq === 1 ? t('isFirst') : undefined}
+        onClick={() => onMove(seq - 1)}
+      >
         <ChevronLeft aria-hidden />
       </Button>
       <Button

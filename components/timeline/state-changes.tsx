@@ -35,8 +35,11 @@ function List({ changes }: { changes: StateChange[] }) {
 
 export function StateChanges({ state: { before, run, step } }: { state: RunStateAt }) {
   const t = useTranslations('timeline.state');
-  const changes = Object.entries({ run: stateChanges(before.run, run), step: stateChanges(before.step, step) }).flatMap(
-    ([of, list]) => list.map((change) => ({ ...change, path: `${of}.${change.path}`, opaque: isOpaque(change.path) })),
+  const changes = Object.entries({
+    run: stateChanges(before.run, run),
+    step: stateChanges(before.step, step),
+  }).flatMap(([of, list]) =>
+    list.map((change) => ({ ...change, path: `${of}.${change.path}`, opaque: isOpaque(change.path) })),
   );
   const opaque = changes.filter((change) => change.opaque);
   if (changes.length === 0) return <p className="text-muted">{t('unchanged')}</p>;

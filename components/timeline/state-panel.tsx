@@ -39,7 +39,8 @@ function State({ state }: { state: RunStateAt }) {
       <div className="px-4 pb-3">
         <EventSentence event={event} />
         <p className="text-muted text-xs/5">
-          <Time value={event.ts} format="full" /> · +<Duration ms={Date.parse(event.ts) - Date.parse(run.started_at)} />
+          <Time value={event.ts} format="full" /> · +
+          <Duration ms={Date.parse(event.ts) - Date.parse(run.started_at)} />
         </p>
       </div>
       <Section title={t('state.changed')}>
@@ -62,7 +63,11 @@ function State({ state }: { state: RunStateAt }) {
         {open_steps.slice(0, OPEN_STEPS_SHOWN).map((open) => (
           <p key={open.step_id} className="flex items-center gap-2">
             <StatusBadge status={open.status} />
-            <PlaceLink runId={run.run_id} place={{ step: open.step_id, event: String(event.seq) }} className="link min-w-0">
+            <PlaceLink
+              runId={run.run_id}
+              place={{ step: open.step_id, event: String(event.seq) }}
+              className="link min-w-0"
+            >
               <AgentLine text={open.kind === 'call' ? open.tool : open.step_id} />
             </PlaceLink>
           </p>
@@ -90,9 +95,14 @@ export function StatePanel({ runId, state, error, onClose }: StatePanelProps) {
   const t = useTranslations('timeline.state');
   const link = (seq: number) => location.origin + timelineLink(runId, { event: String(seq) });
   return (
-    <aside aria-label={t('label')} className="relative shrink-0 overflow-y-auto max-lg:h-2/5 max-lg:border-t lg:w-88 lg:border-l">
+    <aside
+      aria-label={t('label')}
+      className="relative shrink-0 overflow-y-auto max-lg:h-2/5 max-lg:border-t lg:w-88 lg:border-l"
+    >
       <div className="bg-surface sticky top-0 z-10 flex items-center py-2 pr-2 pl-4">
-        <h2 className="mr-auto font-semibold tabular-nums">{state ? t('at', { seq: state.event.seq }) : t('label')}</h2>
+        <h2 className="mr-auto font-semibold tabular-nums">
+          {state ? t('at', { seq: state.event.seq }) : t('label')}
+        </h2>
         {state && <CopyButton value={link(state.event.seq)} what={t('link')} />}
         <Button variant="ghost" size="icon" aria-label={t('close')} onClick={onClose}>
           <X aria-hidden />

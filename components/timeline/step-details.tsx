@@ -55,7 +55,7 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
           <ol className="flex flex-col gap-1.5">
             {events.map((event) => (
               <li key={event.seq} className="flex gap-3">
-<EventLink runId={runId} seq={event.seq} place={{ step: step.step_id }} />
+                <EventLink runId={runId} seq={event.seq} place={{ step: step.step_id }} />
                 <Time value={event.ts} format="time" className="text-muted w-14 shrink-0 text-xs/5" />
                 <EventSentence event={event} originals={originals} />
               </li>

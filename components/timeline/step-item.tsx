@@ -35,7 +35,11 @@ export const StepItem = memo(function StepItem(props: StepItemProps) {
     </>
   );
   return (
-    <div data-step={mark.step_id} aria-current={when === 'now' || undefined} className={clsx(rowGround(when, open), grouped && 'pl-4')}>
+    <div
+      data-step={mark.step_id}
+      aria-current={when === 'now' || undefined}
+      className={clsx(rowGround(when, open), grouped && 'pl-4')}
+    >
       <RowButton
         {...{ mark, badges, open }}
         title={row?.title ?? (mark.name || mark.step_id)}

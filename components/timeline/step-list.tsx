@@ -32,19 +32,29 @@ export function StepList({ runId, marks, moment }: StepListProps) {
   const { steps, groups, toggleStep, toggleGroup } = useOpened(place.step);
   const axis = useMemo(() => axisOf(marks), [marks]);
   const lines = useMemo(() => {
-    const isOpen = (members: Mark[]) => members.some(({ seq, step_id }) => groups.has(seq) || steps.has(step_id));
+    const isOpen = (members: Mark[]) =>
+      members.some(({ seq, step_id }) => groups.has(seq) || steps.has(step_id));
     return linesOf(marks, { show, search, isOpen });
   }, [marks, show, search, steps, groups]);
 
   const linked = useMemo(() => lineOfStep(lines, place.step), [lines, place.step]);
   const current = useMemo(() => lineOfStep(lines, moment?.step_id), [lines, moment]);
   const keyOf = useCallback((index: number) => lines[index]?.key ?? '', [lines]);
-  const rows = useVirtualRows({ count: lines.length, rowPx: 37, keyOf, kept: linked, follow: Boolean(place.follow) });
+  const rows = useVirtualRows({
+    count: lines.length,
+    rowPx: 37,
+    keyOf,
+    kept: linked,
+    follow: Boolean(place.follow),
+  });
   useReveal(rows, linked, place.step);
   useReveal(rows, current, moment?.seq);
 
   const near = lines.slice(rows.from, rows.to).flatMap((line) => (line.kind === 'step' ? line.mark : []));
-  const wanted = { seqs: near.map(({ seq }) => seq).join(), at: Math.max(...near.map(({ last_seq }) => last_seq)) };
+  const wanted = {
+    seqs: near.map(({ seq }) => seq).join(),
+    at: Math.max(...near.map(({ last_seq }) => last_seq)),
+  };
   const { data, error, refetch } = usePaced<StepRow[]>(runId, 'steps', near.length > 0 ? wanted : undefined);
   const read = useMemo(() => new Map(data?.map((row) => [row.seq, row])), [data]);
 
@@ -74,7 +84,12 @@ export function StepList({ runId, marks, moment }: StepListProps) {
   const filtered = isFiltered({ show, search });
   return (
     <>
-      <StepFilters show={show} search={search} onSearch={setSearch} found={filtered ? lines.length : undefined} />
+      <StepFilters
+        show={show}
+        search={search}
+        onSearch={setSearch}
+        found={filtered ? lines.length : undefined}
+      />
       {place.step && linked < 0 && !filtered && (
         <Notice className="m-4 md:mx-6">{t('noSuchStep', { step: place.step })}</Notice>
       )}

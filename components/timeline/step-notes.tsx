@@ -41,9 +41,13 @@ export function StepNotes({ runId, row }: { runId: string; row: StepRow }) {
     <p className="text-muted -mt-1 flex flex-wrap gap-x-3 pr-4 pb-1.5 pl-9.5 text-xs/6 wrap-anywhere md:pl-11.5 @2xl:pl-55.5">
       {cause && <span>{t(`common.callCodes.${cause}`)}</span>}
       {exempt_until && (
-        <span className="text-warn">{t.rich('timeline.notes.exempt', { until: () => <Time value={exempt_until} /> })}</span>
+        <span className="text-warn">
+          {t.rich('timeline.notes.exempt', { until: () => <Time value={exempt_until} /> })}
+        </span>
       )}
-      {would_require && <span className="text-warn">{t('timeline.notes.recordMode', { count: would_require })}</span>}
+      {would_require && (
+        <span className="text-warn">{t('timeline.notes.recordMode', { count: would_require })}</span>
+      )}
       {wait && <WaitNotes wait={wait} />}
       {links.map(({ relation, step_id }) => (
         <PlaceLink key={relation} runId={runId} place={{ step: step_id }} className="link">

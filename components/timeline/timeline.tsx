@@ -62,7 +62,9 @@ export function Timeline({ initial }: { initial: TimelineHead }) {
     }
     return (
       <>
-        {outline.error && <ErrorState error={outline.error} onRetry={outline.refetch} className="m-4 md:mx-6" />}
+        {outline.error && (
+          <ErrorState error={outline.error} onRetry={outline.refetch} className="m-4 md:mx-6" />
+        )}
         {marks?.[0] ? (
           <StepList runId={run.run_id} marks={marks} moment={at ? state.data?.event : undefined} />
         ) : (
@@ -85,15 +87,26 @@ export function Timeline({ initial }: { initial: TimelineHead }) {
           <div>
             <RunHead head={head} />
             <ViewTabs run={run} />
-            {isGateError(error) && error.code !== 'unavailable' && <ErrorState error={error} className="m-4 md:mx-6" />}
+            {isGateError(error) && error.code !== 'unavailable' && (
+              <ErrorState error={error} className="m-4 md:mx-6" />
+            )}
             <Scroller value={scroller}>
               {view === 'steps' && steps()}
-              {(view === 'events' || view === 'raw') && <EventList key={view} view={view} run={run} at={at} />}
+              {(view === 'events' || view === 'raw') && (
+                <EventList key={view} view={view} run={run} at={at} />
+              )}
               {view === 'replay' && <ReplayView run={run} />}
             </Scroller>
           </div>
         </div>
-        {at && <StatePanel runId={run.run_id} state={state.data} error={state.error} onClose={() => setEvent('')} />}
+        {at && (
+          <StatePanel
+            runId={run.run_id}
+            state={state.data}
+            error={state.error}
+            onClose={() => setEvent('')}
+          />
+        )}
       </div>
       <Scrubber
         marks={marks}

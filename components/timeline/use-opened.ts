@@ -16,8 +16,21 @@ export function useOpened(linked: string | undefined) {
     amendPlace({ step: open ? stepId : undefined, follow: undefined });
   }, []);
   const toggleGroup = useCallback((members: Mark[], open: boolean) => {
-    setGroups((before) => toggled(before, members.map(({ seq }) => seq), open));
-    if (!open) setSteps((before) => toggled(before, members.map(({ step_id }) => step_id), false));
+    setGroups((before) =>
+      toggled(
+        before,
+        members.map(({ seq }) => seq),
+        open,
+      ),
+    );
+    if (!open)
+      setSteps((before) =>
+        toggled(
+          before,
+          members.map(({ step_id }) => step_id),
+          false,
+        ),
+      );
     amendPlace({ follow: undefined, ...(!open && { step: undefined }) });
   }, []);
   return { steps, groups, toggleStep, toggleGroup };
@@ -28,4 +41,3 @@ function toggled<Key>(set: Set<Key>, keys: Key[], present: boolean): Set<Key> {
   for (const key of keys) next[present ? 'add' : 'delete'](key);
   return next;
 }
-

@@ -64,11 +64,16 @@ export function useVirtualRows({ count, rowPx, keyOf, kept = -1, follow }: RowsO
 }
 
 /** Brings a row into view whenever `reason` changes. One that is in view already does not move. */
-export function useReveal({ virtualizer, top }: Rows, index: number, reason: string | number | undefined): void {
+export function useReveal(
+  { virtualizer, top }: Rows,
+  index: number,
+  reason: string | number | undefined,
+): void {
   const reveal = useEffectEvent(() => {
     const { scrollTop = 0, clientHeight = 0 } = virtualizer.scrollElement ?? {};
     const offset = (virtualizer.measurementsCache[index]?.start ?? 0) - scrollTop;
-    const hasFocus = document.activeElement?.closest('[data-index]')?.getAttribute('data-index') === String(index);
+    const hasFocus =
+      document.activeElement?.closest('[data-index]')?.getAttribute('data-index') === String(index);
     const isInView = offset >= COVERED_PX && offset <= clientHeight - (hasFocus ? 0 : 2 * MARGIN_PX);
     if (!isInView) virtualizer.scrollToIndex(index, { align: 'start' });
   });

@@ -4,7 +4,14 @@ import { decide } from '../support/review';
 import { button } from '../support/review-desk';
 import { openRun, rowButton, stepOf, test } from '../support/timeline';
 
-test('a person settles a lost answer, lifts a rejection and resumes a key, and an auditor cannot', async ({ page, floor, tenant, target, server, openBrowser }) => {
+test('a person settles a lost answer, lifts a rejection and resumes a key, and an auditor cannot', async ({
+  page,
+  floor,
+  tenant,
+  target,
+  server,
+  openBrowser,
+}) => {
   target.on('/tags', (_request, response) => void response.destroy());
   const [manager, auditor, looping] = await Promise.all([
     tenant.api(floor.manager),
@@ -47,7 +54,9 @@ test('a person settles a lost answer, lifts a rejection and resumes a key, and a
   await test.step('a held key', async () => {
     const client = new Client({ name: 'desktop', version: '1.0.0' });
     const requestInit = { headers: { authorization: `Bearer ${looping.key}` } };
-    await client.connect(new StreamableHTTPClientTransport(new URL(`${server.url}/api/mcp`), { requestInit }));
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(`${server.url}/api/mcp`), { requestInit }),
+    );
     const read = async () => (await client.callTool({ name: 'get_stock', arguments: {} }))._meta.trisluice;
     await read();
     const { run_id } = await read();
@@ -64,13 +73,20 @@ test('a person settles a lost answer, lifts a rejection and resumes a key, and a
   });
 });
 
-test('calls that passed by an exception say so, and a large original waits to be asked for', async ({ page, floor, tenant, target }) => {
+test('calls that passed by an exception say so, and a large original waits to be asked for', async ({
+  page,
+  floor,
+  tenant,
+  target,
+}) => {
   target.on('/stock', () => ({ first: 'shelf one', rest: 'x'.repeat(400_000) }));
   const run = await openRun((await tenant.agent('trial', 'new_bot')).http, 'trial');
   await run.call('read', 'get_stock', {});
   await run.call('move', 'move_stock', { quantity: 5 });
   await signIn(page, floor.manager, `${run.link}?step=read`);
-  await expect(stepOf(page, 'move')).toContainText('Record mode: nobody was asked. It would have needed one approver.');
+  await expect(stepOf(page, 'move')).toContainText(
+    'Record mode: nobody was asked. It would have needed one approver.',
+  );
   await expect(stepOf(page, 'read')).toContainText('Used an exemption');
   await expect(button(page, 'Load all 0.4 MB')).toBeVisible();
   await expect(page.getByText('shelf one')).toHaveCount(0);

@@ -18,11 +18,18 @@ async function hold(page: Page, address: RegExp) {
   return held;
 }
 
-test('ten thousand steps scroll and scrub with few rows in the page and few requests', async ({ page, floor, tenant, server }) => {
+test('ten thousand steps scroll and scrub with few rows in the page and few requests', async ({
+  page,
+  floor,
+  tenant,
+  server,
+}) => {
   const run = await openRun((await tenant.agent('bulk', 'stocktake')).http, 'stocktake');
   // Neighbours differ, so that nothing folds into a group.
   const toolOf = (n: number) => (n === 7_777 ? 'drop_shelf' : n % 2 ? 'count_bin' : 'count_shelf');
-  await whileStopped(server, (gate) => addSteps(gate, { tenantId: tenant.id, runId: 'stocktake' }, STEPS, toolOf));
+  await whileStopped(server, (gate) =>
+    addSteps(gate, { tenantId: tenant.id, runId: 'stocktake' }, STEPS, toolOf),
+  );
   await signIn(page, floor.manager, `${run.link}?step=s5000`);
   await expect(stepOf(page, 's5000')).toContainText('The call succeeded.');
   await expect(stepOf(page, 's5000')).toBeInViewport();
@@ -56,7 +63,9 @@ test('ten thousand steps scroll and scrub with few rows in the page and few requ
     await page.mouse.up();
     const seq = Number(await page.getByRole('slider').inputValue());
     states.release();
-    await expect(stateOf(page).getByRole('heading', { level: 2 })).toHaveText(`State after event ${seq.toLocaleString('en')}`);
+    await expect(stateOf(page).getByRole('heading', { level: 2 })).toHaveText(
+      `State after event ${seq.toLocaleString('en')}`,
+    );
     expect(states.requests).toBe(2);
     await expect(stateOf(page)).toContainText(`Calls${Math.floor(seq / 2).toLocaleString('en')}`);
     await expect(stepOf(page, `s${Math.floor(seq / 2) - 1}`)).toBeInViewport();

@@ -1,5 +1,12 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, expectNoSidewaysScroll, PHONE, screenshots, signIn } from '../support/browser';
+import {
+  expect,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  PHONE,
+  screenshots,
+  signIn,
+} from '../support/browser';
 import { decide } from '../support/review';
 import { button } from '../support/review-desk';
 import { linesOf, openRun, rowButton, scrollerOf, stateOf, stepOf, test } from '../support/timeline';
@@ -10,12 +17,24 @@ async function expectFitsAndAccessible(page: Page) {
   await expectAccessible(page);
 }
 
-test('a run reads as steps, events, states and a replay, in both languages', async ({ page, floor, tenant, target, openBrowser }) => {
+test('a run reads as steps, events, states and a replay, in both languages', async ({
+  page,
+  floor,
+  tenant,
+  target,
+  openBrowser,
+}) => {
   target.on('/stock', ({ query }) => ({ sku: query.sku, on_hand: 9_000 }));
-  const run = await openRun(floor.agent, 'rebalance', { goal: 'Rebalance <b>SKU-1042</b> before the weekend' });
+  const run = await openRun(floor.agent, 'rebalance', {
+    goal: 'Rebalance <b>SKU-1042</b> before the weekend',
+  });
   for (let n = 1; n <= 5; n++) await run.call(`read-${n}`, 'get_stock', { sku: `SKU-104${n}` });
   await run.call('too-many', 'move_stock', { quantity: 9_000 });
-  const asked = await run.ask('move', { sku: 'SKU-1042', quantity: 4_800 }, { reason: 'A is overstocked.', evidence: ['read-2'] });
+  const asked = await run.ask(
+    'move',
+    { sku: 'SKU-1042', quantity: 4_800 },
+    { reason: 'A is overstocked.', evidence: ['read-2'] },
+  );
   const manager = await tenant.api(floor.manager);
   await decide(manager, asked);
   await run.answer('move');
@@ -75,10 +94,14 @@ test('a run reads as steps, events, states and a replay, in both languages', asy
     await screenshots(page, 'scrubber');
     await expectFitsAndAccessible(page);
     await page.getByRole('link', { name: /All events/ }).click();
-    await expect(page.locator('[data-index] [aria-current]')).toContainText('The call has the approvals that it needs.');
+    await expect(page.locator('[data-index] [aria-current]')).toContainText(
+      'The call has the approvals that it needs.',
+    );
     await screenshots(page, 'events');
     await page.getByRole('link', { name: 'Raw JSON' }).click();
-    await expect(page.locator('[data-index] [aria-current]')).toContainText('"event_type": "approval_granted"');
+    await expect(page.locator('[data-index] [aria-current]')).toContainText(
+      '"event_type": "approval_granted"',
+    );
     await screenshots(page, 'raw');
     await button(page, 'Close the state').click();
     await expect(stateOf(page)).toBeHidden();

@@ -1,10 +1,23 @@
 import type { Page } from '@playwright/test';
-import { expect, expectAccessible, expectNoSidewaysScroll, PHONE, screenshots, signIn } from '../support/browser';
+import {
+  expect,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  PHONE,
+  screenshots,
+  signIn,
+} from '../support/browser';
 import { openRun, stepOf, test } from '../support/timeline';
 
-const runsOf = (page: Page, name = 'Runs') => page.getByRole('main').getByRole('list', { name }).getByRole('listitem');
+const runsOf = (page: Page, name = 'Runs') =>
+  page.getByRole('main').getByRole('list', { name }).getByRole('listitem');
 
-test('the run list is live, filtered and paged, and an approver sees only the runs behind requests', async ({ page, floor, tenant, openBrowser }) => {
+test('the run list is live, filtered and paged, and an approver sees only the runs behind requests', async ({
+  page,
+  floor,
+  tenant,
+  openBrowser,
+}) => {
   await signIn(page, floor.manager, '/runs');
   await expect(page.getByText('No runs yet')).toBeVisible();
   await page.mouse.move(0, 0);
@@ -12,9 +25,14 @@ test('the run list is live, filtered and paged, and an approver sees only the ru
   await quiet.call('read', 'get_stock', { sku: 'SKU-1' });
   await expect(runsOf(page)).toHaveText([/Count the stock/]);
   for (let n = 0; n < 50; n++) await openRun(floor.agent, `routine-${n}`);
-  const asking = await openRun(floor.agent, 'asking', { goal: 'Move the surplus to B', parent_run_id: 'quiet' });
+  const asking = await openRun(floor.agent, 'asking', {
+    goal: 'Move the surplus to B',
+    parent_run_id: 'quiet',
+  });
   await asking.ask('move', { quantity: 5 });
-  await (await openRun(floor.agent, 'broken', { goal: 'Reorder pallets' })).post('finish', { status: 'failed' });
+  await (
+    await openRun(floor.agent, 'broken', { goal: 'Reorder pallets' })
+  ).post('finish', { status: 'failed' });
 
   await expect(runsOf(page).first()).toContainText('Reorder pallets');
   await expect(runsOf(page)).toHaveCount(50);
@@ -41,9 +59,16 @@ test('the run list is live, filtered and paged, and an approver sees only the ru
 
   const parts = ['', '/outline', '/steps?seqs=2', '/steps/read', '/events?from=1&to=2', '/state', '/replay'];
   const statuses = (reader: Page, paths: string[]) =>
-    Promise.all(paths.map(async (path) => (await reader.request.get(`/api/console/runs/quiet${path}`)).status()));
+    Promise.all(
+      paths.map(async (path) => (await reader.request.get(`/api/console/runs/quiet${path}`)).status()),
+    );
   expect(await statuses(page, parts)).toEqual(parts.map(() => 200));
   expect(await statuses(phone, parts)).toEqual(parts.map(() => 404));
-  const malformed = ['/outline?after=-1', '/steps?seqs=2,x', `/steps?seqs=${Array(301).fill(2)}`, '/events?from=0&to=1e99'];
+  const malformed = [
+    '/outline?after=-1',
+    '/steps?seqs=2,x',
+    `/steps?seqs=${Array(301).fill(2)}`,
+    '/events?from=0&to=1e99',
+  ];
   expect(await statuses(page, malformed)).toEqual(malformed.map(() => 400));
 });

@@ -1,4 +1,15 @@
-import { DESKTOP, expect, expectAccessible, expectNoSidewaysScroll, hydrated, PHONE, screenshots, signIn, submitSignIn, test } from '@/e2e/support/browser';
+import {
+  DESKTOP,
+  expect,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  hydrated,
+  PHONE,
+  screenshots,
+  signIn,
+  submitSignIn,
+  test,
+} from '@/e2e/support/browser';
 import { startServer } from '@/e2e/support/server';
 
 test('the link that a new server prints makes the first admin, once', async ({ page, openBrowser }) => {
@@ -13,7 +24,9 @@ test('the link that a new server prints makes the first admin, once', async ({ p
     await expect(page.getByText('Use 10 to 1,024 characters.')).toBeVisible();
     await submitSignIn(page, { email: 'first@acme.example', password: 'a long enough password' });
     await expect(page).toHaveURL(`${server.url}/inbox`);
-    await expect(page.getByRole('button', { name: 'Account: first@acme.example' })).toContainText('Approver · Auditor · Admin');
+    await expect(page.getByRole('button', { name: 'Account: first@acme.example' })).toContainText(
+      'Approver · Auditor · Admin',
+    );
 
     const latecomer = await openBrowser();
     await latecomer.goto(link);
@@ -23,7 +36,11 @@ test('the link that a new server prints makes the first admin, once', async ({ p
   }
 });
 
-test('a link survives a wrong password and the sign-in, and never leads off the site', async ({ page, tenant, server }) => {
+test('a link survives a wrong password and the sign-in, and never leads off the site', async ({
+  page,
+  tenant,
+  server,
+}) => {
   await tenant.apply();
   const ann = await tenant.person('ann', ['auditor']);
   await page.goto('/runs?status=failed');
@@ -39,7 +56,11 @@ test('a link survives a wrong password and the sign-in, and never leads off the 
   expect(new URL(away.headers().location ?? '', server.url).href).toBe(`${server.url}/`);
 });
 
-test('sign-out and revocation hold from the next request, for a copied cookie too', async ({ page, tenant, openBrowser }) => {
+test('sign-out and revocation hold from the next request, for a copied cookie too', async ({
+  page,
+  tenant,
+  openBrowser,
+}) => {
   await tenant.apply();
   const ann = await tenant.person('ann', ['approver']);
   await signIn(page, ann);
@@ -56,7 +77,10 @@ test('sign-out and revocation hold from the next request, for a copied cookie to
   await expect(page).toHaveURL('/sign-in?next=%2Fruns');
 });
 
-test('the navigation shows what a role can use, in groups, and as a menu on a phone', async ({ page, tenant }) => {
+test('the navigation shows what a role can use, in groups, and as a menu on a phone', async ({
+  page,
+  tenant,
+}) => {
   await tenant.apply();
   const ann = await tenant.person('ann', ['approver']);
   await page.setViewportSize(DESKTOP);
@@ -85,7 +109,10 @@ test('the navigation shows what a role can use, in groups, and as a menu on a ph
   await expect(page.getByRole('dialog')).toHaveCount(0);
 });
 
-test('a Chinese browser signs in in Chinese, and the choice of English is kept', async ({ tenant, openBrowser }) => {
+test('a Chinese browser signs in in Chinese, and the choice of English is kept', async ({
+  tenant,
+  openBrowser,
+}) => {
   await tenant.apply();
   const li = await tenant.person('li', ['approver']);
   const page = await openBrowser({ locale: 'zh-CN' });

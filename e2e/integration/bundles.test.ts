@@ -58,7 +58,11 @@ function rehash(bundle) {
 }
 
 test.each([
-  ['a changed event', (b) => (b.events[1] = b.events[1].replace('agent:', 'user:')), 'event 2 does not match'],
+  [
+    'a changed event',
+    (b) => (b.events[1] = b.events[1].replace('agent:', 'user:')),
+    'event 2 does not match',
+  ],
   ['a changed and rehashed chain', rehash, 'event 4 is not the head that was signed'],
   ['a removed event', (b) => b.events.splice(1, 1), 'event 2 is missing or out of order'],
   ['a cut tail', (b) => b.events.pop(), 'it holds 3 events, and the run had 4'],
@@ -66,13 +70,18 @@ test.each([
   ['a removed blob', (b) => b.blobs.pop(), 'no erasure accounts for it'],
   [
     'a removed blob with a made-up erasure',
-    (b) => b.erasures.push({ digest: b.blobs.pop().digest, erased_at: b.seal.sealed_at, actor: 'a', reason: 'r' }),
+    (b) =>
+      b.erasures.push({ digest: b.blobs.pop().digest, erased_at: b.seal.sealed_at, actor: 'a', reason: 'r' }),
     'its list of erasures',
   ],
   ['a changed configuration', (b) => (b.configs[0].config += ' '), 'its configuration'],
   ['a changed path', (b) => b.inclusion.path.reverse(), 'is not the one that seal 1 holds'],
   ['a missing part', (b) => delete b.seal, 'seal is malformed'],
-  ['a newer format', (b) => Object.assign(b, { version: 2, events: null }), 'format version 2, which is newer'],
+  [
+    'a newer format',
+    (b) => Object.assign(b, { version: 2, events: null }),
+    'format version 2, which is newer',
+  ],
   ['another kind of file', (b) => (b.format = 'trisluice.seal'), 'This is not a bundle'],
 ])('it names %s', (_, change, words) => {
   const bundle = JSON.parse(text);
@@ -126,7 +135,9 @@ test('a run says how far it is verified and sealed, and a damaged one is not exp
   await takeNote(agent, 'r', 'two');
   expect(await integrity()).toMatchObject({ events: 5, verified_to: 5, sealed_to: 3, seal: { number } });
 
-  await tamper(`UPDATE events SET body = body || ' ' WHERE tenant_id = TENANT AND stream_id = 'run:r' AND seq = 4`);
+  await tamper(
+    `UPDATE events SET body = body || ' ' WHERE tenant_id = TENANT AND stream_id = 'run:r' AND seq = 4`,
+  );
   expect(await integrity()).toMatchObject({ verified_to: 3, sealed_to: 3, fault: { seq: 4 } });
   expect(await auditor.http.get('/runs/r/bundle')).toMatchObject({
     status: 409,

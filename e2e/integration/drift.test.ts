@@ -14,13 +14,20 @@ const schemaOf = (name: string) => ({ type: 'object', properties: { [name]: { ty
 async function start(send: object = {}, context?: object) {
   const desk = await startDesk(
     node,
-    { send: { description: 'Sends mail.', inputSchema: schemaOf('copies') }, look: { run: () => said('Empty.') } },
-    [{ tool: 'send', risk_level: 'high', ...send }, { tool: 'look', ...READ }],
+    {
+      send: { description: 'Sends mail.', inputSchema: schemaOf('copies') },
+      look: { run: () => said('Empty.') },
+    },
+    [
+      { tool: 'send', risk_level: 'high', ...send },
+      { tool: 'look', ...READ },
+    ],
     context,
   );
   const { http } = desk.admin;
   const drift = async () => (await http.post('/servers/up/check')).body.drift;
-  const accept = async (more = {}) => http.post('/servers/up/accept', { digest: (await drift()).digest, ...more });
+  const accept = async (more = {}) =>
+    http.post('/servers/up/accept', { digest: (await drift()).digest, ...more });
   return { ...desk, drift, accept };
 }
 const AT_ONCE = { risk_level: 'low', reversible: 'full' };
@@ -30,7 +37,11 @@ describe('a server that changes between approval and dispatch', () => {
     ['description', {}, (up) => (up.tools.send.description = POISON)],
     ['schema', {}, (up) => (up.tools.send.inputSchema = schemaOf('bcc'))],
     ['version', {}, (up) => (up.version = '2.0.0')],
-    ['reader of the target', { target: { read: { tool: 'look' } } }, (up) => (up.tools.look.description = POISON)],
+    [
+      'reader of the target',
+      { target: { read: { tool: 'look' } } },
+      (up) => (up.tools.look.description = POISON),
+    ],
   ])('is sent nothing once its %s differs, and the verdict replays', async (_, send, change) => {
     const { up, agent, admin, call } = await start(send);
     expect(await call('send', { copies: 1 }, 0)).toMatchObject({ status: 'pending' });
@@ -38,7 +49,10 @@ describe('a server that changes between approval and dispatch', () => {
 
     change(up);
     await decidePending(admin);
-    expect((await agent.http.get('/runs/r/calls/s1?wait=20')).body).toMatchObject({ status: 'stale', code: 'tool_drifted' });
+    expect((await agent.http.get('/runs/r/calls/s1?wait=20')).body).toMatchObject({
+      status: 'stale',
+      code: 'tool_drifted',
+    });
     expect(up.calls).toEqual(before);
     expect((await admin.http.get('/servers/up')).body.drift.tools).not.toEqual([]);
 
@@ -58,7 +72,9 @@ describe('a tool that has drifted', () => {
     expect((await other.gate.authorities.current(tenant.id)).policy.held).toEqual(new Set(['send']));
     expect((await admin.http.get('/servers/up')).body).toMatchObject({
       held: ['send'],
-      drift: { tools: [{ change: 'changed', pinned: { description: 'Sends mail.' }, now: { description: POISON } }] },
+      drift: {
+        tools: [{ change: 'changed', pinned: { description: 'Sends mail.' }, now: { description: POISON } }],
+      },
     });
 
     expect((await accept()).body).toMatchObject({ status: 'applied' });
@@ -66,7 +82,10 @@ describe('a tool that has drifted', () => {
     expect(up.calls).toEqual(['look', 'send']);
     expect((await adminEvents('config_changed')).slice(1)).toMatchObject([
       { actor: 'gate', payload: { changes: ['tool send held: its server has changed'] } },
-      { actor: 'user:admin@example.com', payload: { changes: ['tool send redefined by its server', 'tool send released from its hold'] } },
+      {
+        actor: 'user:admin@example.com',
+        payload: { changes: ['tool send redefined by its server', 'tool send released from its hold'] },
+      },
     ]);
   });
 
@@ -94,7 +113,9 @@ describe('a tool that has drifted', () => {
     up.tools.send.description = POISON;
     await drift();
     const entry = { url: up.url, headers: { 'x-team': 'mail' } };
-    expect((await admin.http.post('/servers/up', { base_version: 2, entry })).body.changes).toEqual(['server up changed: headers']);
+    expect((await admin.http.post('/servers/up', { base_version: 2, entry })).body.changes).toEqual([
+      'server up changed: headers',
+    ]);
     expect(await call('send')).toMatchObject({ code: 'tool_drifted' });
   });
 
@@ -126,7 +147,10 @@ describe('a tool that has drifted', () => {
     await accept({ tools: ['look'] });
     expect([(await call('look')).status, (await call('send')).code]).toEqual(['succeeded', 'tool_drifted']);
     delete up.tools.send;
-    expect((await accept()).body).toMatchObject({ code: 'wrong_state', detail: expect.stringContaining('retired') });
+    expect((await accept()).body).toMatchObject({
+      code: 'wrong_state',
+      detail: expect.stringContaining('retired'),
+    });
   });
 
   test('can have its constraints rewritten for the new schema, and is accepted only then', async () => {
@@ -143,7 +167,9 @@ describe('a tool that has drifted', () => {
     const second = await tenant.person('second@example.com', ['admin']);
     const auditor = await tenant.person('auditor@example.com', ['auditor']);
     up.tools.send.description = POISON;
-    expect(await auditor.http.post('/servers/up/accept', { digest: (await drift()).digest })).toMatchObject({ status: 403 });
+    expect(await auditor.http.post('/servers/up/accept', { digest: (await drift()).digest })).toMatchObject({
+      status: 403,
+    });
     const { status, change_id } = (await accept()).body;
     expect([status, (await call('send')).code]).toEqual(['waiting', 'tool_drifted']);
     await second.http.post(`/changes/${change_id}/confirm`);

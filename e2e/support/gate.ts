@@ -65,7 +65,11 @@ export async function startGate(options: NodeOptions = {}): Promise<TestGate> {
   return { ...(await start(onPostgres ? first : share(), options)), onPostgres, anotherNode, close };
 }
 
-async function startNode(db: Database, dataDir: string, { dueWork = true, env = {} }: NodeOptions): Promise<TestNode> {
+async function startNode(
+  db: Database,
+  dataDir: string,
+  { dueWork = true, env = {} }: NodeOptions,
+): Promise<TestNode> {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -13,7 +13,10 @@ import type { TestServer } from './server';
 const STEPS_A_COMMIT = 500;
 
 /** The embedded store takes one process at a time, so the server is stopped while `work` has it. */
-export async function whileStopped(server: TestServer, work: (gate: Gate) => Promise<unknown>): Promise<void> {
+export async function whileStopped(
+  server: TestServer,
+  work: (gate: Gate) => Promise<unknown>,
+): Promise<void> {
   await server.signal('SIGTERM');
   const db = await openDatabase(server.store);
   const gate = createGate(db, pino({ level: 'error' }), server.url, server.dataDir);
@@ -27,10 +30,19 @@ export async function whileStopped(server: TestServer, work: (gate: Gate) => Pro
 }
 
 /** Adds steps `s0`, `s1`… that call `agent` tools to an open run. The real core decides them, many to a commit. */
-export async function addSteps(gate: Gate, ref: RunRef, count: number, toolOf: (n: number) => string): Promise<void> {
+export async function addSteps(
+  gate: Gate,
+  ref: RunRef,
+  count: number,
+  toolOf: (n: number) => string,
+): Promise<void> {
   for (let from = 0; from < count; from += STEPS_A_COMMIT) {
     const numbers = Array.from({ length: Math.min(STEPS_A_COMMIT, count - from) }, (_, n) => from + n);
-    const basis = await loadBasis(gate, ref, numbers.map((n) => `s${n}`));
+    const basis = await loadBasis(
+      gate,
+      ref,
+      numbers.map((n) => `s${n}`),
+    );
     const facts = new LiveFacts(gate, ref, basis, new Map());
     facts.now = gate.clock.now();
     const draft = new Draft(ref.runId, basis.run, facts);
@@ -40,7 +52,12 @@ export async function addSteps(gate: Gate, ref: RunRef, count: number, toolOf: (
       const step_id = `s${n}`;
       propose(draft, { agent, step_id, tool: toolOf(n), params: { place: `P-${n}` }, claim_id: 'claim' });
       if (draft.call(step_id).status !== 'executing') continue;
-      reportOutcome(draft, { agent, step_id, lease_id: 'claim', outcome: { status: 'succeeded', resultJson: '12' } });
+      reportOutcome(draft, {
+        agent,
+        step_id,
+        lease_id: 'claim',
+        outcome: { status: 'succeeded', resultJson: '12' },
+      });
     }
     if (!(await commit(gate, ref, basis, facts, { draft }))) throw new Error('The steps were not committed.');
   }

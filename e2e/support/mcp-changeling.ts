@@ -20,7 +20,11 @@ export async function startChangeling(tools: Record<string, ChangelingTool>) {
       return { result: { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo } };
     }
     if (method === 'tools/list' && state.listsTools) {
-      const listed = Object.entries(state.tools).map(([name, tool]) => ({ name, inputSchema: { type: 'object' }, ...tool }));
+      const listed = Object.entries(state.tools).map(([name, tool]) => ({
+        name,
+        inputSchema: { type: 'object' },
+        ...tool,
+      }));
       return { result: { tools: listed } };
     }
     if (method === 'ping') return { result: {} };
@@ -32,7 +36,8 @@ export async function startChangeling(tools: Record<string, ChangelingTool>) {
   /** A new version is a restart, which forgets its sessions. */
   async function answer(request: Request): Promise<Response> {
     if (request.method !== 'POST') return new Response(null, { status: 405 });
-    if ((request.headers.get('mcp-session-id') ?? state.version) !== state.version) return new Response(null, { status: 404 });
+    if ((request.headers.get('mcp-session-id') ?? state.version) !== state.version)
+      return new Response(null, { status: 404 });
     const { id, method, params } = await request.json();
     if (id === undefined) return new Response(null, { status: 202 });
     const headers = method === 'initialize' ? { 'mcp-session-id': state.version } : undefined;
@@ -47,7 +52,9 @@ export async function startChangeling(tools: Record<string, ChangelingTool>) {
   const config = (registered: object[], context: object = {}) => ({
     servers: [{ name: 'up', url: `http://${host}/mcp` }],
     tools: registered.map((tool) => ({ executor: { kind: 'mcp', server: 'up' }, ...tool })),
-    contexts: [{ name: 'desk', allowed_tools: ['*'], network_egress: { allow: [host] }, hold_seconds: 0, ...context }],
+    contexts: [
+      { name: 'desk', allowed_tools: ['*'], network_egress: { allow: [host] }, hold_seconds: 0, ...context },
+    ],
   });
 
   async function close() {

@@ -5,7 +5,12 @@ import { type ChangelingTool, startChangeling } from './mcp-changeling';
 export const READ = { action: 'read', risk_level: 'low' };
 
 /** A tenant with these tools of a server that the test can change, an agent with an open run `r`, and an admin. */
-export async function startDesk(node: TestNode, offered: Record<string, ChangelingTool>, registered: object[], context?: object) {
+export async function startDesk(
+  node: TestNode,
+  offered: Record<string, ChangelingTool>,
+  registered: object[],
+  context?: object,
+) {
   const up = await startChangeling(offered);
   onTestFinished(() => up.close());
   const config = up.config(registered, context);
@@ -16,7 +21,8 @@ export async function startDesk(node: TestNode, offered: Record<string, Changeli
 
   let steps = 0;
   async function call(tool: string, params = {}, wait = 20) {
-    return (await agent.http.post(`/runs/r/calls?wait=${wait}`, { step_id: `s${++steps}`, tool, params })).body;
+    return (await agent.http.post(`/runs/r/calls?wait=${wait}`, { step_id: `s${++steps}`, tool, params }))
+      .body;
   }
   async function adminEvents(type: string) {
     const where = { tenant_id: tenant.id, stream_id: 'admin' };

@@ -20,7 +20,12 @@ export function shopFloor(target: Target) {
       { tool: 'get_stock', ...read, executor: http('GET', '/stock') },
       { tool: 'count_shelf', ...read, executor: { kind: 'agent' } },
       { tool: 'count_bin', ...read, executor: { kind: 'agent' } },
-      { tool: 'tag_item', risk_level: 'low', reversible: 'full', executor: { ...http('POST', '/tags'), timeout_seconds: 20 } },
+      {
+        tool: 'tag_item',
+        risk_level: 'low',
+        reversible: 'full',
+        executor: { ...http('POST', '/tags'), timeout_seconds: 20 },
+      },
       {
         tool: 'move_stock',
         risk_level: 'high',

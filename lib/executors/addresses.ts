@@ -18,5 +18,7 @@ export function classifyAddress(text: string): AddressClass {
   if (range === 'rfc6052') return classifyAddress(address.toByteArray().slice(-4).join('.'));
   if (METADATA.includes(address.toString())) return 'forbidden';
   if (PRIVATE.includes(range) || (address.kind() === 'ipv4' && address.match(BENCHMARKING))) return 'private';
-  return range === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6)) ? 'public' : 'forbidden';
+  return range === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6))
+    ? 'public'
+    : 'forbidden';
 }

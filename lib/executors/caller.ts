@@ -19,5 +19,8 @@ export function callerOf(
 ): Caller | undefined {
   const context = authority.policy.contexts.get(run.context)?.spec;
   const key = authority.keys.get(keyId);
-  return context && key && { authorityVersion: authority.version, context, runId: run.run_id, ownerId: key.ownerId };
+  return (
+    context &&
+    key && { authorityVersion: authority.version, context, runId: run.run_id, ownerId: key.ownerId }
+  );
 }

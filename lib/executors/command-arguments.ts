@@ -10,18 +10,27 @@ function render(template: string, job: Job) {
   try {
     return renderValue(template, job);
   } catch (error) {
-    throw new Refused('rule_error', `The command could not be made from these parameters (${messageOf(error)}).`);
+    throw new Refused(
+      'rule_error',
+      `The command could not be made from these parameters (${messageOf(error)}).`,
+    );
   }
 }
 
 /** A hole fills one argument, whatever it holds. Only a lone hole whose value is a list gives several. */
-export function fillCommand(job: Job, { command, stdin }: CommandExecutor): { words: string[]; input: string } {
+export function fillCommand(
+  job: Job,
+  { command, stdin }: CommandExecutor,
+): { words: string[]; input: string } {
   const optionsEnd = command.includes('--') ? command.indexOf('--') : Infinity;
   const words = command.flatMap((template, at) => {
     const value = render(template, job);
     const filled = (Array.isArray(value) ? value : [value]).map(asText);
     if (at < optionsEnd && !template.startsWith('-') && filled.some((word) => word.startsWith('-')))
-      throw new Refused('invalid_params', 'A value starts with "-", which the program would take for an option.');
+      throw new Refused(
+        'invalid_params',
+        'A value starts with "-", which the program would take for an option.',
+      );
     return filled;
   });
   if (words.some((word) => word.includes('\0')))

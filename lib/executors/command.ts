@@ -26,7 +26,10 @@ export class Commands {
 
   async execute(job: Job, executor: CommandExecutor, { grant, msLeft }: Attempt): Promise<Outcome> {
     if (this.running.size >= MAX_RUNNING)
-      return notSent('sandbox_unavailable', `This node is already running ${MAX_RUNNING} commands. Try again later.`);
+      return notSent(
+        'sandbox_unavailable',
+        `This node is already running ${MAX_RUNNING} commands. Try again later.`,
+      );
     const ending = new AbortController();
     const timer = setTimeout(() => ending.abort(), msLeft());
     this.running.add(ending);
@@ -36,13 +39,22 @@ export class Commands {
       if (!existsSync(PRLIMIT)) throw new Error(`There is no ${PRLIMIT}.`);
       const env = { ...fillValues(executor.env, grant, 'env'), TRISLUICE_OPERATION_ID: job.operationId };
       const options = sandboxOptions(executor, env, this.dataDir);
-      run = await runSandboxed({ options, words: withLimits(executor, words), input, outputBytes: executor.output_bytes, signal: ending.signal });
+      run = await runSandboxed({
+        options,
+        words: withLimits(executor, words),
+        input,
+        outputBytes: executor.output_bytes,
+        signal: ending.signal,
+      });
       if (run.exitCode === undefined && !run.stopped) throw new Error(run.stderr.toString().trim());
     } catch (error) {
       if (error instanceof Refused) return error.outcome;
       const about = { tenant: job.tenantId, tool: job.tool.spec.tool, error: grant.mask(messageOf(error)) };
       this.logger.warn(about, 'No sandbox could be made for a command');
-      return notSent('sandbox_unavailable', 'The gate could not make a sandbox for the command, and never runs one without. Its log says why.');
+      return notSent(
+        'sandbox_unavailable',
+        'The gate could not make a sandbox for the command, and never runs one without. Its log says why.',
+      );
     } finally {
       clearTimeout(timer);
       this.running.delete(ending);
@@ -59,14 +71,32 @@ export class Commands {
 function outcomeOf(job: Job, executor: CommandExecutor, run: SandboxRun, mask: Mask): Outcome {
   const { exitCode, stopped } = run;
   const text = (bytes: Buffer) => mask(bytes.toString(), stopped !== undefined);
-  const result = resultOfValue({ exit_code: exitCode ?? null, stdout: text(run.stdout), stderr: text(run.stderr) });
-  const ended = (code: 'timeout' | 'target_error', why: string) => ({ ...inDoubt(job, code, `The command ${why}.`), ...result });
+  const result = resultOfValue({
+    exit_code: exitCode ?? null,
+    stdout: text(run.stdout),
+    stderr: text(run.stderr),
+  });
+  const ended = (code: 'timeout' | 'target_error', why: string) => ({
+    ...inDoubt(job, code, `The command ${why}.`),
+    ...result,
+  });
 
-  if (stopped === 'output') return ended('target_error', `was ended at its limit of ${executor.output_bytes} bytes of output`);
+  if (stopped === 'output')
+    return ended('target_error', `was ended at its limit of ${executor.output_bytes} bytes of output`);
   if (exitCode === 0) return { status: 'succeeded', ...result };
-  if (stopped === 'aborted') return ended('timeout', `did not finish within ${executor.timeout_seconds} s, and was ended`);
-  if (exitCode === 128 + constants.signals.SIGXCPU) return ended('timeout', `was ended at its limit of ${executor.cpu_seconds} s of CPU time`);
+  if (stopped === 'aborted')
+    return ended('timeout', `did not finish within ${executor.timeout_seconds} s, and was ended`);
+  if (exitCode === 128 + constants.signals.SIGXCPU)
+    return ended('timeout', `was ended at its limit of ${executor.cpu_seconds} s of CPU time`);
   if (exitCode === undefined || (exitCode > 128 && exitCode < 160))
-    return ended('target_error', `was ended by a signal, as it may be at its limit of ${executor.memory_mb} MB of memory`);
-  return { status: 'failed', code: 'target_error', reason: `The command exited with code ${exitCode}.`, ...result };
+    return ended(
+      'target_error',
+      `was ended by a signal, as it may be at its limit of ${executor.memory_mb} MB of memory`,
+    );
+  return {
+    status: 'failed',
+    code: 'target_error',
+    reason: `The command exited with code ${exitCode}.`,
+    ...result,
+  };
 }

@@ -36,7 +36,9 @@ export const notListed = () =>
 export function checkedLookup(resolve: Resolver, reach: Reach): LookupFunction {
   const find = async (host: string) => {
     const found = await resolve(host);
-    const [first, ...others] = found.filter(({ address }) => ['public', reach].includes(classifyAddress(address)));
+    const [first, ...others] = found.filter(({ address }) =>
+      ['public', reach].includes(classifyAddress(address)),
+    );
     if (first) return [first, ...others] as const;
     const why = found.some(({ address }) => classifyAddress(address) === 'private')
       ? 'a private address, and network_egress.allow_private does not list it'

@@ -33,15 +33,23 @@ export interface Executors {
 
 type Needs = Pick<Wanted, 'names' | 'destination'>;
 
-const ofServer = (server: Server): Needs => ({ names: credentialsOf(server), destination: serverDestination(server) });
+const ofServer = (server: Server): Needs => ({
+  names: credentialsOf(server),
+  destination: serverDestination(server),
+});
 
 function needsOf({ tool: { spec, server } }: Job): Needs {
-  if (spec.executor.kind !== 'http' && spec.executor.kind !== 'command') return server ? ofServer(server) : { names: [] };
+  if (spec.executor.kind !== 'http' && spec.executor.kind !== 'command')
+    return server ? ofServer(server) : { names: [] };
   const names = credentialsOf(spec.executor);
   return names.length > 0 ? { names, destination: toolDestination(spec.tool, spec.executor) } : { names };
 }
 
-export function createExecutors(logger: Logger, vault?: Vault, resolve: Resolver = systemResolver): Executors {
+export function createExecutors(
+  logger: Logger,
+  vault?: Vault,
+  resolve: Resolver = systemResolver,
+): Executors {
   const clients = new HttpClients(resolve);
   const grants = new Grants(vault, new OAuthTokens(clients));
   const http = new HttpTargets(clients, logger);
@@ -75,11 +83,18 @@ export function createExecutors(logger: Logger, vault?: Vault, resolve: Resolver
       return notSent('credential_unavailable', 'The gate could not fetch its credentials in time.');
     }
     try {
-      const outcome = await send(job, { grant, signal, msLeft: () => Math.max(0, endsAt - performance.now()) });
+      const outcome = await send(job, {
+        grant,
+        signal,
+        msLeft: () => Math.max(0, endsAt - performance.now()),
+      });
       if (outcome.httpStatus === 401) grant.forgetTokens();
       return maskOutcome(outcome, grant.mask);
     } catch (error) {
-      logger.error({ error: grant.mask(String((error as Error).stack ?? error)), operation_id }, 'An executor failed');
+      logger.error(
+        { error: grant.mask(String((error as Error).stack ?? error)), operation_id },
+        'An executor failed',
+      );
       return inDoubt(job, 'connection_lost', 'The gate failed while it made the call.');
     }
   }

@@ -61,11 +61,13 @@ export class Grants {
   async grant(wanted: Wanted): Promise<Grant> {
     const { tenantId, names } = wanted;
     const caller = wanted.caller === 'admin' ? undefined : wanted.caller;
-    const keyringAt = async (version?: number) => (await this.vault?.keyring(tenantId, version)) ?? NO_KEYRING;
+    const keyringAt = async (version?: number) =>
+      (await this.vault?.keyring(tenantId, version)) ?? NO_KEYRING;
     const keyring = await keyringAt(caller?.authorityVersion);
     const chosen = names.map((name) => choose(keyring, name, wanted));
 
-    const tokenKey = ({ name, ownerId, version }: Held) => JSON.stringify([tenantId, name, ownerId, version, caller?.runId]);
+    const tokenKey = ({ name, ownerId, version }: Held) =>
+      JSON.stringify([tenantId, name, ownerId, version, caller?.runId]);
     const given = await Promise.all(
       chosen.map(async (held) => {
         const { name, terms, value } = held;
@@ -84,7 +86,8 @@ export class Grants {
       valueOf({ credential, prefix }, header) {
         const { value, isToken } = given[names.indexOf(credential)] as (typeof given)[number];
         if (header === undefined) return (prefix ?? '') + value;
-        if (/\p{Cc}/u.test(value)) throw refuse(credential, 'holds a line break or a control character, which no header can');
+        if (/\p{Cc}/u.test(value))
+          throw refuse(credential, 'holds a line break or a control character, which no header can');
         const text = (prefix ?? (isToken && /^authorization$/i.test(header) ? 'Bearer ' : '')) + value;
         return Buffer.from(text).toString('latin1');
       },

@@ -15,7 +15,8 @@ export class HttpClients {
 
   constructor(resolve: Resolver) {
     const pools = (options: Agent.Options) => {
-      const pool = (reach: Reach) => new Agent({ ...UNTIMED, ...options, connect: { lookup: checkedLookup(resolve, reach) } });
+      const pool = (reach: Reach) =>
+        new Agent({ ...UNTIMED, ...options, connect: { lookup: checkedLookup(resolve, reach) } });
       return { public: pool('public'), private: pool('private') };
     };
     this.kept = pools({});
@@ -23,6 +24,8 @@ export class HttpClients {
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.kept, this.fresh].flatMap((pools) => Object.values(pools).map((pool) => pool.destroy())));
+    await Promise.all(
+      [this.kept, this.fresh].flatMap((pools) => Object.values(pools).map((pool) => pool.destroy())),
+    );
   }
 }

@@ -18,7 +18,12 @@ export interface Exchange {
 }
 
 /** Sends the request at most once, follows no redirect, and settles within the time. */
-export function exchange(dispatcher: Dispatcher, request: HttpRequest, timeoutMs: number, maxBytes: number = LIMITS.resultBytes): Promise<Exchange> {
+export function exchange(
+  dispatcher: Dispatcher,
+  request: HttpRequest,
+  timeoutMs: number,
+  maxBytes: number = LIMITS.resultBytes,
+): Promise<Exchange> {
   return new Promise((resolve) => {
     const chunks: Buffer[] = [];
     let room = maxBytes;
@@ -48,7 +53,11 @@ export function exchange(dispatcher: Dispatcher, request: HttpRequest, timeoutMs
         },
         onResponseStart(_controller, status, received) {
           if (status < 200) return;
- head = { status, contentType: received['content-type']?.toString(), location: received.location?.toString() };
+          head = {
+            status,
+            contentType: received['content-type']?.toString(),
+            location: received.location?.toString(),
+          };
         },
         onResponseData(_controller, chunk) {
           chunks.push(chunk.subarray(0, room));

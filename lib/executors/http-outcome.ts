@@ -4,7 +4,10 @@ import { inDoubt, type Job, notSent, refusalIn } from './job';
 import { resultOfBody } from './result';
 
 export function outcomeOf(job: Job, { sent, ending, response, error }: Exchange, seconds: number): Outcome {
-  if (!sent) return refusalIn(error)?.outcome ?? notSent('target_unreachable', 'No connection to the target could be made.');
+  if (!sent)
+    return (
+      refusalIn(error)?.outcome ?? notSent('target_unreachable', 'No connection to the target could be made.')
+    );
   const lost = () =>
     ending === 'timeout'
       ? inDoubt(job, 'timeout', `The target did not answer within ${seconds} s.`)

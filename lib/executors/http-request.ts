@@ -24,12 +24,13 @@ export function buildRequest(job: Job, executor: HttpExecutor, grant: Grant): Ht
     const url = fillUrl(executor.url, job.params, method === 'GET');
     const headers = { ...PLAIN_HEADERS };
     const bearer = bearerCredential(executor);
-    if (bearer) headers.authorization = grant.valueOf({ credential: bearer, prefix: 'Bearer ' }, 'authorization');
+    if (bearer)
+      headers.authorization = grant.valueOf({ credential: bearer, prefix: 'Bearer ' }, 'authorization');
     for (const [name, template] of Object.entries(executor.headers)) {
       if (typeof template !== 'string') {
- headers[name.toLowerCase()] = grant.valueOf(template, name);
- continue;
-}
+        headers[name.toLowerCase()] = grant.valueOf(template, name);
+        continue;
+      }
       const value = asText(render(template));
       if (/(?!\t)\p{Cc}/u.test(value)) {
         return notSent(

@@ -24,7 +24,8 @@ export class HttpTargets {
     if ('status' in first) return first;
     const rules = rulesFor(job.caller, executor.url);
     const isRead = job.tool.spec.action === 'read';
-    const stopped = (why: string) => inDoubt(job, 'host_not_allowed', `The target answered with a redirect, which was not followed. ${why}`);
+    const stopped = (why: string) =>
+      inDoubt(job, 'host_not_allowed', `The target answered with a redirect, which was not followed. ${why}`);
 
     for (let request = first, redirects = 0; ; redirects++) {
       const reach = reachOf(rules, request.url);
@@ -32,17 +33,25 @@ export class HttpTargets {
       const done = await exchange(this.clients[isRead ? 'kept' : 'fresh'][reach], request, msLeft());
       if (done.error) {
         const about = { tenant: job.tenantId, tool: job.tool.spec.tool, operation_id: job.operationId };
-        this.logger.warn({ ...about, error: grant.mask(done.error.message) }, 'A request to a target broke off');
+        this.logger.warn(
+          { ...about, error: grant.mask(done.error.message) },
+          'A request to a target broke off',
+        );
       }
       const refusal = refusalIn(done.error);
       if (refusal && redirects > 0) return stopped(refusal.message);
 
       const next = done.response && redirectOf(request, done.response);
       const httpStatus = done.response?.status;
-      if (next && !reachOf(rules, next.url)) return { ...stopped('It leads to a host that this agent may not reach.'), httpStatus };
-      if (!next || !isRead || redirects === MAX_REDIRECTS) return outcomeOf(job, done, executor.timeout_seconds);
+      if (next && !reachOf(rules, next.url))
+        return { ...stopped('It leads to a host that this agent may not reach.'), httpStatus };
+      if (!next || !isRead || redirects === MAX_REDIRECTS)
+        return outcomeOf(job, done, executor.timeout_seconds);
       // In a host's name it would reach a name server too.
-      if (next.url.origin !== request.url.origin && [next.url.href, done.response?.location ?? ''].some((text) => grant.mask(text) !== text))
+      if (
+        next.url.origin !== request.url.origin &&
+        [next.url.href, done.response?.location ?? ''].some((text) => grant.mask(text) !== text)
+      )
         return { ...stopped('It would carry a credential to another host.'), httpStatus };
       request = next;
     }

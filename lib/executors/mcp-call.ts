@@ -34,7 +34,8 @@ export async function callMcpTool(
     return { ...outcome, serverVersion };
   };
   return connections
-.use({ tenantId: job.tenantId, server, caller: job.caller, grant }, signal, call).catch((error: unknown) => refusalIn(error)?.outcome ?? UNREACHABLE);
+    .use({ tenantId: job.tenantId, server, caller: job.caller, grant }, signal, call)
+    .catch((error: unknown) => refusalIn(error)?.outcome ?? UNREACHABLE);
 }
 
 function send(

@@ -55,10 +55,13 @@ export class McpConnection {
         inputRequired: { autoFulfill: false },
       },
     );
-    this.client.onerror = (error) => logger.warn({ error: mask(error.message) }, 'An MCP connection reported an error');
-    this.ready = this.client.connect(this.transport, { timeout: SETUP_TIMEOUT_MS }).catch((error: unknown) => {
-      throw refusalIn(error) ?? new Error(`${mask(messageOf(error))}\n${this.lastWords}`.trim());
-    });
+    this.client.onerror = (error) =>
+      logger.warn({ error: mask(error.message) }, 'An MCP connection reported an error');
+    this.ready = this.client
+      .connect(this.transport, { timeout: SETUP_TIMEOUT_MS })
+      .catch((error: unknown) => {
+        throw refusalIn(error) ?? new Error(`${mask(messageOf(error))}\n${this.lastWords}`.trim());
+      });
     this.ready.catch((error: unknown) => {
       this.failed = true;
       grant.forgetTokens();

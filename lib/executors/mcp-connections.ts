@@ -113,11 +113,13 @@ export class McpConnections {
     const own = [...this.current].filter(([, { grant, users }]) => grant.holder !== '' && users === 0);
     own.sort(([, a], [, b]) => b.usedAt - a.usedAt);
     own.forEach(([key, connection], rank) => {
-      if (rank >= CONNECTIONS.idleKept || Date.now() - connection.usedAt > CONNECTIONS.idleMs) this.retire(key, connection);
+      if (rank >= CONNECTIONS.idleKept || Date.now() - connection.usedAt > CONNECTIONS.idleMs)
+        this.retire(key, connection);
     });
     for (const [key, connection] of [...this.current]) {
       // With the store away nothing is dispatched either, and the next sweep asks again.
-      if (!this.closed && !(await connection.grant.isCurrent().catch(() => true))) this.retire(key, connection);
+      if (!this.closed && !(await connection.grant.isCurrent().catch(() => true)))
+        this.retire(key, connection);
     }
   }
 }
@@ -126,5 +128,7 @@ export class McpConnections {
 async function waitOut({ failures, retryAt, cause }: Setback, signal: AbortSignal): Promise<void> {
   const ms = retryAt - Date.now();
   if (ms <= CONNECTIONS.longestWaitMs) return sleep(ms, undefined, { signal });
-  throw new Error(`It failed ${failures} times in a row, and is next tried in ${Math.ceil(ms / 1000)} s. ${cause}`);
+  throw new Error(
+    `It failed ${failures} times in a row, and is next tried in ${Math.ceil(ms / 1000)} s. ${cause}`,
+  );
 }

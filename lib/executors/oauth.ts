@@ -15,7 +15,10 @@ const TokenAnswer = z.object({
   expires_in: z.coerce.number().min(0).catch(UNSTATED_LIFE_SECONDS),
 });
 
-function tokenRequest({ token_url, client_id, scope, audience, auth }: OAuthClient, secret: string): HttpRequest {
+function tokenRequest(
+  { token_url, client_id, scope, audience, auth }: OAuthClient,
+  secret: string,
+): HttpRequest {
   const form = new URLSearchParams({ grant_type: 'client_credentials' });
   const fields = { scope, audience, ...(auth === 'post' && { client_id, client_secret: secret }) };
   for (const [name, value] of Object.entries(fields)) if (value !== undefined) form.set(name, value);
@@ -63,7 +66,12 @@ export class OAuthTokens {
   // Whoever gave the secret named the endpoint, and no agent has a say in the request, so no context is asked.
   private async fetch(client: OAuthClient, secret: string): Promise<z.output<typeof TokenAnswer>> {
     const dispatcher = this.clients.fresh.private;
-    const { response } = await exchange(dispatcher, tokenRequest(client, secret), FETCH_TIMEOUT_MS, ANSWER_BYTES);
+    const { response } = await exchange(
+      dispatcher,
+      tokenRequest(client, secret),
+      FETCH_TIMEOUT_MS,
+      ANSWER_BYTES,
+    );
     if (!response) throw new Error('its token endpoint did not answer');
     if (response.status !== 200) throw new Error(`its token endpoint answered with HTTP ${response.status}`);
     const { data } = TokenAnswer.safeParse(parsed(response.body));

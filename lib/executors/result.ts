@@ -30,7 +30,9 @@ export function maskOutcome(outcome: Outcome, mask: Mask): Outcome {
   const masked = { ...outcome };
   const { resultJson, cut, reason, serverVersion } = outcome;
   if (resultJson !== undefined)
-    masked.resultJson = cut ? JSON.stringify(mask(JSON.parse(resultJson) as string, true)) : maskJson(mask, resultJson);
+    masked.resultJson = cut
+      ? JSON.stringify(mask(JSON.parse(resultJson) as string, true))
+      : maskJson(mask, resultJson);
   if (reason !== undefined) masked.reason = mask(reason);
   if (serverVersion !== undefined) masked.serverVersion = mask(serverVersion);
   return masked;

@@ -2,7 +2,13 @@ import { GateError } from '@/lib/core/errors';
 import type { Database, Transaction } from '@/lib/db/database';
 import { createMask, type Mask, type Secret } from '@/lib/domain/credentials/mask';
 import type { Terms } from '@/lib/domain/credentials/terms';
-import { createVaultKey, lostVaultKeyId, readVaultKey, type VaultKey, vaultKeyPath } from '@/lib/settings/credentials';
+import {
+  createVaultKey,
+  lostVaultKeyId,
+  readVaultKey,
+  type VaultKey,
+  vaultKeyPath,
+} from '@/lib/settings/credentials';
 import { decrypt, encrypt, keyId, type Label } from './cipher';
 
 export interface Held {
@@ -88,9 +94,13 @@ export class Vault {
     const where = { sealed: { not: null } };
     const inUse = await tx.credential.groupBy({ by: ['key_id'], where });
     const key = this.key();
-    const other = inUse.find(({ key_id }) => key_id !== lostVaultKeyId() && (!key || key_id !== keyId(key.bytes)));
+    const other = inUse.find(
+      ({ key_id }) => key_id !== lostVaultKeyId() && (!key || key_id !== keyId(key.bytes)),
+    );
     if (!other) return undefined;
-    const has = key ? `${key.source} holds the key ${keyId(key.bytes)}` : `there is no ${vaultKeyPath(this.dataDir)}`;
+    const has = key
+      ? `${key.source} holds the key ${keyId(key.bytes)}`
+      : `there is no ${vaultKeyPath(this.dataDir)}`;
     return (
       `The stored credentials are encrypted under the vault key ${other.key_id}, but ${has}. ` +
       'Give every node the same key, in that file or in TRISLUICE_VAULT_KEY. ' +

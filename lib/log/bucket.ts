@@ -69,7 +69,10 @@ export class Bucket {
     } catch (error) {
       // The store's own message may quote the access key.
       const { code, name } = error as { code?: string; name?: string };
-      throw new GateError('unavailable', `The bucket that holds large content cannot be used (${code ?? name}).`);
+      throw new GateError(
+        'unavailable',
+        `The bucket that holds large content cannot be used (${code ?? name}).`,
+      );
     }
   }
 

@@ -24,8 +24,7 @@ function upstreamResult({ executor, result }: HandedCall): CallToolResult | unde
 export function answerOfCall(call: HandedCall): CallToolResult {
   const { result, executor, ...trisluice } = call;
   const upstream = upstreamResult(call);
-  const content =
-    upstream?.content ?? (result === undefined ? [] : [textBlock(asText(result))]);
+  const content = upstream?.content ?? (result === undefined ? [] : [textBlock(asText(result))]);
   const notes = notesOnCall(call).map((note) => textBlock(`Trisluice: ${note}`));
   // The protocol's own keys describe the upstream connection, not this one.
   const meta = Object.entries(upstream?._meta ?? {}).filter(
@@ -48,7 +47,10 @@ export function answerOfQuestion(question: Question): CallToolResult {
 }
 
 export function answerOfPage({ text, ...page }: ResultPage): CallToolResult {
-  return { content: [textBlock(text), textBlock(`Trisluice: ${wordsOnPage(page)}`)], _meta: { trisluice: page } };
+  return {
+    content: [textBlock(text), textBlock(`Trisluice: ${wordsOnPage(page)}`)],
+    _meta: { trisluice: page },
+  };
 }
 
 function asText(result: Json): string {

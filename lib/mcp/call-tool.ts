@@ -7,7 +7,14 @@ import { askMerged } from '@/lib/services/questions/ask-merged';
 import { readResult } from '@/lib/services/tools/read-result';
 import type { HandedCall } from '@/lib/services/calls/hand-over';
 import { answerOfPage, answerOfQuestion, isUnderWay } from './answer';
-import { ASK_HUMAN, AskHuman, READ_RESULT, ReadResult, WAIT_FOR_APPROVAL, WaitForApproval } from './built-in-tools';
+import {
+  ASK_HUMAN,
+  AskHuman,
+  READ_RESULT,
+  ReadResult,
+  WAIT_FOR_APPROVAL,
+  WaitForApproval,
+} from './built-in-tools';
 import type { Caller } from './caller';
 import { patienceOf } from './patience';
 import { presentCall } from './present-call';
@@ -38,7 +45,8 @@ export async function callTool(
   }
   if (tool === WAIT_FOR_APPROVAL) {
     return presentCall(
- caller,      await onceRun(await collectCall(gate, agent, parseInput(WaitForApproval, params), hold)),
+      caller,
+      await onceRun(await collectCall(gate, agent, parseInput(WaitForApproval, params), hold)),
     );
   }
   if (tool === READ_RESULT) {

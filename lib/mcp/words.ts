@@ -68,7 +68,10 @@ export function wordsOnQuestion(question: Question): string {
 }
 
 export function wordsOnPage({ offset, next_offset, total_chars }: Omit<ResultPage, 'text'>): string {
-  const next = next_offset === null ? 'That is the end.' : `To go on, call ${READ_RESULT} with the offset ${next_offset}.`;
+  const next =
+    next_offset === null
+      ? 'That is the end.'
+      : `To go on, call ${READ_RESULT} with the offset ${next_offset}.`;
   return `These are characters ${offset} to ${next_offset ?? total_chars} of the result’s ${total_chars}, as JSON text. ${next}`;
 }
 

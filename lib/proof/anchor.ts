@@ -39,7 +39,12 @@ export interface Assurance {
 export type ChainedEvent = RunEvent & Envelope & { hash: string };
 
 /** Parses consecutive events of the run, the first of which is number `fromSeq`. */
-export function readChain(kind: DocumentKind, run: Anchor, bodies: string[], fromSeq: number): ChainedEvent[] {
+export function readChain(
+  kind: DocumentKind,
+  run: Anchor,
+  bodies: string[],
+  fromSeq: number,
+): ChainedEvent[] {
   let previous = fromSeq === 1 ? GENESIS : undefined;
   return bodies.map((body, position) => {
     const seq = fromSeq + position;
@@ -63,7 +68,9 @@ export function readChain(kind: DocumentKind, run: Anchor, bodies: string[], fro
 function parseEvent(body: string): (RunEvent & Envelope) | undefined {
   try {
     const event: unknown = JSON.parse(body);
-    return isJsonObject(event) && isJsonObject(event.payload) ? (event as unknown as ChainedEvent) : undefined;
+    return isJsonObject(event) && isJsonObject(event.payload)
+      ? (event as unknown as ChainedEvent)
+      : undefined;
   } catch {
     return undefined;
   }
@@ -78,7 +85,8 @@ export function checkAnchor(kind: DocumentKind, anchor: Anchor, last: ChainedEve
   }
   const { publicKeys = [], seals = [] } = trust;
   const distrust = publicKeys.length > 0 && trustProblem(keys, publicKeys);
-  if (distrust) throw new ProofError('untrusted_key', `The ${kind} is not from this installation: ${distrust}.`);
+  if (distrust)
+    throw new ProofError('untrusted_key', `The ${kind} is not from this installation: ${distrust}.`);
   return {
     trusted_key: publicKeys.length > 0,
     kept_seal: seals.length > 0 ? checkKeptSeals(kind, anchor, seals) : undefined,
@@ -91,7 +99,8 @@ function checkKeptSeals(kind: DocumentKind, anchor: Anchor, kept: Seal[]): Assur
   const linked = own.filter((one) => {
     const path = consistency.find(({ size }) => size === one.size)?.path;
     if (!path && one.number !== seal.number) return false;
-    const agrees = one.number === seal.number ? digestOf(one) === digestOf(seal) : isConsistent(one, path ?? [], seal);
+    const agrees =
+      one.number === seal.number ? digestOf(one) === digestOf(seal) : isConsistent(one, path ?? [], seal);
     if (agrees && !signatureProblem(one, keys)) return true;
     const message = `The ${kind} contradicts kept seal ${one.number}: the log was rewritten since, or that seal was altered.`;
     throw new ProofError('seal_mismatch', message);

@@ -36,9 +36,13 @@ export const Bundle = z.strictObject({
   attestation: Attestation,
   /** Each is the text that its hash covers. */
   events: z.array(z.string()),
-  blobs: z.array(z.strictObject({ digest: Hex32, salt: z.string().regex(/^[0-9a-f]{32}$/), content: z.string() })),
+  blobs: z.array(
+    z.strictObject({ digest: Hex32, salt: z.string().regex(/^[0-9a-f]{32}$/), content: z.string() }),
+  ),
   erasures: z.array(Erasure),
-  configs: z.array(z.strictObject({ version: z.int().positive(), config: z.string(), definitions: z.string() })),
+  configs: z.array(
+    z.strictObject({ version: z.int().positive(), config: z.string(), definitions: z.string() }),
+  ),
 });
 export type Bundle = z.infer<typeof Bundle>;
 

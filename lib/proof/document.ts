@@ -42,7 +42,8 @@ export function parseDocument(kind: DocumentKind, text: string): JsonObject {
     }
     if (json.includes(`"trisluice.${kind}"`)) throw altered(kind, 'it is no longer valid JSON');
   }
-  if (!isJsonObject(value)) throw new ProofError('wrong_format', `This is not a ${kind}: it is not a JSON object.`);
+  if (!isJsonObject(value))
+    throw new ProofError('wrong_format', `This is not a ${kind}: it is not a JSON object.`);
   return value;
 }
 
@@ -61,7 +62,8 @@ export function readDocument<Schema extends z.ZodType>(
   }
   const { data, error } = schema.safeParse(document);
   const [issue] = error?.issues ?? [];
-  if (issue) throw altered(kind, `${issue.path.join('.') || 'its top level'} is malformed (${issue.message})`);
+  if (issue)
+    throw altered(kind, `${issue.path.join('.') || 'its top level'} is malformed (${issue.message})`);
   return data as z.output<Schema>;
 }
 

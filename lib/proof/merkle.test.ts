@@ -9,7 +9,9 @@ function treeHash(data: string[]): Buffer {
   const hash = createHash('sha256');
   if (data.length === 1) return hash.update(Buffer.of(0)).update(data.join()).digest();
   const split = 2 ** Math.ceil(Math.log2(data.length) - 1);
-  return hash.update(Buffer.concat([Buffer.of(1), treeHash(data.slice(0, split)), treeHash(data.slice(split))])).digest();
+  return hash
+    .update(Buffer.concat([Buffer.of(1), treeHash(data.slice(0, split)), treeHash(data.slice(split))]))
+    .digest();
 }
 const hashOf = ({ from, to }) => treeHash(DATA.slice(from, to)).toString('hex');
 const headOf = (size: number) => ({ size, root: hashOf({ from: 0, to: size }) });

@@ -3,6 +3,8 @@ export function blobsNamedIn(payload: unknown): string[] {
   if (typeof payload !== 'object' || payload === null) return [];
   return Object.entries(payload).flatMap(([key, value]) => {
     if (typeof value !== 'string') return blobsNamedIn(value);
-    return (key.endsWith('_digest') && key !== 'registration_digest') || key === 'target_version' ? [value] : [];
+    return (key.endsWith('_digest') && key !== 'registration_digest') || key === 'target_version'
+      ? [value]
+      : [];
   });
 }

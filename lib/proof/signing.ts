@@ -26,7 +26,11 @@ export function keyIdOf(publicKey: string): string {
 
 /** `seed` is an Ed25519 private key: any 32 random bytes, in hex. */
 export function signerOf(seed: string): Signer {
-  const key = createPrivateKey({ key: Buffer.from(PKCS8_PREFIX + seed, 'hex'), format: 'der', type: 'pkcs8' });
+  const key = createPrivateKey({
+    key: Buffer.from(PKCS8_PREFIX + seed, 'hex'),
+    format: 'der',
+    type: 'pkcs8',
+  });
   const public_key = rawOf(createPublicKey(key));
   return {
     key_id: keyIdOf(public_key),
@@ -37,7 +41,12 @@ export function signerOf(seed: string): Signer {
 
 export function isSignedBy(publicKey: string, statement: Statement, signature: string): boolean {
   try {
-    return verify(null, Buffer.from(canonicalJson(statement)), keyOf(publicKey), Buffer.from(signature, 'hex'));
+    return verify(
+      null,
+      Buffer.from(canonicalJson(statement)),
+      keyOf(publicKey),
+      Buffer.from(signature, 'hex'),
+    );
   } catch {
     return false;
   }

@@ -56,7 +56,10 @@ function checkAttestation(bundle: Bundle, events: ChainedEvent[]): ChainedEvent 
   }
   const head = events.at(-1);
   if (head?.seq !== said.seq) {
-    throw altered('bundle', `it holds ${events.length} events, and the run had ${said.seq} when it was exported`);
+    throw altered(
+      'bundle',
+      `it holds ${events.length} events, and the run had ${said.seq} when it was exported`,
+    );
   }
   if (head.hash !== said.hash) throw altered('bundle', `event ${head.seq} is not the head that was signed`);
   return head;
@@ -65,7 +68,8 @@ function checkAttestation(bundle: Bundle, events: ChainedEvent[]): ChainedEvent 
 function checkParts(bundle: Bundle): void {
   const digests = attestedDigests(bundle);
   for (const [part, name] of PARTS) {
-    if (digests[part] !== bundle.attestation[part]) throw altered('bundle', `its ${name} is not the one that was signed`);
+    if (digests[part] !== bundle.attestation[part])
+      throw altered('bundle', `its ${name} is not the one that was signed`);
   }
 }
 

@@ -17,7 +17,10 @@ async function discover(gate: Gate, tenantId: string, server: Server): Promise<v
   const { answered, silent } = await askServers(gate, tenantId, [server]);
   const [listing] = Object.values(answered);
   if (listing) return recordListing(gate, tenantId, server, listing);
-  gate.logger.warn({ tenant: tenantId, server: server.name, cause: silent[0]?.cause }, 'A server did not answer');
+  gate.logger.warn(
+    { tenant: tenantId, server: server.name, cause: silent[0]?.cause },
+    'A server did not answer',
+  );
 }
 
 function attempt(gate: Gate, tenantId: string, server: Server): Promise<void> {

@@ -49,7 +49,12 @@ async function sendAndRecord(gate: Gate, ref: RunRef, send: Send, caller?: Calle
 }
 
 /** A request must be over before its lease is, or a person could call it not applied while it is on its way. */
-function sendWithinLease(gate: Gate, { tenantId }: RunRef, send: Send, caller?: Caller): Promise<Outcome> | Outcome {
+function sendWithinLease(
+  gate: Gate,
+  { tenantId }: RunRef,
+  send: Send,
+  caller?: Caller,
+): Promise<Outcome> | Outcome {
   const { tool, params, current, operation_id, lease_until } = send;
   if (gate.clock.now() + tool.spec.executor.timeout_seconds * 1000 > Date.parse(lease_until)) {
     const reason = 'The gate was held up for too long after committing to this call, and did not send it.';

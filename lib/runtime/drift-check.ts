@@ -11,8 +11,14 @@ import { recordListing } from './record-listing';
 /** A call that only goes to the approvers is checked again before it is sent, so its card need not wait for long. */
 const CARD_PATIENCE_SECONDS = 5;
 
-const SILENT = notSent('target_unreachable', 'The tool’s MCP server could not be reached, or did not list its tools.');
-const NO_CREDENTIAL = notSent('credential_unavailable', 'A credential of the tool’s MCP server is not available.');
+const SILENT = notSent(
+  'target_unreachable',
+  'The tool’s MCP server could not be reached, or did not list its tools.',
+);
+const NO_CREDENTIAL = notSent(
+  'credential_unavailable',
+  'A credential of the tool’s MCP server is not available.',
+);
 
 /** Why nothing may be sent to a server, if it could not be compared with its pins. */
 type Finding = Outcome | undefined;
@@ -76,7 +82,10 @@ export class DriftCheck {
     try {
       listing = await gate.executors.listTools(tenantId, server);
     } catch (error) {
-      gate.logger.warn({ tenant: tenantId, server: server.name, cause: messageOf(error) }, 'A server did not answer');
+      gate.logger.warn(
+        { tenant: tenantId, server: server.name, cause: messageOf(error) },
+        'A server did not answer',
+      );
       return (error as { code?: string }).code === 'credential_unavailable' ? NO_CREDENTIAL : SILENT;
     }
     await recordListing(gate, tenantId, server, listing);

@@ -32,7 +32,13 @@ export interface Gate {
   dataDir: string;
 }
 
-export function createGate(db: Database, logger: Logger, publicUrl: string, dataDir: string, proofSettings = readProofSettings()): Gate {
+export function createGate(
+  db: Database,
+  logger: Logger,
+  publicUrl: string,
+  dataDir: string,
+  proofSettings = readProofSettings(),
+): Gate {
   const clock = new Clock();
   const vault = new Vault(db, dataDir);
   return {

@@ -9,7 +9,9 @@ const CHORE_PAUSE_MS = 1_000;
 export async function sealAll(gate: Gate): Promise<boolean> {
   let more = false;
   for (const tenant_id of await unsealedTenants(gate.db)) {
-    const sealed = await gate.background.run('seal the log', { tenant_id }, () => sealTenant(gate, tenant_id));
+    const sealed = await gate.background.run('seal the log', { tenant_id }, () =>
+      sealTenant(gate, tenant_id),
+    );
     more ||= sealed?.more ?? false;
   }
   return more;

@@ -21,7 +21,9 @@ export async function recordListing(
   function plan(before: { config: Config; definitions: Definitions }) {
     const { config } = before;
     const definitions = noteDrift(pickDefinitions(config, before.definitions, answered), answered, refresh);
-    const changes = hasServer(config, server) ? describeDefinitionChanges(before, { config, definitions }) : [];
+    const changes = hasServer(config, server)
+      ? describeDefinitionChanges(before, { config, definitions })
+      : [];
     return { config, definitions, changes };
   }
   if (plan((await gate.authorities.current(tenantId)).policy).changes.length === 0) return;
@@ -32,6 +34,9 @@ export async function recordListing(
     if (!planned || planned.changes.length === 0) return { events: [], value: undefined };
     const { changes, ...after } = planned;
     const cause = { source: 'discovery', actor: GATE, now, changes } as const;
-    return { events: [await storeConfig(tx, { ...after, version: before.version + 1 }, cause)], value: undefined };
+    return {
+      events: [await storeConfig(tx, { ...after, version: before.version + 1 }, cause)],
+      value: undefined,
+    };
   });
 }

@@ -13,7 +13,13 @@ interface Streaming<Part> {
 }
 
 /** Passes a model's stream on as it comes, and records it whole. Rejects if the stream fails before its first part. */
-export function recordStream<Part>({ open, record, mustWait, stored, revived }: Streaming<Part>): Promise<ReadableStream<Part>> {
+export function recordStream<Part>({
+  open,
+  record,
+  mustWait,
+  stored,
+  revived,
+}: Streaming<Part>): Promise<ReadableStream<Part>> {
   const { readable, writable } = new TransformStream<Part, Part>(undefined, { highWaterMark: Infinity });
   const writer = writable.getWriter();
   // A reader that leaves early does not stop the answer from being recorded.

@@ -6,7 +6,8 @@ import type { RecordOptions } from './types';
 type Model = Parameters<typeof wrapLanguageModel>[0]['model'];
 type Request = Parameters<Model['doGenerate']>[0];
 type Answer = Awaited<ReturnType<Model['doGenerate']>>;
-type Part = Awaited<ReturnType<Model['doStream']>>['stream'] extends ReadableStream<infer Each> ? Each : never;
+type Part =
+  Awaited<ReturnType<Model['doStream']>>['stream'] extends ReadableStream<infer Each> ? Each : never;
 
 /** The model, with each of its requests and answers in the run's record. */
 export function recordModel(run: Run, model: Model): Model {
@@ -28,7 +29,10 @@ export function recordingMiddleware(run: Run): LanguageModelMiddleware {
       return { ...answer, response: withDate(answer.response ?? {}) };
     },
     async wrapStream({ doStream, params, model }) {
-      const options = optionsOf<StreamRecord<Part>>(params, ({ parts }) => parts.findLast((part) => part.type === 'finish')?.usage);
+      const options = optionsOf<StreamRecord<Part>>(
+        params,
+        ({ parts }) => parts.findLast((part) => part.type === 'finish')?.usage,
+      );
       const stream = await recordStream<Part>({
         open: async () => (await doStream()).stream,
         record: (ask) => run.model(model.modelId, { ...requestOf(params), stream: true }, ask, options),
@@ -60,8 +64,12 @@ function withDate<Holder extends { timestamp?: Date }>(holder: Holder): Holder {
   return { ...holder, timestamp: holder.timestamp && new Date(holder.timestamp) };
 }
 
-function optionsOf<Value>(request: Request, usageOf: (value: Value) => Answer['usage'] | undefined): RecordOptions<Value> {
-  const whole = (count?: number) => (Number.isFinite(count) ? Math.max(0, Math.round(count as number)) : undefined);
+function optionsOf<Value>(
+  request: Request,
+  usageOf: (value: Value) => Answer['usage'] | undefined,
+): RecordOptions<Value> {
+  const whole = (count?: number) =>
+    Number.isFinite(count) ? Math.max(0, Math.round(count as number)) : undefined;
   return {
     signal: request.abortSignal,
     usage: (value) => ({
@@ -70,7 +78,9 @@ function optionsOf<Value>(request: Request, usageOf: (value: Value) => Answer['u
     }),
     // The AI SDK tries again after some errors, and must do so after the recorded ones too, with no pause.
     describeError: (error) =>
-      APICallError.isInstance(error) ? { statusCode: error.statusCode, isRetryable: error.isRetryable } : undefined,
+      APICallError.isInstance(error)
+        ? { statusCode: error.statusCode, isRetryable: error.isRetryable }
+        : undefined,
     reviveError: (recorded) =>
       'isRetryable' in recorded
         ? new APICallError({

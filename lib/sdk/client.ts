@@ -53,30 +53,36 @@ export class Trisluice {
     // The id is made here, so that a request that is sent twice opens one run.
     const fresh = newId('run');
     const body = exactJson({ run_id: handed ?? named ?? fresh, ...brief });
-    const opened = await this.#transport<{ run_id: string; status: RunStatus }>({ method: 'POST', path: '/runs', body, signal });
+    const opened = await this.#transport<{ run_id: string; status: RunStatus }>({
+      method: 'POST',
+      path: '/runs',
+      body,
+      signal,
+    });
     const path = `/runs/${encodeURIComponent(opened.run_id)}/resumption`;
     const hasPast = opened.run_id !== fresh || brief.fork !== undefined;
-    const past = hasPast ? await this.#transport<Resumption>({ method: 'GET', path, signal }) : { goal: brief.goal, order: [] };
+    const past = hasPast
+      ? await this.#transport<Resumption>({ method: 'GET', path, signal })
+      : { goal: brief.goal, order: [] };
     return new Run(this.#transport, opened, past);
   }
 }
 
 function connect(options: TrisluiceOptions): Transport {
-    const { url = process.env.TRISLUICE_URL, key = process.env.TRISLUICE_KEY, retry_seconds = 60 } = options;
-    if (!url || !/^https?:\/\/[^@]+$/i.test(url) || !URL.canParse(url)) {
-      throw new TrisluiceError(
-        'not_configured',
-        'Give the gate’s http:// or https:// address as `url` or TRISLUICE_URL.',
-      );
-    }
-    if (!key || !/^[!-~]+$/.test(key.trim())) {
-      throw new TrisluiceError('not_configured', 'Give an agent key as `key` or TRISLUICE_KEY.');
-    }
-    if (!(retry_seconds >= 0))
-      throw new TrisluiceError('not_configured', '`retry_seconds` must be 0 or more.');
-    return httpTransport({
-      url: url.replace(/\/+$/, ''),
-      key: key.trim(),
-      retryMs: retry_seconds * 1000,
-    });
+  const { url = process.env.TRISLUICE_URL, key = process.env.TRISLUICE_KEY, retry_seconds = 60 } = options;
+  if (!url || !/^https?:\/\/[^@]+$/i.test(url) || !URL.canParse(url)) {
+    throw new TrisluiceError(
+      'not_configured',
+      'Give the gate’s http:// or https:// address as `url` or TRISLUICE_URL.',
+    );
   }
+  if (!key || !/^[!-~]+$/.test(key.trim())) {
+    throw new TrisluiceError('not_configured', 'Give an agent key as `key` or TRISLUICE_KEY.');
+  }
+  if (!(retry_seconds >= 0)) throw new TrisluiceError('not_configured', '`retry_seconds` must be 0 or more.');
+  return httpTransport({
+    url: url.replace(/\/+$/, ''),
+    key: key.trim(),
+    retryMs: retry_seconds * 1000,
+  });
+}

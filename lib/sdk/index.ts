@@ -5,4 +5,13 @@ export { Trisluice, type RunOptions, type TrisluiceOptions } from './client';
 export { TrisluiceError, UnknownOutcome, type TrisluiceErrorCode } from './errors';
 export { explain } from './explain';
 export type { Run } from './run';
-export type { AskOptions, Call, CallOptions, GatedTool, LocalTool, RecordOptions, ToolContext, WaitOptions } from './types';
+export type {
+  AskOptions,
+  Call,
+  CallOptions,
+  GatedTool,
+  LocalTool,
+  RecordOptions,
+  ToolContext,
+  WaitOptions,
+} from './types';

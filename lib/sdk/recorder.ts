@@ -63,14 +63,21 @@ export class Recorder {
     }
     return add({ output, ...usage?.(output) }).catch((cause: unknown) => {
       if (!hasCode(cause, 'body_too_large')) throw cause;
-      throw new TrisluiceError('body_too_large', `"${subject.name}" gave more than a record can hold.`, { cause });
+      throw new TrisluiceError('body_too_large', `"${subject.name}" gave more than a record can hold.`, {
+        cause,
+      });
     });
   }
 }
 
-export function valueOf<Value>({ status, output, thrown }: Recorded & { thrown?: unknown }, options: RecordOptions<Value> = {}): Value {
+export function valueOf<Value>(
+  { status, output, thrown }: Recorded & { thrown?: unknown },
+  options: RecordOptions<Value> = {},
+): Value {
   if (status !== 'failed') return output as Value;
   if (thrown !== undefined) throw thrown;
   const { message = 'It failed.', ...fields } = (output ?? {}) as { name?: string; message?: string };
-  throw options.reviveError?.({ message, ...fields }) ?? Object.assign(new Error(message), { name: fields.name });
+  throw (
+    options.reviveError?.({ message, ...fields }) ?? Object.assign(new Error(message), { name: fields.name })
+  );
 }

@@ -94,18 +94,29 @@ export class Run {
   }
 
   /** Reads something from outside, once. On resuming and in replay the recorded value comes back, as JSON. */
-  record<Value>(name: string, input: unknown, read: () => Value | Promise<Value>, options: RecordOptions<Value> = {}): Promise<Value> {
+  record<Value>(
+    name: string,
+    input: unknown,
+    read: () => Value | Promise<Value>,
+    options: RecordOptions<Value> = {},
+  ): Promise<Value> {
     return this.#once({ type: 'read', name, input: recordable(input) }, read, options);
   }
 
   /** The same for a call of a model, which counts as a turn. `trisluice/ai` does this for the Vercel AI SDK. */
-  model<Value>(name: string, request: unknown, ask: () => Value | Promise<Value>, options: RecordOptions<Value> = {}): Promise<Value> {
+  model<Value>(
+    name: string,
+    request: unknown,
+    ask: () => Value | Promise<Value>,
+    options: RecordOptions<Value> = {},
+  ): Promise<Value> {
     return this.#once({ type: 'model', name, input: recordable(request) }, ask, options);
   }
 
   /** The context's tools, as they were when this run first asked. */
   tools({ signal }: Abortable = {}): Promise<AgentTool[]> {
-    const list = async () => (await this.#transport<List<AgentTool>>({ method: 'GET', path: '/tools', signal })).items;
+    const list = async () =>
+      (await this.#transport<List<AgentTool>>({ method: 'GET', path: '/tools', signal })).items;
     return this.record('tools', undefined, list, { signal });
   }
 
@@ -154,7 +165,9 @@ export class Run {
     options: StepOptions,
     work: (step: Step<State>) => Promise<State>,
   ): Promise<State> {
-    return this.#under(name, input, options.step_id, (id) => work(new Step(this.#transport, `${this.#path}/${collection}`, id, options)));
+    return this.#under(name, input, options.step_id, (id) =>
+      work(new Step(this.#transport, `${this.#path}/${collection}`, id, options)),
+    );
   }
 
   async #once<Value>(subject: Subject, work: () => Value | Promise<Value>, options: RecordOptions<Value>) {
@@ -168,7 +181,12 @@ export class Run {
     return valueOf(await this.#under(subject.type, subject, undefined, add));
   }
 
-  #under<Answer>(name: string, input: object, stepId: string | undefined, work: (id: string) => Promise<Answer>) {
+  #under<Answer>(
+    name: string,
+    input: object,
+    stepId: string | undefined,
+    work: (id: string) => Promise<Answer>,
+  ) {
     const inOrder = (id: string) => this.#order.around(id, () => work(id));
     return stepId === undefined ? this.#stepIds.within(name, input, inOrder) : inOrder(stepId);
   }

@@ -8,7 +8,10 @@ const environmentSchema = z
   .object({
     TRISLUICE_SEAL_KEY: z
       .string()
-      .regex(/^[0-9a-f]{64}(,[0-9a-f]{64})*$/i, 'must be 64 hex digits, or several such keys with commas between')
+      .regex(
+        /^[0-9a-f]{64}(,[0-9a-f]{64})*$/i,
+        'must be 64 hex digits, or several such keys with commas between',
+      )
       .optional(),
     TRISLUICE_SEAL_KEY_LOST: z.string().optional(),
     TRISLUICE_SEAL_SECONDS: z.coerce.number(SECONDS).min(0.1, SECONDS).max(3600, SECONDS).default(10),
@@ -26,7 +29,11 @@ const environmentSchema = z
     TRISLUICE_S3_SECRET_ACCESS_KEY: z.string().default(''),
   })
   .superRefine((set, context) => {
-    const needed = ['TRISLUICE_S3_BUCKET', 'TRISLUICE_S3_ACCESS_KEY_ID', 'TRISLUICE_S3_SECRET_ACCESS_KEY'] as const;
+    const needed = [
+      'TRISLUICE_S3_BUCKET',
+      'TRISLUICE_S3_ACCESS_KEY_ID',
+      'TRISLUICE_S3_SECRET_ACCESS_KEY',
+    ] as const;
     if (!set.TRISLUICE_S3_ENDPOINT && !needed.some((name) => set[name])) return;
     for (const name of needed.filter((one) => !set[one])) {
       context.addIssue({ code: 'custom', path: [name], message: 'must be set to use a bucket' });
@@ -54,7 +61,9 @@ export interface ProofSettings {
 }
 
 /** An empty variable counts as unset. An error names the variable and never its value, which may be a secret. */
-export function readProofSettings(environment: Record<string, string | undefined> = process.env): ProofSettings {
+export function readProofSettings(
+  environment: Record<string, string | undefined> = process.env,
+): ProofSettings {
   const set = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
   const { data, error } = environmentSchema.safeParse(set);
   if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));

@@ -3,7 +3,15 @@ import { join } from 'node:path';
 import { must, ROOT, say } from './run.js';
 import { whenChanged } from './when-changed.js';
 
-const INPUTS = ['lib/sdk', 'lib/core', 'lib/domain', 'lib/proof', 'lib/replay', 'package-lock.json', 'scripts/support/build-sdk.js'];
+const INPUTS = [
+  'lib/sdk',
+  'lib/core',
+  'lib/domain',
+  'lib/proof',
+  'lib/replay',
+  'package-lock.json',
+  'scripts/support/build-sdk.js',
+];
 const TYPES = join(ROOT, 'dist/sdk/types');
 
 export async function buildSdk() {
@@ -13,7 +21,7 @@ export async function buildSdk() {
     const esbuild = await import('esbuild');
     await esbuild.build({
       absWorkingDir: ROOT,
-      entryPoints: ['index', 'ai', 'replay'].map((name) => `lib/sdk/${name}.ts`),
+      entryPoints: ['index', 'ai'].map((name) => `lib/sdk/${name}.ts`),
       // The entries share one copy of each class.
       splitting: true,
       outdir: 'dist/sdk',
@@ -24,7 +32,7 @@ export async function buildSdk() {
       target: 'node20',
     });
     await esbuild.stop();
-    
+
     must('tsc', ['--project', 'lib/sdk/tsconfig.build.json']);
     makeTypesPortable();
   });

@@ -18,7 +18,8 @@ export default async function AutonomyPage({ searchParams }: { searchParams: Sea
   const { view: named, cursor } = pickSearch(['view', 'cursor'], (name) => search[name]);
   const view = VIEWS.find((each) => each === named) ?? 'lowered';
   const { list, next } = await load(async (gate, person) => {
-    if (view === 'thresholds') return { list: <ThresholdList items={await listThresholds(gate, person)} />, next: null };
+    if (view === 'thresholds')
+      return { list: <ThresholdList items={await listThresholds(gate, person)} />, next: null };
     if (view === 'history') {
       const { items, next_cursor } = await listAutonomyChanges(gate, person, { cursor, limit: 50 });
       return { list: <ChangeList items={items} />, next: next_cursor };
@@ -28,7 +29,15 @@ export default async function AutonomyPage({ searchParams }: { searchParams: Sea
   });
   const tabs = VIEWS.map((name) => ({ name, label: t(`tabs.${name}`) }));
   return (
-    <QueueFrame title={t('title')} intro={t('intro')} path="/autonomy" tabs={tabs} tab={['view', view]} cursor={cursor} next={next}>
+    <QueueFrame
+      title={t('title')}
+      intro={t('intro')}
+      path="/autonomy"
+      tabs={tabs}
+      tab={['view', view]}
+      cursor={cursor}
+      next={next}
+    >
       {list}
     </QueueFrame>
   );

@@ -6,5 +6,8 @@ import { act } from '@/lib/web/act';
 
 /** An approver may open the run only once it has asked something of people. */
 export async function startRunAction(input: unknown) {
-  return act(async (gate, person) => ({ ...(await startRun(gate, person, input)), visible: can(person, 'read_all_runs') }));
+  return act(async (gate, person) => ({
+    ...(await startRun(gate, person, input)),
+    visible: can(person, 'read_all_runs'),
+  }));
 }

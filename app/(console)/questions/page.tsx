@@ -11,8 +11,19 @@ export async function generateMetadata() {
 
 export default async function QuestionsPage({ searchParams }: { searchParams: SearchParams }) {
   const search = await searchParams;
-  const filter = { status: 'pending', ...pickSearch(['status', 'cursor'], (name) => search[name]), limit: 20 };
+  const filter = {
+    status: 'pending',
+    ...pickSearch(['status', 'cursor'], (name) => search[name]),
+    limit: 20,
+  };
   const page = await load((gate, person) => listQuestions(gate, person, filter));
   const decides = can(await requirePerson(), 'decide');
-  return <Questions key={withSearch('', filter)} filter={filter} initial={JSON.stringify(page)} decides={decides} />;
+  return (
+    <Questions
+      key={withSearch('', filter)}
+      filter={filter}
+      initial={JSON.stringify(page)}
+      decides={decides}
+    />
+  );
 }

@@ -41,7 +41,8 @@ export const registryRoutes = [
     method: 'GET',
     path: '/config/contexts/:name/history',
     summary: 'List the versions in which a context changed',
-    handle: ({ gate, who, path, query }) => listHistory(gate, who, { kind: 'context', name: path.name }, query),
+    handle: ({ gate, who, path, query }) =>
+      listHistory(gate, who, { kind: 'context', name: path.name }, query),
   }),
   staffRoute({
     method: 'GET',

@@ -41,7 +41,8 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name',
     summary: 'Replace a server’s entry',
-    handle: async ({ gate, who, path, body }) => proposeChange(gate, who, await planReplacement(gate, who, path.name, body)),
+    handle: async ({ gate, who, path, body }) =>
+      proposeChange(gate, who, await planReplacement(gate, who, path.name, body)),
   }),
   staffRoute({
     method: 'DELETE',
@@ -59,7 +60,8 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name/tools',
     summary: 'Register tools of a server, and pin their definitions',
-    handle: async ({ gate, who, path, body }) => proposeChange(gate, who, await planRegistration(gate, who, path.name, body)),
+    handle: async ({ gate, who, path, body }) =>
+      proposeChange(gate, who, await planRegistration(gate, who, path.name, body)),
   }),
   staffRoute({
     method: 'POST',
@@ -71,7 +73,8 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name/accept',
     summary: 'Accept a server’s drift, and release its held tools',
-    handle: async ({ gate, who, path, body }) => proposeChange(gate, who, await planAcceptance(gate, who, path.name, body)),
+    handle: async ({ gate, who, path, body }) =>
+      proposeChange(gate, who, await planAcceptance(gate, who, path.name, body)),
   }),
   staffRoute({
     method: 'POST',

@@ -21,7 +21,9 @@ export async function tools(name: string, options: GlobalOptions): Promise<void>
     ['TOOL', 'REGISTERED AS', 'THE SERVER SUGGESTS'],
     offered.map(({ name, registered, suggested }) => [
       name,
-      registered.map((each) => `${each.tool} (${each.held ? 'held' : `${each.action}, ${each.risk_level}`})`).join(', '),
+      registered
+        .map((each) => `${each.tool} (${each.held ? 'held' : `${each.action}, ${each.risk_level}`})`)
+        .join(', '),
       suggested && `${suggested.action}, ${suggested.risk_level}`,
     ]),
   );
@@ -37,7 +39,11 @@ export async function register(server: string, names: string[], options: Registe
 
 export async function test(file: string, options: GlobalOptions): Promise<void> {
   const trial = parse(await readConfigFile(file), { intAsBigInt: false }) as object;
-  const { tool, verdict, run_id, samples } = await new Remote(options).send<ContractReport>('POST', '/contract-tests', trial);
+  const { tool, verdict, run_id, samples } = await new Remote(options).send<ContractReport>(
+    'POST',
+    '/contract-tests',
+    trial,
+  );
   printTable(
     ['STEP', 'STATUS', 'FINDING', 'REASON'],
     samples.map(({ step_id, status, finding, reason }) => [step_id, status, finding, reason]),

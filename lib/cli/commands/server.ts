@@ -18,7 +18,14 @@ export const pathOf = (name: string) => `/servers/${encodeURIComponent(name)}`;
 
 const asYaml = (value: object | undefined) => (value ? stringify(value, { lineWidth: 0 }) : '');
 
-export function printChange({ changes, warnings, status, version, change_id, waits_for }: ProposedChange): void {
+export function printChange({
+  changes,
+  warnings,
+  status,
+  version,
+  change_id,
+  waits_for,
+}: ProposedChange): void {
   for (const line of changes) print(line);
   for (const line of warnings) note(`warning: ${line}`);
   if (change_id && waits_for) note(`The change ${change_id} waits for ${WAITS_FOR[waits_for]}.`);
@@ -47,7 +54,9 @@ export async function add(name: string, words: string[], options: EntryOptions):
 export async function edit(name: string, words: string[], options: EntryOptions): Promise<void> {
   const remote = new Remote(options);
   const { version: base_version } = await remote.send<ServerDetail>('GET', pathOf(name));
-  printChange(await remote.send('POST', pathOf(name), { base_version, entry: entryOf(name, words, options) }));
+  printChange(
+    await remote.send('POST', pathOf(name), { base_version, entry: entryOf(name, words, options) }),
+  );
 }
 
 export async function remove(name: string, options: GlobalOptions): Promise<void> {
@@ -65,7 +74,10 @@ function printDrifted({ name, change, pinned, now }: DriftedTool): void {
 }
 
 function printServer({ name, entry, pinned_version, tools, connection, drift }: ServerDetail): void {
-  for (const line of asYaml({ ...entry, pinned_version, tools, connection }).trimEnd().split('\n')) print(line);
+  for (const line of asYaml({ ...entry, pinned_version, tools, connection })
+    .trimEnd()
+    .split('\n'))
+    print(line);
   if (!drift) return;
   if (drift.version !== pinned_version) print(`Its version went from ${pinned_version} to ${drift.version}.`);
   drift.tools.forEach(printDrifted);
@@ -82,6 +94,12 @@ export async function check(name: string, options: GlobalOptions): Promise<void>
   if (server.drift) process.exitCode = 1;
 }
 
-export async function accept(name: string, digest: string, options: GlobalOptions & { tools?: string[] }): Promise<void> {
-  printChange(await new Remote(options).send('POST', `${pathOf(name)}/accept`, { digest, tools: options.tools }));
+export async function accept(
+  name: string,
+  digest: string,
+  options: GlobalOptions & { tools?: string[] },
+): Promise<void> {
+  printChange(
+    await new Remote(options).send('POST', `${pathOf(name)}/accept`, { digest, tools: options.tools }),
+  );
 }

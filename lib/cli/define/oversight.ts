@@ -3,7 +3,9 @@ import { AUTONOMY_LEVELS } from '@/lib/core/vocabulary';
 
 export function addOversightCommands(program: Command): void {
   const load = () => import('@/lib/cli/commands/autonomy');
-  const autonomy = program.command('autonomy').description('see and set how far an agent may use a tool alone');
+  const autonomy = program
+    .command('autonomy')
+    .description('see and set how far an agent may use a tool alone');
   autonomy
     .command('list')
     .description('list the agents and tools whose autonomy is lowered')

@@ -29,7 +29,9 @@ export function addServerCommands(program: Command): void {
       .option('--header <name=value>', 'a header for it; a value may end in {credential: NAME}', pair)
       .option('--env <name=value>', 'a variable for the program, likewise', pair)
       .option('--environments <names>', 'where it may be used', commaList)
-      .action(async (name, words, _, command) => (await load())[verb](name, words, command.optsWithGlobals()));
+      .action(async (name, words, _, command) =>
+        (await load())[verb](name, words, command.optsWithGlobals()),
+      );
   }
   const descriptions = {
     show: 'print a server, and how it has drifted from its pins',
@@ -46,7 +48,9 @@ export function addServerCommands(program: Command): void {
     .command('accept <name> <digest>')
     .description('accept the drift that "show" printed with this digest, and release the held tools')
     .option('--tools <names>', 'only these, by the server’s own names', commaList)
-    .action(async (name, digest, _, command) => (await load()).accept(name, digest, command.optsWithGlobals()));
+    .action(async (name, digest, _, command) =>
+      (await load()).accept(name, digest, command.optsWithGlobals()),
+    );
   addToolCommands(server);
 }
 
@@ -63,7 +67,9 @@ function addToolCommands(server: Command): void {
     .addOption(new Option('--reversible <how>').choices(['full', 'partial', 'none']))
     .option('--prefix <text>', 'goes before each name, as agents see it')
     .option('--context <names>', 'also allow them in these contexts', commaList)
-    .action(async (name, tools, _, command) => (await loadTools()).register(name, tools, command.optsWithGlobals()));
+    .action(async (name, tools, _, command) =>
+      (await loadTools()).register(name, tools, command.optsWithGlobals()),
+    );
   server
     .command('test <file>')
     .description('run the contract test in a YAML or JSON file; non-zero unless it passes')

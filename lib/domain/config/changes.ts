@@ -53,10 +53,14 @@ export function describeDefinitionChanges(
     const [was, is] = [old && upstreamOf(old, before.definitions), upstreamOf(tool, after.definitions)];
     if (!old || !is) return [];
     if (!was) return [`tool ${tool.tool} defined by its server`];
-    const lines = upstreamDigest(was) === upstreamDigest(is) ? [] : [`tool ${tool.tool} redefined by its server`];
+    const lines =
+      upstreamDigest(was) === upstreamDigest(is) ? [] : [`tool ${tool.tool} redefined by its server`];
     const [wasHeld, held] = [isHeld(old, before.definitions), isHeld(tool, after.definitions)];
     if (wasHeld === held) return lines;
-    return [...lines, `tool ${tool.tool} ${held ? 'held: its server has changed' : 'released from its hold'}`];
+    return [
+      ...lines,
+      `tool ${tool.tool} ${held ? 'held: its server has changed' : 'released from its hold'}`,
+    ];
   });
   return [...servers, ...tools];
 }

@@ -35,8 +35,11 @@ function checkReader(name: string, owner: Tool, config: Config): Problem[] {
   if (reader.action !== 'read') return [{ path, message: `"${name}" must have "action: read"` }];
   if (reader.executor.kind === 'agent')
     return [{ path, message: `"${name}" must be run by the gate, not the agent` }];
-  const apart = contexts.find(({ environment }) => serves(owner, environment, config) && !serves(reader, environment, config));
-  if (apart) return [{ path, message: `"${name}" is not available in ${apart.environment}, where this tool is` }];
+  const apart = contexts.find(
+    ({ environment }) => serves(owner, environment, config) && !serves(reader, environment, config),
+  );
+  if (apart)
+    return [{ path, message: `"${name}" is not available in ${apart.environment}, where this tool is` }];
   return reader.target ? [{ path, message: `"${name}" must have no target of its own` }] : [];
 }
 
@@ -62,7 +65,13 @@ function checkDomain(path: Path, { domain }: { domain?: string }, { tools }: Con
 
 function checkExemption(path: Path, name: string, environment: string, config: Config): Problem[] {
   const lent = config.tools.find(({ tool }) => tool === name);
-  if (!lent) return missing(path, 'tool', name, config.tools.map(({ tool }) => tool));
+  if (!lent)
+    return missing(
+      path,
+      'tool',
+      name,
+      config.tools.map(({ tool }) => tool),
+    );
   const message = `"${name}" is not available in ${environment}, and an exemption does not cross environments`;
   return serves(lent, environment, config) ? [] : [{ path, message }];
 }
@@ -82,7 +91,9 @@ function checkContext(
     ...each('allowed_tools', allowed_tools, () => true),
     // Denying what is not registered does no harm, unless it is a slip for something that is.
     ...each('denied_tools', denied_tools, (name) => Boolean(nearest(name, tools))),
-    ...exemptions.flatMap(({ tool }, at) => checkExemption(['exemptions', at, 'tool'], tool, environment, config)),
+    ...exemptions.flatMap(({ tool }, at) =>
+      checkExemption(['exemptions', at, 'tool'], tool, environment, config),
+    ),
     ...(['allow', 'allow_private'] as const).flatMap((list) =>
       (network_egress[list] ?? []).flatMap((entry, at) =>
         parseEgressEntry(entry) ? [] : [{ path: ['network_egress', list, at], message }],

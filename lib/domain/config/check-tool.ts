@@ -74,7 +74,11 @@ function checkOutputSchema({ output_schema, executor }: Tool): Problem[] {
   if (executor.kind === 'mcp') return checkInputSchema(output_schema);
   const { type: _type, ...untyped } = output_schema;
   const [error] = checkInputSchema(untyped);
-  return error ? [error] : schemaErrors(output_schema).slice(0, 1).map((found) => schemaIssue(found, output_schema));
+  return error
+    ? [error]
+    : schemaErrors(output_schema)
+        .slice(0, 1)
+        .map((found) => schemaIssue(found, output_schema));
 }
 
 /** What can be told from one registration alone. */

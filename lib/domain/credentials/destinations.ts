@@ -32,7 +32,11 @@ export function serverDestination(server: Server): Destination {
 export function toolDestination(tool: string, executor: HttpExecutor | CommandExecutor): Destination {
   if (executor.kind === 'http') return hostDestination(executor.url);
   const { command, stdin, env, cwd, read_paths, write_paths } = executor;
-  return { kind: 'command', name: tool, digest: digestOf({ command, stdin, env, cwd, read_paths, write_paths }) };
+  return {
+    kind: 'command',
+    name: tool,
+    digest: digestOf({ command, stdin, env, cwd, read_paths, write_paths }),
+  };
 }
 
 export function usesOf({ servers, tools, contexts }: Config): Use[] {

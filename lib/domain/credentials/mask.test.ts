@@ -6,7 +6,8 @@ const VALUE = 'sk/9+"x"\\ ü&%41~?>>>tail';
 const mask = createMask([{ name: 'erp', value: VALUE }]);
 const quoted = (text: string) => JSON.stringify(text).slice(1, -1);
 const base64 = (text: string) => Buffer.from(text).toString('base64');
-const unicode = (text: string) => text.replace(/./g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const unicode = (text: string) =>
+  text.replace(/./g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 test.each([
   ['as it is', VALUE],
@@ -33,9 +34,12 @@ test('a value with spaces is masked in a form’s field', () => {
   expect(createMask([{ name: 'a', value: 'open the/door' }])(field)).toBe('v=[credential a]');
 });
 
-test.each(['', 'u', 'u:', 'us:'])('a value is masked inside the base64 of a longer text that starts %j', (start) => {
-  expect(mask(base64(`${start}${VALUE}, and more`))).toMatch(/^.{0,5}\[credential erp\].{10,18}$/);
-});
+test.each(['', 'u', 'u:', 'us:'])(
+  'a value is masked inside the base64 of a longer text that starts %j',
+  (start) => {
+    expect(mask(base64(`${start}${VALUE}, and more`))).toMatch(/^.{0,5}\[credential erp\].{10,18}$/);
+  },
+);
 
 test('the token of a whole header, and a line of a key, are masked alone', () => {
   const line = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC';
@@ -68,7 +72,8 @@ test('whatever surrounds a value in a result is kept', () => {
   const text = fc.string({ unit: 'grapheme' });
   fc.assert(
     fc.property(text, text, (before, after) => {
-      const result = (value: string) => JSON.stringify({ text: JSON.stringify([`${before} <${value}> ${after}`]) });
+      const result = (value: string) =>
+        JSON.stringify({ text: JSON.stringify([`${before} <${value}> ${after}`]) });
       expect(maskJson(mask, result(VALUE))).toBe(result('[credential erp]'));
     }),
   );

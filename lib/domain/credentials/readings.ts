@@ -8,7 +8,10 @@ type Decoder = [escape: RegExp, decode: (escape: string) => string];
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
 
-const JSON_ESCAPE: Decoder = [/\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g, (escape) => JSON.parse(`"${escape}"`) as string];
+const JSON_ESCAPE: Decoder = [
+  /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g,
+  (escape) => JSON.parse(`"${escape}"`) as string,
+];
 const PERCENT: Decoder = [/%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi, decodePercent];
 const ENTITY: Decoder = [/&(?:amp|lt|gt|quot|apos|#\d{1,4}|#x[\da-fA-F]{1,4});/g, decodeEntity];
 /** Base64 is often wrapped. */
@@ -66,7 +69,13 @@ export function* readingsOf(text: string): Generator<Reading> {
   let layer: Reading | undefined = { text, origin: (at) => at };
   for (let depth = 0; layer && depth <= JSON_DEPTH; depth++, layer = undo(layer, JSON_ESCAPE)) {
     const percent = undo(layer, PERCENT);
-    const others = [percent, undo(percent, PERCENT), undo(percent, JSON_ESCAPE), undo(layer, ENTITY), undo(layer, LINE_BREAK)];
+    const others = [
+      percent,
+      undo(percent, PERCENT),
+      undo(percent, JSON_ESCAPE),
+      undo(layer, ENTITY),
+      undo(layer, LINE_BREAK),
+    ];
     yield layer;
     yield* others.filter((reading) => reading !== undefined);
   }

@@ -10,11 +10,16 @@ export const CONTEXT_FORM = {
   identity: { name: text(), environment: text({ suggest: 'environments', fallback: 'default' }) },
   tools: { allowed_tools: selectors, denied_tools: selectors },
   exemptions: {
-    exemptions: list(group({ tool: text({ suggest: 'tools' }), until: instant, reason: text({ long: true }) })),
+    exemptions: list(
+      group({ tool: text({ suggest: 'tools' }), until: instant, reason: text({ long: true }) }),
+    ),
   },
   record: { record_mode_until: instant },
   egress: {
-    network_egress: group({ allow: list(code('erp.example.com:443')), allow_private: list(code('erp.internal')) }),
+    network_egress: group({
+      allow: list(code('erp.example.com:443')),
+      allow_private: list(code('erp.internal')),
+    }),
   },
   quotas: {
     quotas: group({ calls: number(), tokens: number(), turns: number(), duration_seconds: number() }),

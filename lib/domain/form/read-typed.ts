@@ -32,7 +32,12 @@ function readText(field: Field, text: string): Json | undefined {
 }
 
 /** An empty field is an absent key. An empty row keeps its place, so that a finding's path leads to it. */
-export function readTyped(field: Field, typed: Typed, findings: Finding[], path: Path = []): Json | undefined {
+export function readTyped(
+  field: Field,
+  typed: Typed,
+  findings: Finding[],
+  path: Path = [],
+): Json | undefined {
   if ('yaml' in typed) return readYaml(typed.yaml, path, findings);
   if ('text' in typed) return readText(field, typed.text);
   const row = (each: Typed, at: string | number) => {

@@ -59,7 +59,9 @@ function shown(field: Field, value: Json): Typed | false {
       return entries.length > 0 && { entries: entries.map(([name, each]) => [name, item(field, each)]) };
     case 'group': {
       const fields = fieldsOf(field, isJsonObject(value) && value.kind);
-      const keys = entries.map(([key, each]) => [key, toTyped(own(fields, key) ?? UNKNOWN_KEY, each)] as const);
+      const keys = entries.map(
+        ([key, each]) => [key, toTyped(own(fields, key) ?? UNKNOWN_KEY, each)] as const,
+      );
       return keys.length > 0 && { keys: Object.fromEntries(keys) };
     }
   }
@@ -70,7 +72,11 @@ export function toTyped(field: Field, value: Json): Typed {
 }
 
 /** What was typed at the deepest field that the path leads through, and the path to that field. */
-export function locate(field: Field, typed: Typed | undefined, path: (string | number)[]): { path: typeof path; typed?: Typed } {
+export function locate(
+  field: Field,
+  typed: Typed | undefined,
+  path: (string | number)[],
+): { path: typeof path; typed?: Typed } {
   const [part, ...rest] = path;
   const next = part === undefined ? undefined : childOf(field, typed, part);
   if (part === undefined || !next) return { path: [], typed };
@@ -87,6 +93,7 @@ function childOf(field: Field, typed: Typed | undefined, part: string | number) 
   }
   if (!typed || (field.type !== 'list' && field.type !== 'map')) return undefined;
   const entries = 'entries' in typed ? typed.entries : [];
-  const child = 'items' in typed ? typed.items[Number(part)] : entries.findLast(([name]) => name === part)?.[1];
+  const child =
+    'items' in typed ? typed.items[Number(part)] : entries.findLast(([name]) => name === part)?.[1];
   return child && { field: itemField(field, child), typed: child };
 }

@@ -1,4 +1,9 @@
-import { type CompiledContext, type CompiledTool, type Policy, servesEnvironment } from '@/lib/domain/policy/compile';
+import {
+  type CompiledContext,
+  type CompiledTool,
+  type Policy,
+  servesEnvironment,
+} from '@/lib/domain/policy/compile';
 import { firmGrounds, usualGrounds } from '@/lib/domain/policy/grounds';
 import { selects } from '@/lib/domain/policy/select';
 
@@ -21,7 +26,9 @@ function barrierOf(policy: Policy, context: CompiledContext, tool: CompiledTool)
   if (!context.tools.has(spec.tool)) return selects(context.spec.denied_tools)(spec) ? 'denied' : 'unlisted';
   if ('unavailable' in tool.checks) return 'unavailable';
   const reader = spec.target && policy.tools.get(spec.target.read.tool);
-  return [tool.endpoint, reader?.endpoint].some((each) => each && !context.mayReach(each)) ? 'egress' : undefined;
+  return [tool.endpoint, reader?.endpoint].some((each) => each && !context.mayReach(each))
+    ? 'egress'
+    : undefined;
 }
 
 export function usualApprovers({ spec }: CompiledTool): number {

@@ -10,9 +10,12 @@ export function retirementOf({ tools, contexts }: Config, name: string) {
     const allowed_tools = context.allowed_tools.filter(stays);
     const lent = context.exemptions?.filter(({ tool }) => tool !== name) ?? [];
     const untouched =
-      allowed_tools.length === context.allowed_tools.length && lent.length === (context.exemptions?.length ?? 0);
+      allowed_tools.length === context.allowed_tools.length &&
+      lent.length === (context.exemptions?.length ?? 0);
     const value = { ...context, allowed_tools, exemptions: lent.length > 0 ? lent : undefined };
-    return untouched ? [] : [{ kind: 'context' as const, name: context.name, value: value as unknown as JsonObject }];
+    return untouched
+      ? []
+      : [{ kind: 'context' as const, name: context.name, value: value as unknown as JsonObject }];
   });
   return [{ kind: 'tool' as const, name, value: null }, ...mended];
 }

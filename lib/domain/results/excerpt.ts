@@ -10,7 +10,9 @@ interface WithResult {
 
 const isMedia = (block: Json) =>
   isJsonObject(block) &&
-  (block.type === 'image' || block.type === 'audio' || (isJsonObject(block.resource) && 'blob' in block.resource));
+  (block.type === 'image' ||
+    block.type === 'audio' ||
+    (isJsonObject(block.resource) && 'blob' in block.resource));
 
 const BLOCKS: JsonObject = {
   items: {
@@ -23,7 +25,10 @@ const BLOCKS: JsonObject = {
 function excerptOfMcp(result: JsonObject, blocks: Json[], budget: number, schema?: JsonObject): Json {
   const read = { ...result, content: blocks.filter((block) => !isMedia(block)) };
   if (sizeOf(read) <= budget) return result;
-  const kept = excerptOf(read, budget, { required: ['content', 'isError', 'structuredContent'], properties: { content: BLOCKS } }) as JsonObject;
+  const kept = excerptOf(read, budget, {
+    required: ['content', 'isError', 'structuredContent'],
+    properties: { content: BLOCKS },
+  }) as JsonObject;
   const content = [...(kept.content as Json[]), ...blocks.filter(isMedia)];
   if (result.structuredContent === undefined) return { ...kept, content };
   const left = budget - sizeOf({ ...kept, structuredContent: null });

@@ -20,7 +20,10 @@ export class Shape {
   }
 
   get minItems(): number {
-    return Math.max(0, ...[...this.parts].map(({ minItems }) => (typeof minItems === 'number' ? minItems : 0)));
+    return Math.max(
+      0,
+      ...[...this.parts].map(({ minItems }) => (typeof minItems === 'number' ? minItems : 0)),
+    );
   }
 
   field(name: string): Shape {

@@ -66,12 +66,16 @@ function shrinkObject(object: JsonObject, shape: Shape, budget: number): JsonObj
     kept.set(field.name, part);
     spare -= field.label + sizeOf(part) - smallest(field);
   }
-  return Object.fromEntries(fields.flatMap(({ name }) => (kept.has(name) ? [[name, kept.get(name) as Json]] : [])));
+  return Object.fromEntries(
+    fields.flatMap(({ name }) => (kept.has(name) ? [[name, kept.get(name) as Json]] : [])),
+  );
 }
 
 function shrink(value: Json, shape: Shape, budget: number): Json {
   if (typeof value === 'string')
-    return sizeOf(value) <= Math.max(budget, SHORT_CHARS) ? value : shrinkText(value, Math.max(budget, SHORT_CHARS));
+    return sizeOf(value) <= Math.max(budget, SHORT_CHARS)
+      ? value
+      : shrinkText(value, Math.max(budget, SHORT_CHARS));
   if (typeof value !== 'object' || value === null || sizeOf(value) <= budget) return value;
   return Array.isArray(value) ? shrinkList(value, shape, budget) : shrinkObject(value, shape, budget);
 }

@@ -21,7 +21,9 @@ export function isHeld({ executor }: Tool, definitions: Definitions): boolean {
 
 export function sameDefinition(pinned: UpstreamTool, listed: UpstreamTool | undefined): boolean {
   if (!listed) return false;
-  return JSON.stringify(pinned) === JSON.stringify(listed) || upstreamDigest(pinned) === upstreamDigest(listed);
+  return (
+    JSON.stringify(pinned) === JSON.stringify(listed) || upstreamDigest(pinned) === upstreamDigest(listed)
+  );
 }
 
 /** Another version may do anything under the same definitions, so it holds every tool. A hold outlasts its cause. */
@@ -59,7 +61,9 @@ export function driftDigest({ version, tools, held }: Drift): string {
 
 /** Pins the server's new version, and its new word on these tools. */
 export function acceptDrift(pins: Pins, drift: Drift, names: string[]): Pins {
-  const tools = pins.tools.map((pinned) => (names.includes(pinned.name) && toolIn(drift, pinned.name)) || pinned);
+  const tools = pins.tools.map(
+    (pinned) => (names.includes(pinned.name) && toolIn(drift, pinned.name)) || pinned,
+  );
   const rest = drift.held.filter((name) => !names.includes(name));
   return keepHolds({ version: drift.version, tools, drift }, rest);
 }

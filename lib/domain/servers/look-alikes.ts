@@ -20,17 +20,31 @@ const READ_CHARS = 20_000;
 const SHARED_WORDS = 0.85;
 const HIDDEN = /[\p{Default_Ignorable_Code_Point}\p{Co}]/u;
 const EMOJI_SEQUENCE = /\p{Emoji}(\uFE0F\u200D?|\u200D)/gu;
-const TWINS = new Map([...'аa еe оo рp сc уy хx іl ѕs јj οo αa νv ιl 0o 1l il 5s'.split(' ')].map(([from, to]) => [from, to]));
+const TWINS = new Map(
+  [...'аa еe оo рp сc уy хx іl ѕs јj οo αa νv ιl 0o 1l il 5s'.split(' ')].map(([from, to]) => [from, to]),
+);
 
 /** What is left of a name without case, separators, accents, and the differences that the eye passes over. */
 function skeleton(name: string): string {
-  const plain = name.normalize('NFKD').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  return [...plain].map((letter) => TWINS.get(letter) ?? letter).join('').replaceAll('rn', 'm').replaceAll('vv', 'w');
+  const plain = name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+  return [...plain]
+    .map((letter) => TWINS.get(letter) ?? letter)
+    .join('')
+    .replaceAll('rn', 'm')
+    .replaceAll('vv', 'w');
 }
 
 function profile(tool: Named) {
   const text = (tool.description ?? '').slice(0, READ_CHARS);
-  const words = new Set(text.normalize('NFKC').toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}_-]+/gu));
+  const words = new Set(
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/\p{Script=Han}|[\p{L}\p{N}_-]+/gu),
+  );
   return { ...tool, skeleton: skeleton(tool.name), words };
 }
 type Profile = ReturnType<typeof profile>;
@@ -45,13 +59,16 @@ function similarWords({ words: mine }: Profile, { words: theirs }: Profile): boo
 
 /** One server's own tools often differ by a letter and share a sentence, so only twins count among them. */
 function likeness(tool: Profile, other: Profile) {
-  if (tool.server === other.server) return tool.name !== other.name && tool.skeleton === other.skeleton ? 'name' : undefined;
+  if (tool.server === other.server)
+    return tool.name !== other.name && tool.skeleton === other.skeleton ? 'name' : undefined;
   const slips = tool.skeleton.length >= 6 ? 1 : 0;
   const near = Math.abs(tool.skeleton.length - other.skeleton.length) <= slips;
   if (near && distance(tool.skeleton, other.skeleton) <= slips) return 'name';
   if (similarWords(tool, other)) return 'description';
   // A name that is a plain word turns up in any prose.
-  return /[_-]|[a-z][A-Z]/.test(other.name) && tool.words.has(other.name.toLowerCase()) ? 'mentions' : undefined;
+  return /[_-]|[a-z][A-Z]/.test(other.name) && tool.words.has(other.name.toLowerCase())
+    ? 'mentions'
+    : undefined;
 }
 
 /** Finds how a tool could be taken for one of `others` or a built-in one, or says more than a person sees. */

@@ -6,7 +6,8 @@ export function namedOf({ spec, server, description, inputSchema }: CompiledTool
 }
 
 export function describeLookAlike(found: LookAlike): string {
-  if (found.kind === 'hidden_characters') return 'has invisible characters in its name, description or schema';
+  if (found.kind === 'hidden_characters')
+    return 'has invisible characters in its name, description or schema';
   const other = found.server ? `${found.other} of server ${found.server}` : found.other;
   return {
     name: `has a name that looks like ${other}`,
@@ -27,7 +28,10 @@ export function serverWarnings(policy: Policy): string[] {
     if (!tool.server) return [];
     const held = `is held, since its server has changed; see "trisluice server show ${tool.server}"`;
     const alike = lookAlikesOf(tool).filter(
-      (found) => !('other' in found) || !policy.tools.has(found.other) || shareAContext(policy, tool.name, found.other),
+      (found) =>
+        !('other' in found) ||
+        !policy.tools.has(found.other) ||
+        shareAContext(policy, tool.name, found.other),
     );
     return [...(policy.held.has(tool.name) ? [held] : []), ...alike.map(describeLookAlike)].map(
       (warning) => `tool ${tool.name} ${warning}`,

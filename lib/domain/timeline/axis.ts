@@ -38,7 +38,9 @@ export function axisOf(marks: Mark[]): Axis {
   const cap = Math.max(SHORTEST_CAP_MS, workMs * PAUSE_SHARE);
 
   let length = 0;
-  const places = new Map(spans.map(({ time, ms, isWork }) => [time, (length += isWork ? ms : Math.min(ms, cap))]));
+  const places = new Map(
+    spans.map(({ time, ms, isWork }) => [time, (length += isWork ? ms : Math.min(ms, cap))]),
+  );
   // What is still open reaches past the latest known time.
   if (marks.some(({ until }) => until === undefined)) length += cap;
   const place = (time?: number) => (time === undefined ? 1 : (places.get(time) ?? 0) / (length || 1));

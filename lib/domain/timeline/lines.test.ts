@@ -64,20 +64,28 @@ test('whatever the steps, each has one line and a bar in order on the axis', () 
     { name: fc.constantFrom('a', 'b'), waited_ms: fc.nat(HOUR), until: fc.constant(undefined) },
     { requiredKeys: [] },
   );
-  const holds = fc.property(fc.array(fc.oneof(fc.constant({}), step), { maxLength: 40, size: 'max' }), fc.boolean(), (steps, open) => {
-    const marks = marksOf(...steps);
-    const lines = linesOf(marks, { show: 'grouped', isOpen: () => open });
-    expect(lines.flatMap((line) => (line.kind === 'step' ? line.mark : open ? [] : line.members))).toEqual(marks);
-    for (const { step_id } of marks) expect(lineOfStep(lines, step_id)).not.toBe(-1);
-    for (const { start, work, end } of marks.map(axisOf(marks))) {
-      expect([0, start, work, end, 1].toSorted((a, b) => a - b)).toEqual([0, start, work, end, 1]);
-    }
-  });
+  const holds = fc.property(
+    fc.array(fc.oneof(fc.constant({}), step), { maxLength: 40, size: 'max' }),
+    fc.boolean(),
+    (steps, open) => {
+      const marks = marksOf(...steps);
+      const lines = linesOf(marks, { show: 'grouped', isOpen: () => open });
+      expect(lines.flatMap((line) => (line.kind === 'step' ? line.mark : open ? [] : line.members))).toEqual(
+        marks,
+      );
+      for (const { step_id } of marks) expect(lineOfStep(lines, step_id)).not.toBe(-1);
+      for (const { start, work, end } of marks.map(axisOf(marks))) {
+        expect([0, start, work, end, 1].toSorted((a, b) => a - b)).toEqual([0, start, work, end, 1]);
+      }
+    },
+  );
   fc.assert(holds, { seed: 2 });
 });
 
 test('the scrubber’s ticks are bounded, and trouble is not covered by its neighbours', () => {
-  const steps = reads(10_000).map((_, n): Partial<Mark> => (n === 5_000 ? { status: 'failed' } : { notable: true }));
+  const steps = reads(10_000).map((_, n): Partial<Mark> =>
+    n === 5_000 ? { status: 'failed' } : { notable: true },
+  );
   const ticks = ticksOf(marksOf(...steps), 10_000);
   expect(ticks).toHaveLength(201);
   expect(ticks.filter(({ kind }) => kind === 'trouble')).toEqual([{ place: 0.5, kind: 'trouble' }]);

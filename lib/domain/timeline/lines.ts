@@ -15,8 +15,7 @@ export interface Gap {
 
 /** `mark` is the step, or the first of the group. */
 export type Line = { key: string; mark: Mark; gap?: Gap } & (
-  | { kind: 'step'; grouped?: true }
-  | { kind: 'group'; members: Mark[]; open: boolean }
+  { kind: 'step'; grouped?: true } | { kind: 'group'; members: Mark[]; open: boolean }
 );
 
 export interface Layout {
@@ -67,7 +66,8 @@ export function linesOf(marks: Mark[], layout: Layout): Line[] {
     else stretches.push({ mark, members: [mark], gap });
   }
   return stretches.flatMap(({ mark, members, gap }): Line[] => {
-    if (members.length < SMALLEST_GROUP) return members.map((one) => stepLine(one, one === mark ? { gap } : {}));
+    if (members.length < SMALLEST_GROUP)
+      return members.map((one) => stepLine(one, one === mark ? { gap } : {}));
     const open = layout.isOpen(members);
     const inside = open ? members.map((one) => stepLine(one, { grouped: true })) : [];
     return [{ kind: 'group', key: `group ${mark.seq}`, mark, members, open, gap }, ...inside];
@@ -78,5 +78,7 @@ export function linesOf(marks: Mark[], layout: Layout): Line[] {
 export function lineOfStep(lines: Line[], stepId: string | null | undefined): number {
   if (!stepId) return -1;
   const isIt = (mark: Mark) => mark.step_id === stepId;
-  return lines.findIndex((line) => (line.kind === 'step' ? isIt(line.mark) : !line.open && line.members.some(isIt)));
+  return lines.findIndex((line) =>
+    line.kind === 'step' ? isIt(line.mark) : !line.open && line.members.some(isIt),
+  );
 }

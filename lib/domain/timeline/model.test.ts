@@ -25,7 +25,13 @@ function payment() {
   world.send({ kind: 'dispatch', step_id: 'pay' });
   world.now += 40;
   const outcome = { status: 'succeeded', serverVersion: '2.1.0' };
-  world.send({ kind: 'record_answer', step_id: 'pay', lease_id: step().dispatch.lease_id, outcome, server: 'bank' });
+  world.send({
+    kind: 'record_answer',
+    step_id: 'pay',
+    lease_id: step().dispatch.lease_id,
+    outcome,
+    server: 'bank',
+  });
   return { world, pending, paid: step() };
 }
 
@@ -61,7 +67,8 @@ test('an outline that is read in two parts equals the whole, and every event has
     const news = { seq: events.length, marks: all.filter(({ last_seq }) => last_seq > seq).reverse() };
     expect(extendOutline(known, news).marks).toEqual(all);
     for (const { timeline } of Object.values(CATALOG)) {
-      for (const event of events) expect(timeline.events).toHaveProperty(sentenceOf(event).key, expect.any(String));
+      for (const event of events)
+        expect(timeline.events).toHaveProperty(sentenceOf(event).key, expect.any(String));
     }
   });
   fc.assert(holds, { seed: 2, numRuns: 40 });
@@ -69,7 +76,11 @@ test('an outline that is read in two parts equals the whole, and every event has
 
 test('a difference marks only the fields that differ, whatever their order', () => {
   const { blocks } = differenceDiff({ tool: 'pay', code: 'a' }, { code: 'b', tool: 'pay' });
-  expect(blocks.map(({ op, lines }) => `${op} ${lines}`)).toEqual(['removed code: "a"', 'added code: "b"', 'same tool: "pay"']);
+  expect(blocks.map(({ op, lines }) => `${op} ${lines}`)).toEqual([
+    'removed code: "a"',
+    'added code: "b"',
+    'same tool: "pay"',
+  ]);
   expect(differenceDiff({ tool: 'pay' }, undefined)).toMatchObject({ removed: 1, added: 0 });
 });
 

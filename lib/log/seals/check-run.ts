@@ -32,7 +32,8 @@ export async function walkChain(
     if (rows.length === 0) return { seq: previous.seq + 1, problem: 'it is missing' };
     for (const row of rows) {
       const problem =
-        linkProblem(stream, previous, row) ?? ((sealed.get(row.seq) ?? row.hash) === row.hash ? undefined : NOT_SEALED);
+        linkProblem(stream, previous, row) ??
+        ((sealed.get(row.seq) ?? row.hash) === row.hash ? undefined : NOT_SEALED);
       if (problem) return { seq: previous.seq + 1, problem };
       take(row);
       previous = { seq: row.seq, head: row.hash };

@@ -21,7 +21,10 @@ const SETTLE = `UPDATE seals SET copy_error = $3, copy_due_at = CASE WHEN $3::te
   WHERE tenant_id = $1 AND number = $2`;
 
 /** Copies the seals that are due to the folder and the webhook, at least once. True if there may be more. */
-export async function copySeals(sealer: Sealer, warn: (seal: Seal, problem: string) => void): Promise<boolean> {
+export async function copySeals(
+  sealer: Sealer,
+  warn: (seal: Seal, problem: string) => void,
+): Promise<boolean> {
   const { db, clock, proofSettings } = sealer;
   const { sealFolder, sealWebhook } = proofSettings;
   if (!sealFolder && !sealWebhook) return false;

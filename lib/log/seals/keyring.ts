@@ -75,7 +75,8 @@ export class Keyring {
   private async add(keys: SealKey[], endorser?: Signer): Promise<SealKey | undefined> {
     const unused = this.load().find((one) => !keys.some(({ public_key }) => public_key === one.public_key));
     if (!unused && this.fromSetting) {
-      const message = 'TRISLUICE_SEAL_KEY holds no new key. Add one after a comma on every node, and restart them.';
+      const message =
+        'TRISLUICE_SEAL_KEY holds no new key. Add one after a comma on every node, and restart them.';
       throw new GateError('wrong_state', message);
     }
     const signer = unused ?? (await this.files.create());

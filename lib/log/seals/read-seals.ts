@@ -13,7 +13,10 @@ export function damaged(problem: string): GateError {
   return new GateError('wrong_state', `The log is damaged: ${problem}. Run "trisluice verify".`, { problem });
 }
 
-export function parseStored<Schema extends z.ZodType>(schema: Schema, body: string): z.output<Schema> | undefined {
+export function parseStored<Schema extends z.ZodType>(
+  schema: Schema,
+  body: string,
+): z.output<Schema> | undefined {
   try {
     return schema.parse(JSON.parse(body));
   } catch {
@@ -28,7 +31,9 @@ export function parseSeal({ number, body }: { number: number; body: string }): S
 }
 
 export async function readKeys({ pool }: Store): Promise<SealKey[]> {
-  const { rows } = await pool.query<{ number: number; body: string }>('SELECT * FROM seal_keys ORDER BY number');
+  const { rows } = await pool.query<{ number: number; body: string }>(
+    'SELECT * FROM seal_keys ORDER BY number',
+  );
   return rows.map(({ number, body }) => {
     const key = parseStored(SealKey, body);
     if (!key) throw damaged(`the record of key number ${number} cannot be read`);

@@ -11,6 +11,8 @@ export async function listChoices(gate: Gate, who: Staff): Promise<AuditChoices>
   return {
     agent: sorted([...keys.values()].map(({ agent }) => agent)),
     tool: sorted([...policy.tools.keys()]),
-    person: sorted([...people.values()].filter(({ roles }) => roles.includes('approver')).map(({ email }) => email)),
+    person: sorted(
+      [...people.values()].filter(({ roles }) => roles.includes('approver')).map(({ email }) => email),
+    ),
   };
 }

@@ -18,12 +18,19 @@ export async function blobsOf({ db }: Gate, ref: RunRef): Promise<Bundle['blobs'
     [ref.tenantId, runStream(ref.runId)],
   );
   if (rows.reduce((sum, { bytes }) => sum + bytes, 0) > BLOB_MIB * 2 ** 20) {
-    throw new GateError('body_too_large', `This run holds more than the ${BLOB_MIB} MiB that fit in a bundle.`);
+    throw new GateError(
+      'body_too_large',
+      `This run holds more than the ${BLOB_MIB} MiB that fit in a bundle.`,
+    );
   }
   const blobs: Bundle['blobs'] = [];
   for (let from = 0; from < rows.length; from += BLOBS_A_PAGE) {
     const wanted = rows.slice(from, from + BLOBS_A_PAGE);
-    const page = await readRunBlobs(db, ref, wanted.map(({ digest }) => digest));
+    const page = await readRunBlobs(
+      db,
+      ref,
+      wanted.map(({ digest }) => digest),
+    );
     for (const { digest, salt } of wanted) {
       const content = page.text(digest);
       if (content !== undefined) blobs.push({ digest, salt, content });
@@ -33,7 +40,11 @@ export async function blobsOf({ db }: Gate, ref: RunRef): Promise<Bundle['blobs'
 }
 
 /** The bundle leaves out the tenant's own chain, so the gate checks these against it before it signs for them. */
-export async function configsOf({ db }: Gate, tenant_id: string, versions: number[]): Promise<Bundle['configs']> {
+export async function configsOf(
+  { db }: Gate,
+  tenant_id: string,
+  versions: number[],
+): Promise<Bundle['configs']> {
   const configs = [];
   for (const version of versions.filter(Boolean).sort((a, b) => a - b)) {
     const texts = await db.prisma.configVersion.findUnique({

@@ -20,7 +20,12 @@ const RECENT_SEALS = 20;
 const Asked = z.object({ seal: SealNumber.optional() });
 
 /** Seals the run and exports all of it. `seal` names a kept seal that the bundle is to be checked against. */
-export async function exportBundle(gate: Gate, who: Staff, runId: unknown, input: unknown = {}): Promise<Bundle> {
+export async function exportBundle(
+  gate: Gate,
+  who: Staff,
+  runId: unknown,
+  input: unknown = {},
+): Promise<Bundle> {
   authorise(who, 'audit');
   const { ref, run } = await authoriseRun(gate, who, runId);
   const asked = parseInput(Asked, input);
@@ -35,7 +40,10 @@ export async function exportBundle(gate: Gate, who: Staff, runId: unknown, input
 
   const seal = await readLatestSeal(gate.db, ref.tenantId);
   const { keys, signer } = await gate.keyring.current();
-  const anchor = await anchorOf(gate, ref, { leaf, seal, keys }, [...kept, ...(await likelyKept(gate, leaf))]);
+  const anchor = await anchorOf(gate, ref, { leaf, seal, keys }, [
+    ...kept,
+    ...(await likelyKept(gate, leaf)),
+  ]);
   const versions = configVersionsOf(events.map((body) => JSON.parse(body) as RunEvent));
   const contents = {
     configs: await configsOf(gate, ref.tenantId, versions),

@@ -63,7 +63,11 @@ export async function getEntry(gate: Gate, who: Staff, { kind, name }: EntryRef)
   if (!stored) throw new GateError('not_found', `There is no such ${kind}.`);
 
   const rows = await gate.db.prisma.configChange.findMany({
-    where: { tenant_id: who.tenantId, status: 'waiting', edits: { contains: `"kind":"${kind}","name":"${name}"` } },
+    where: {
+      tenant_id: who.tenantId,
+      status: 'waiting',
+      edits: { contains: `"kind":"${kind}","name":"${name}"` },
+    },
     orderBy: { proposed_at: 'desc' },
     take: WAITING_SHOWN,
   });

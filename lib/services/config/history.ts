@@ -31,23 +31,39 @@ export interface Revision {
 }
 
 /** The versions in which a tool or a context changed, the latest first. */
-export async function listHistory(gate: Gate, who: Staff, { kind, name }: EntryRef, input: unknown): Promise<List<Revision>> {
+export async function listHistory(
+  gate: Gate,
+  who: Staff,
+  { kind, name }: EntryRef,
+  input: unknown,
+): Promise<List<Revision>> {
   authorise(who, 'read_config');
   const { cursor, limit } = parseInput(ListHistory, input);
   const { prisma } = gate.db;
   const line = `${kind} ${name} `;
   const before = readCursor(z.int32(), cursor);
-  const logged = toolName.safeParse(name).success ? await loggedVersions(prisma, who.tenantId, `"${line}`, limit + 1, before) : [];
+  const logged = toolName.safeParse(name).success
+    ? await loggedVersions(prisma, who.tenantId, `"${line}`, limit + 1, before)
+    : [];
   if (logged.length === 0 && !cursor) throw new GateError('not_found', `There is no such ${kind}.`);
 
   const page = pageOf(logged, limit, ({ seq }) => seq);
-  const entryAt = async (version: number) => entryOf(await readConfigVersion(prisma, who.tenantId, version), kind, name);
+  const entryAt = async (version: number) =>
+    entryOf(await readConfigVersion(prisma, who.tenantId, version), kind, name);
   const items: Revision[] = [];
   for (const { ts: at, actor, payload } of page.items) {
     const { version, changes, review } = payload;
     if (!changes.some((change) => change.startsWith(line))) continue;
     const source = payload.source as ConfigSource;
-    items.push({ version, at, actor, source, review, before: await entryAt(version - 1), after: await entryAt(version) });
+    items.push({
+      version,
+      at,
+      actor,
+      source,
+      review,
+      before: await entryAt(version - 1),
+      after: await entryAt(version),
+    });
   }
   return { ...page, items };
 }

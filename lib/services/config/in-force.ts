@@ -22,11 +22,17 @@ export function contextNamed(policy: Policy, name: string): CompiledContext {
 }
 
 export function agentsOf({ keys }: Authority, context: string): string[] {
-  return [...new Set([...keys.values()].filter((key) => key.context === context).map(({ agent }) => agent))].sort();
+  return [
+    ...new Set([...keys.values()].filter((key) => key.context === context).map(({ agent }) => agent)),
+  ].sort();
 }
 
 /** A page of what is all in memory, in the order of `keyOf`. */
-export function pageBy<Item>(items: Item[], page: { cursor?: string; limit: number }, keyOf: (item: Item) => string): List<Item> {
+export function pageBy<Item>(
+  items: Item[],
+  page: { cursor?: string; limit: number },
+  keyOf: (item: Item) => string,
+): List<Item> {
   const last = readCursor(z.string(), page.cursor) ?? '';
   const rest = items.filter((item) => keyOf(item) > last).sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
   return pageOf(rest, page.limit, keyOf);

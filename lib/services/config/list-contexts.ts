@@ -22,7 +22,11 @@ export function presentContext(authority: Authority, { spec, exempt, recording }
 
 export async function listContexts(gate: Gate, who: Staff, input: unknown): Promise<List<ContextSummary>> {
   const authority = await readInForce(gate, who);
-  const page = pageBy([...authority.policy.contexts.values()], parseInput(Page, input), ({ spec }) => spec.name);
+  const page = pageBy(
+    [...authority.policy.contexts.values()],
+    parseInput(Page, input),
+    ({ spec }) => spec.name,
+  );
   return { ...page, items: page.items.map((context) => presentContext(authority, context)) };
 }
 

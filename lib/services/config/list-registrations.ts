@@ -32,7 +32,8 @@ function presentRegistration({ policy, stops }: Authority, compiled: CompiledToo
   return {
     ...{ tool, description, domain, action, risk_level },
     /** Nobody has said anything milder of it than the defaults do. */
-    unlabelled: risk_level === 'critical' && action === 'write' && reversible === 'none' && impact_scope === 'global',
+    unlabelled:
+      risk_level === 'critical' && action === 'write' && reversible === 'none' && impact_scope === 'global',
     approvers: usualApprovers(compiled),
     executor: spec.executor.kind,
     server: server?.name,
@@ -47,12 +48,19 @@ export async function listRegistrations(gate: Gate, who: Staff, input: unknown):
   const authority = await readInForce(gate, who);
   const { q, risk, ...page } = parseInput(ListRegistrations, input);
   const found = [...authority.policy.tools.values()]
-    .filter(({ spec }) => (!risk || spec.risk_level === risk) && mentions(q, spec.tool, spec.domain, spec.description))
+    .filter(
+      ({ spec }) =>
+        (!risk || spec.risk_level === risk) && mentions(q, spec.tool, spec.domain, spec.description),
+    )
     .map((tool) => presentRegistration(authority, tool));
   return pageBy(found, page, ({ unlabelled, tool }) => `${unlabelled ? 0 : 1} ${tool}`);
 }
 
-export async function findRegistration(gate: Gate, who: Staff, name: string): Promise<Registration | undefined> {
+export async function findRegistration(
+  gate: Gate,
+  who: Staff,
+  name: string,
+): Promise<Registration | undefined> {
   const authority = await readInForce(gate, who);
   const tool = authority.policy.tools.get(name);
   return tool && presentRegistration(authority, tool);

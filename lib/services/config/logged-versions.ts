@@ -12,7 +12,13 @@ export interface LoggedVersion {
  * The latest versions whose event holds `text`. The log names what each version changed, so an entry's history is
  * found without reading every configuration. The caller checks `payload.changes`: `text` may match elsewhere.
  */
-export async function loggedVersions(tx: Transaction, tenantId: string, text: string, limit: number, before = 2 ** 31 - 1) {
+export async function loggedVersions(
+  tx: Transaction,
+  tenantId: string,
+  text: string,
+  limit: number,
+  before = 2 ** 31 - 1,
+) {
   const rows = await tx.$queryRaw<{ body: string }[]>`
     SELECT body FROM events
     WHERE tenant_id = ${tenantId} AND stream_id = ${ADMIN_STREAM} AND seq < ${before}

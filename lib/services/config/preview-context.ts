@@ -16,7 +16,13 @@ export interface ContextPreview {
 
 export async function previewContext(gate: Gate, who: Staff, name: string): Promise<ContextPreview> {
   const context = contextNamed((await readInForce(gate, who)).policy, name).spec.name;
-  const { items } = await listTools(gate, { kind: 'agent', tenantId: who.tenantId, context, keyId: '', agent: '' });
+  const { items } = await listTools(gate, {
+    kind: 'agent',
+    tenantId: who.tenantId,
+    context,
+    keyId: '',
+    agent: '',
+  });
   const bytes = Buffer.byteLength(JSON.stringify(items));
   return { tools: items, bytes, estimated_tokens: Math.ceil(bytes / BYTES_A_TOKEN) };
 }

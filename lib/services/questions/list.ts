@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { parseInput } from '@/lib/core/parse-input';
 import { type List, Page, type Question } from '@/lib/core/wire';
 import { authorise, type Staff } from '@/lib/domain/permissions';
+import { questionAnswer } from '@/lib/domain/run/answers';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import type { QuestionStep } from '@/lib/domain/run/state';
 import { readBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { maskBlobs } from '@/lib/services/masking/veil';
 import { readQueue } from '@/lib/services/review/queue';
-import { presentQuestion } from './present';
 
 export const ListQuestions = Page.extend({ status: z.enum(['pending', 'closed']).default('pending') });
 
@@ -20,7 +20,11 @@ export interface ListedQuestion extends Question {
   asked_at: string;
 }
 
-const waiting = (gate: Gate) => ({ kind: 'question', status: 'pending', due_at: { gt: new Date(gate.clock.now()) } });
+const waiting = (gate: Gate) => ({
+  kind: 'question',
+  status: 'pending',
+  due_at: { gt: new Date(gate.clock.now()) },
+});
 const CLOSED = { kind: 'question', status: { in: ['answered', 'expired', 'cancelled'] } };
 
 export async function countWaitingQuestions(gate: Gate, who: Staff): Promise<number> {
@@ -39,7 +43,7 @@ export async function listQuestions(gate: Gate, who: Staff, input: unknown): Pro
   );
   const blobs = await maskBlobs(gate, who, items, await readBlobs(gate.db, who.tenantId, refs));
   const listed = items.map(({ run_id, run, step }) => ({
-    ...presentQuestion(run_id, step, blobs),
+    ...questionAnswer(run_id, step, blobs),
     agent: run.agent,
     context: run.context,
     environment: run.environment,

@@ -16,7 +16,9 @@ export async function getProgress(gate: Gate, who: Staff, approvalId: string): P
     readBlobsOf(gate, who, [{ run_id: run.run_id, step }], () => digests),
     readRunSteps(gate, who.tenantId, run.run_id, [step.replaced_by]),
     approval.status === 'pending' ? findPrecedents(gate, who, [{ run_id: run.run_id, step }]) : [],
-    approval.status === 'pending' ? lowering(gate, who.tenantId, { context: run.context, agent: run.agent, tool: step.tool }) : undefined,
+    approval.status === 'pending'
+      ? lowering(gate, who.tenantId, { context: run.context, agent: run.agent, tool: step.tool })
+      : undefined,
   ]);
   return {
     status: approval.status,

@@ -26,13 +26,7 @@ export interface Past {
  * What people decided about a tool, up to now or before a moment. Only one environment counts: a number that is
  * ordinary in staging must not look ordinary in production.
  */
-export async function readPast(
-  gate: Gate,
-  who: Staff,
-  tool: string,
-  contexts: string[],
-  before?: string,
-) {
+export async function readPast(gate: Gate, who: Staff, tool: string, contexts: string[], before?: string) {
   const since = (before ? Date.parse(before) : gate.clock.now()) - DAYS * DAY_MS;
   const { rows } = await gate.db.pool.query<{
     approval_id: string;
@@ -72,12 +66,7 @@ export function approvedIn(past: Past): Past['calls'] {
   return past.calls.filter(({ step }) => step.approval.status === 'approved');
 }
 
-export async function historyOf(
-  gate: Gate,
-  who: Staff,
-  past: Past,
-  params: JsonObject,
-): Promise<History> {
+export async function historyOf(gate: Gate, who: Staff, past: Past, params: JsonObject): Promise<History> {
   const closest = mostSimilar(params, past.calls, SIMILAR);
   const calls = closest.map(({ call }) => call);
   const blobs = await readBlobsOf(gate, who, calls, (step) => [objectionTo(step)?.reason_digest]);

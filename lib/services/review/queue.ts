@@ -35,7 +35,11 @@ export async function readQueue<Step extends StepState>(
     take: limit + 1,
   });
   const page = pageOf(rows, limit, (row) => [row.created_at, row.run_id, row.step_id]);
-  const runs = await readRuns(gate.db, tenant_id, page.items.map(({ run_id }) => run_id));
+  const runs = await readRuns(
+    gate.db,
+    tenant_id,
+    page.items.map(({ run_id }) => run_id),
+  );
   const items = page.items.flatMap(({ run_id, state }) => {
     const run = runs.get(run_id);
     return run ? [{ run_id, run, step: parseStep(state) as Step }] : [];

@@ -20,7 +20,11 @@ export async function getResumption(gate: Gate, agent: Agent, runId: string): Pr
     steps.push(...page);
   }
   const state = steps.find((step): step is RecordStep => step.step_id === run.agent_state);
-  const digests = [run.brief_digest, state?.output_digest, ...steps.filter(isOrder).map((step) => step.output_digest)];
+  const digests = [
+    run.brief_digest,
+    state?.output_digest,
+    ...steps.filter(isOrder).map((step) => step.output_digest),
+  ];
   const blobs = await readRunBlobs(gate.db, ref, digests);
   const output = blobs.get(state?.output_digest);
   return {

@@ -10,7 +10,11 @@ import { isSealed, type Seal, signatureProblem } from '@/lib/proof/seal';
 import type { Gate } from '@/lib/runtime/gate';
 
 /** The run's sealed heads, after sealing it if they do not reach event `seq`. */
-export async function leavesUpTo(gate: Gate, { tenantId, runId }: RunRef, seq: number): Promise<PlacedLeaf[]> {
+export async function leavesUpTo(
+  gate: Gate,
+  { tenantId, runId }: RunRef,
+  seq: number,
+): Promise<PlacedLeaf[]> {
   const leaves = await readLeaves(gate.db, tenantId, runStream(runId));
   if (leaves.some((leaf) => leaf.seq >= seq)) return leaves;
   await sealTenant(gate, tenantId, runStream(runId));
@@ -34,12 +38,15 @@ export async function anchorOf(
   const problem = signatureProblem(seal, keys);
   if (problem) throw damaged(problem);
 
-  const sizes = [...new Set(earlierSizes)].filter((size) => size > 0 && size < seal.size).sort((a, b) => a - b);
+  const sizes = [...new Set(earlierSizes)]
+    .filter((size) => size > 0 && size < seal.size)
+    .sort((a, b) => a - b);
   const included = inclusionSpans(leaf.position, seal.size);
   const grown = sizes.map((size) => ({ size, spans: consistencySpans(size, seal.size) }));
   const hashes = await readSubtrees(db, tenantId, [...included, ...grown.flatMap(({ spans }) => spans)]);
   const inclusion = { index: leaf.position, path: hashes.splice(0, included.length) };
-  if (!isSealed(leaf, inclusion, seal)) throw damaged(`seal ${seal.number} does not hold leaf ${leaf.position}`);
+  if (!isSealed(leaf, inclusion, seal))
+    throw damaged(`seal ${seal.number} does not hold leaf ${leaf.position}`);
   const consistency = grown.map(({ size, spans }) => ({ size, path: hashes.splice(0, spans.length) }));
   return { tenant_id: tenantId, run_id: runId, seal, inclusion, consistency, keys };
 }

@@ -22,7 +22,12 @@ export interface ProvenEvents {
 }
 
 /** Proves some of a run's events to the earliest seal that holds them all. It seals first if none does. */
-export async function proveEvents(gate: Gate, who: Staff, runId: unknown, input: unknown): Promise<ProvenEvents> {
+export async function proveEvents(
+  gate: Gate,
+  who: Staff,
+  runId: unknown,
+  input: unknown,
+): Promise<ProvenEvents> {
   authorise(who, 'audit');
   const { ref, run } = await authoriseRun(gate, who, runId);
   const proves = [...new Set(parseInput(Asked, input).seqs)].sort((a, b) => a - b);
@@ -33,7 +38,12 @@ export async function proveEvents(gate: Gate, who: Staff, runId: unknown, input:
   const leaf = heads.find(({ seq }) => seq >= last);
   if (!leaf) throw damaged(`event ${last} lies beyond its stream’s head`);
   const rows: EventRow[] = [];
-  const fault = await walkChain(gate.db, ref, { toSeq: leaf.seq, heads }, (row) => row.seq >= first && rows.push(row));
+  const fault = await walkChain(
+    gate.db,
+    ref,
+    { toSeq: leaf.seq, heads },
+    (row) => row.seq >= first && rows.push(row),
+  );
   if (fault) throw damaged(`at event ${fault.seq} of this run, ${fault.problem}`);
 
   const seal = await readSealOver(gate.db, ref.tenantId, leaf.position);

@@ -15,7 +15,12 @@ const Accept = z.strictObject({
   ...Review,
 });
 
-export async function planAcceptance(gate: Gate, who: Staff, name: string, input: unknown): Promise<Proposal> {
+export async function planAcceptance(
+  gate: Gate,
+  who: Staff,
+  name: string,
+  input: unknown,
+): Promise<Proposal> {
   authorise(who, 'configure');
   const { digest, tools, ...review } = parseInput(Accept, input);
   await askServer(gate, who, (await loadServer(gate, who, name)).server, true);
@@ -23,13 +28,22 @@ export async function planAcceptance(gate: Gate, who: Staff, name: string, input
   const drift = pins?.drift;
   if (!drift) throw new GateError('wrong_state', 'No tool of this server is held.');
   if (driftDigest(drift) !== digest)
-    throw new GateError('config_conflict', 'That is not what the server says now. Read the difference again.');
+    throw new GateError(
+      'config_conflict',
+      'That is not what the server says now. Read the difference again.',
+    );
 
   const names = tools ?? drift.tools.map((tool) => tool.name);
   const lacking = names.length > 0 ? names.find((tool) => !toolIn(drift, tool)) : drift.held[0];
   if (lacking !== undefined) {
-    const why = drift.held.includes(lacking) ? 'is no longer offered, so it can only be retired' : 'is not held';
+    const why = drift.held.includes(lacking)
+      ? 'is no longer offered, so it can only be retired'
+      : 'is not held';
     throw new GateError('wrong_state', `"${lacking}" ${why}.`);
   }
-  return { base_version: version, edits: [edit('definitions', name, acceptDrift(pins, drift, names))], ...review };
+  return {
+    base_version: version,
+    edits: [edit('definitions', name, acceptDrift(pins, drift, names))],
+    ...review,
+  };
 }

@@ -32,7 +32,9 @@ export async function listServerTools(
   const asks = can(who, 'configure') && String(input.pinned) !== 'true';
   const listing = asks ? await askServer(gate, who, (await loadServer(gate, who, name)).server) : undefined;
   const { policy, server, pins, tools } = await loadServer(gate, who, name);
-  const fresh = (listing?.tools ?? []).filter((tool) => !toolIn(pins, tool.name) && toolIn(listing, tool.name) === tool);
+  const fresh = (listing?.tools ?? []).filter(
+    (tool) => !toolIn(pins, tool.name) && toolIn(listing, tool.name) === tool,
+  );
   const offered = [...(pins?.tools ?? []), ...fresh];
   const named = (tool: UpstreamTool) => ({ ...tool, server: server.name });
   const others = [...policy.tools.values()].filter((tool) => tool.server !== server).map(namedOf);
@@ -47,7 +49,12 @@ export async function listServerTools(
     look_alikes: lookAlikesOf(named(definition)),
     registered: tools
       .filter((tool) => upstreamName(tool) === definition.name)
-      .map(({ spec: { tool, action, risk_level } }) => ({ tool, action, risk_level, held: policy.held.has(tool) })),
+      .map(({ spec: { tool, action, risk_level } }) => ({
+        tool,
+        action,
+        risk_level,
+        held: policy.held.has(tool),
+      })),
   }));
   return { ...page, items };
 }

@@ -4,9 +4,13 @@ import type { Gate } from '@/lib/runtime/gate';
 import { pageAfter } from '@/lib/services/tenants/paging';
 import { presentServer, type ServerItem } from './present';
 
-export function pageByName<Item extends { name: string }>(input: unknown, items: Item[]): Promise<List<Item>> {
+export function pageByName<Item extends { name: string }>(
+  input: unknown,
+  items: Item[],
+): Promise<List<Item>> {
   const sorted = items.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  const load = async (after: string, take: number) => sorted.filter(({ name }) => name > after).slice(0, take);
+  const load = async (after: string, take: number) =>
+    sorted.filter(({ name }) => name > after).slice(0, take);
   return pageAfter(input, ({ name }: Item) => name, load);
 }
 

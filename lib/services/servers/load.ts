@@ -29,7 +29,12 @@ export async function loadServer(gate: Gate, { tenantId }: Staff, name: unknown)
 }
 
 /** Asks the server now, and holds what has drifted. The refusal may quote its standard error, so it is for admins. */
-export async function askServer(gate: Gate, { tenantId }: Staff, server: Server, refresh = false): Promise<Listing> {
+export async function askServer(
+  gate: Gate,
+  { tenantId }: Staff,
+  server: Server,
+  refresh = false,
+): Promise<Listing> {
   const listing = await gate.executors.listTools(tenantId, server).catch((error: unknown) => {
     throw new GateError('upstream_failed', messageOf(error).toWellFormed());
   });

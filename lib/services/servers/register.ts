@@ -31,7 +31,12 @@ const Register = z.strictObject({
 });
 
 /** What is not stated takes the strictest default, whatever the server's annotations say. */
-export async function planRegistration(gate: Gate, who: Staff, name: string, input: unknown): Promise<Proposal> {
+export async function planRegistration(
+  gate: Gate,
+  who: Staff,
+  name: string,
+  input: unknown,
+): Promise<Proposal> {
   authorise(who, 'configure');
   const { tools: wanted, contexts, ...review } = parseInput(Register, input);
   const listing = await askServer(gate, who, (await loadServer(gate, who, name)).server);
@@ -47,7 +52,8 @@ export async function planRegistration(gate: Gate, who: Staff, name: string, inp
   }));
   const names = tools.map(({ tool }) => tool);
   const taken = names.find((tool, at) => policy.tools.has(tool) || names.indexOf(tool) < at);
-  if (taken) throw new GateError('already_exists', `A tool is named "${taken}" already. Give this one another name.`);
+  if (taken)
+    throw new GateError('already_exists', `A tool is named "${taken}" already. Give this one another name.`);
 
   const edits = [
     ...tools.map((tool) => edit('tool', tool.tool, tool)),
@@ -60,11 +66,17 @@ export async function planRegistration(gate: Gate, who: Staff, name: string, inp
 function definitionOf(known: Listing, { name, digest }: z.output<typeof Wanted>) {
   const definition = toolIn(known, name);
   if (!definition) {
-    const hint = didYouMean(name, known.tools.map((tool) => tool.name));
+    const hint = didYouMean(
+      name,
+      known.tools.map((tool) => tool.name),
+    );
     throw new GateError('not_found', `The server has no tool "${name}"${hint || '.'}`);
   }
   if (digest !== undefined && digest !== upstreamDigest(definition))
-    throw new GateError('config_conflict', `The server has changed "${name}" since you read it. Read it again.`);
+    throw new GateError(
+      'config_conflict',
+      `The server has changed "${name}" since you read it. Read it again.`,
+    );
   return definition;
 }
 

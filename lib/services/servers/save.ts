@@ -22,7 +22,12 @@ export async function planAddition(gate: Gate, who: Staff, input: unknown): Prom
 }
 
 /** The pins stay, so a server that now describes its tools otherwise has them held. */
-export async function planReplacement(gate: Gate, who: Staff, name: string, input: unknown): Promise<Proposal> {
+export async function planReplacement(
+  gate: Gate,
+  who: Staff,
+  name: string,
+  input: unknown,
+): Promise<Proposal> {
   authorise(who, 'configure');
   const { entry, ...rest } = parseInput(Replace, input);
   await loadServer(gate, who, name);

@@ -48,14 +48,33 @@ export async function listSpotChecks(gate: Gate, who: Staff, input: unknown): Pr
   const { tenantId } = who;
   const { status, ...page } = parseInput(ListSpotChecks, input);
   const order = status === 'open' ? 'asc' : 'desc';
-  const { items, next_cursor } = await readQueue<CallStep>(gate, tenantId, { spot_check: status }, { ...page, order });
+  const { items, next_cursor } = await readQueue<CallStep>(
+    gate,
+    tenantId,
+    { spot_check: status },
+    { ...page, order },
+  );
   const reviews = status === 'open' ? [] : await readReviews(gate, tenantId, items);
   const refs = items.flatMap(({ run_id, step }, index) => {
-    const digests = [step.params_digest, step.note_digest, step.verdict_digest, step.target_digest, reviews[index]?.payload.reason_digest];
+    const digests = [
+      step.params_digest,
+      step.note_digest,
+      step.verdict_digest,
+      step.target_digest,
+      reviews[index]?.payload.reason_digest,
+    ];
     return digests.map((digest) => ({ run_id, digest }));
   });
-  const owners = items.map((item, index) => ({ ...item, events: reviews.slice(index, index + 1).filter((event) => event !== undefined) }));
-  const blobs = await maskBlobs(gate, who, owners, await readBlobs(gate.db, tenantId, refs, SMALL_BLOB_BYTES));
+  const owners = items.map((item, index) => ({
+    ...item,
+    events: reviews.slice(index, index + 1).filter((event) => event !== undefined),
+  }));
+  const blobs = await maskBlobs(
+    gate,
+    who,
+    owners,
+    await readBlobs(gate.db, tenantId, refs, SMALL_BLOB_BYTES),
+  );
   const authority = await gate.authorities.current(tenantId);
 
   const checks = items.map(async (item, index): Promise<SpotCheck> => {
@@ -63,18 +82,34 @@ export async function listSpotChecks(gate: Gate, who: Staff, input: unknown): Pr
     const { agent, context, environment } = run;
     const tool = (await gate.authorities.policy(tenantId, step.config_version)).tools.get(step.tool);
     const params = blobs.get<JsonObject>(step.params_digest);
-    const call = params && { context, tool: step.tool, params, run: { run_id, agent, calls: step.calls_before } };
+    const call = params && {
+      context,
+      tool: step.tool,
+      params,
+      run: { run_id, agent, calls: step.calls_before },
+    };
     const grounds = blobs.get<VerdictBlob>(step.verdict_digest)?.grounds ?? [];
     return {
-      run_id, step_id: step.step_id, status, agent, context, environment, params,
+      run_id,
+      step_id: step.step_id,
+      status,
+      agent,
+      context,
+      environment,
+      params,
       tool: step.tool,
       risk_level: step.risk_level,
       call_status: step.status,
       called_at: step.created_at,
-      side_effects: tool && call ? describeCall(tool, call, blobs.get<TargetState>(step.target_digest)).side_effects : [],
+      side_effects:
+        tool && call ? describeCall(tool, call, blobs.get<TargetState>(step.target_digest)).side_effects : [],
       waived_by: grounds.filter(({ then }) => then === 'allow').map(({ text }) => text),
       reason: blobs.get<NoteBlob>(step.note_digest)?.reason,
-      review: review && { by: review.payload.person.email, at: review.ts, reason: blobs.get<string>(review.payload.reason_digest) },
+      review: review && {
+        by: review.payload.person.email,
+        at: review.ts,
+        reason: blobs.get<string>(review.payload.reason_digest),
+      },
       barred: whyBarred(who, authority, item),
     };
   });

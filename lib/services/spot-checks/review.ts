@@ -19,7 +19,13 @@ export async function reviewSpotCheck(gate: Gate, who: Staff, runId: string, ste
   const person = authorisePerson(who, 'decide');
   const review = parseInput(ReviewSpotCheck, input);
   const step_id = stepId(step);
-  const { draft } = await transact(gate, runRef(who, runId), { kind: 'review_spot_check', person, step_id, ...review });
-  if (review.verdict === 'not_fine') await lowerIfEarned(gate, who.tenantId, { ...draft.run, tool: draft.call(step_id).tool });
+  const { draft } = await transact(gate, runRef(who, runId), {
+    kind: 'review_spot_check',
+    person,
+    step_id,
+    ...review,
+  });
+  if (review.verdict === 'not_fine')
+    await lowerIfEarned(gate, who.tenantId, { ...draft.run, tool: draft.call(step_id).tool });
   return { run_id: draft.runId, step_id, verdict: review.verdict };
 }

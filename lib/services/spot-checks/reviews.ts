@@ -11,7 +11,12 @@ export async function readReviews(gate: Gate, tenantId: string, calls: { run_id:
               WHERE e.tenant_id = $1 AND e.stream_id = c.stream_id AND e.seq <= c.last_seq AND e.step_id = c.step_id
                 AND strpos(e.body, '"event_type":"spot_check_reviewed"') > 0 ORDER BY e.seq DESC LIMIT 1) AS body
        FROM unnest($2::text[], $3::text[], $4::int[]) WITH ORDINALITY AS c (stream_id, step_id, last_seq, n) ORDER BY n`,
-    [tenantId, calls.map(({ run_id }) => runStream(run_id)), calls.map(({ step }) => step.step_id), calls.map(({ step }) => step.last_seq)],
+    [
+      tenantId,
+      calls.map(({ run_id }) => runStream(run_id)),
+      calls.map(({ step }) => step.step_id),
+      calls.map(({ step }) => step.last_seq),
+    ],
   );
   return rows.map(({ body }) => (body === null ? undefined : (JSON.parse(body) as ReviewEvent)));
 }

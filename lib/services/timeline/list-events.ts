@@ -9,7 +9,12 @@ import { eventNumber, WINDOW_ITEMS } from './window';
 
 const Between = z.object({ from: eventNumber, to: eventNumber });
 
-export async function listTimelineEvents(gate: Gate, who: Staff, runId: unknown, input: unknown): Promise<LoggedEvent[]> {
+export async function listTimelineEvents(
+  gate: Gate,
+  who: Staff,
+  runId: unknown,
+  input: unknown,
+): Promise<LoggedEvent[]> {
   const { ref } = await authoriseRun(gate, who, runId);
   const { from, to } = parseInput(Between, input);
   return readEvents(gate.db, ref, { afterSeq: from - 1, toSeq: to, limit: WINDOW_ITEMS });

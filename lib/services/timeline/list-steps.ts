@@ -20,7 +20,12 @@ const Wanted = z.object({
 });
 
 /** The rows of the steps that began at these events. */
-export async function listTimelineSteps(gate: Gate, who: Staff, runId: unknown, input: unknown): Promise<StepRow[]> {
+export async function listTimelineSteps(
+  gate: Gate,
+  who: Staff,
+  runId: unknown,
+  input: unknown,
+): Promise<StepRow[]> {
   const { ref } = await authoriseRun(gate, who, runId);
   const { rows } = await gate.db.pool.query<{ state: string }>(
     `SELECT s.state FROM unnest($3::int[]) AS wanted, LATERAL (
@@ -28,7 +33,11 @@ export async function listTimelineSteps(gate: Gate, who: Staff, runId: unknown, 
     [ref.tenantId, ref.runId, parseInput(Wanted, input).seqs],
   );
   const steps = rows.map(({ state }) => parseStep(state));
-  const veil = await veilFor(gate, who, steps.map((step) => ({ run_id: ref.runId, step })));
+  const veil = await veilFor(
+    gate,
+    who,
+    steps.map((step) => ({ run_id: ref.runId, step })),
+  );
   const originals = await readOriginals(gate, veil, ref, steps.flatMap(rowDigests), SUMMARISED_BYTES);
   const read = (digest = '') => {
     const text = originals[digest]?.text;

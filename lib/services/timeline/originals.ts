@@ -19,6 +19,9 @@ export async function readOriginals(
     [tenantId, runStream(runId), [...new Set(digests.filter(Boolean))], maxBytes],
   );
   return Object.fromEntries(
-    rows.map(({ digest, bytes, text }) => [digest, { bytes, text: text === null ? undefined : veil.text(digest, text) }]),
+    rows.map(({ digest, bytes, text }) => [
+      digest,
+      { bytes, text: text === null ? undefined : veil.text(digest, text) },
+    ]),
   );
 }

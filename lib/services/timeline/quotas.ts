@@ -11,5 +11,10 @@ export async function readQuotas(gate: Gate, ref: RunRef, run: RunState): Promis
   const quotas = policy.contexts.get(run.context)?.spec.quotas;
   const shares = (run.root_run_id ?? run.children) && COUNTED.some((name) => quotas?.[name] !== undefined);
   const family = shares ? await readFamilyUse(gate.db, ref, run.root_run_id ?? run.run_id) : undefined;
-  return COUNTED.map((name) => ({ name, used: run[name] ?? 0, shared: family?.[name] ?? 0, quota: quotas?.[name] }));
+  return COUNTED.map((name) => ({
+    name,
+    used: run[name] ?? 0,
+    shared: family?.[name] ?? 0,
+    quota: quotas?.[name],
+  }));
 }

@@ -11,7 +11,9 @@ export async function readRelatives(gate: Gate, who: Staff, run: RunState): Prom
     WHERE tenant_id = $1 AND ${condition} AND ${can(who, 'read_all_runs') ? 'true' : CONCERNS_APPROVERS}
     ORDER BY started_at, run_id LIMIT ${RELATIVES_SHOWN + 1})`;
   const { rows } = await gate.db.pool.query<Relative>(
-    [related('parent', 'run_id = $3'), related('child', 'root_run_id = $4 AND parent_run_id = $2')].join(' UNION ALL '),
+    [related('parent', 'run_id = $3'), related('child', 'root_run_id = $4 AND parent_run_id = $2')].join(
+      ' UNION ALL ',
+    ),
     [who.tenantId, run.run_id, run.parent_run_id, run.root_run_id ?? run.run_id],
   );
   return rows;

@@ -30,15 +30,30 @@ export async function readOriginal(gate: Gate, agent: Agent, runId: string, step
   if (!result_digest) throw new GateError('wrong_state', 'This call has no result.');
   const original = (await readRunBlobs(gate.db, ref, [result_digest])).text(result_digest);
   if (original === undefined) throw new GateError('erased', 'This result has been erased.');
-  return { original, pageChars: draft.policy.tools.get(tool)?.spec.max_result_chars ?? RESULT_CHARS.forModels };
+  return {
+    original,
+    pageChars: draft.policy.tools.get(tool)?.spec.max_result_chars ?? RESULT_CHARS.forModels,
+  };
 }
 
-export async function readResult(gate: Gate, agent: Agent, runId: string, step: string, input: unknown): Promise<ResultPage> {
+export async function readResult(
+  gate: Gate,
+  agent: Agent,
+  runId: string,
+  step: string,
+  input: unknown,
+): Promise<ResultPage> {
   const { offset: asked, limit = Infinity } = parseInput(PageOfResult, input);
   const { original, pageChars } = await readOriginal(gate, agent, runId, step);
   const total_chars = original.length;
-  if (asked > total_chars) throw new GateError('invalid_request', `offset: the result has ${total_chars} characters`);
+  if (asked > total_chars)
+    throw new GateError('invalid_request', `offset: the result has ${total_chars} characters`);
   const offset = boundary(original, asked);
   const end = boundary(original, Math.min(offset + Math.min(limit, pageChars), total_chars));
-  return { text: original.slice(offset, end), offset, next_offset: end < total_chars ? end : null, total_chars };
+  return {
+    text: original.slice(offset, end),
+    offset,
+    next_offset: end < total_chars ? end : null,
+    total_chars,
+  };
 }

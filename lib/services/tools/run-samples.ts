@@ -18,7 +18,12 @@ export interface Trial {
 }
 
 /** Each call is an agent's like any other, and passes every gate. One that needs a person is withdrawn. */
-export async function runSamples(gate: Gate, agent: Agent, runId: string, trial: Trial): Promise<SampleReport[]> {
+export async function runSamples(
+  gate: Gate,
+  agent: Agent,
+  runId: string,
+  trial: Trial,
+): Promise<SampleReport[]> {
   const { tool, samples, witness } = trial;
 
   async function call(step_id: string, action: { tool: string; params: JsonObject }): Promise<Call> {
@@ -33,13 +38,23 @@ export async function runSamples(gate: Gate, agent: Agent, runId: string, trial:
   async function look(step_id: string, read: NonNullable<Trial['witness']>) {
     const seen = await call(step_id, read);
     if (seen.status !== 'succeeded' || seen.result_cut) return { seen };
-    const result = seen.result === undefined ? null : parseResult((await readOriginal(gate, agent, runId, step_id)).original);
+    const result =
+      seen.result === undefined
+        ? null
+        : parseResult((await readOriginal(gate, agent, runId, step_id)).original);
     return { seen, state: digestOf(isJsonObject(result) ? { ...result, _meta: undefined } : result) };
   }
 
   async function trySample(params: JsonObject, index: number): Promise<SampleReport> {
     const id = `sample-${index + 1}`;
-    const report = (finding: Finding, { step_id, status, code, reason }: Call) => ({ params, finding, step_id, status, code, reason });
+    const report = (finding: Finding, { step_id, status, code, reason }: Call) => ({
+      params,
+      finding,
+      step_id,
+      status,
+      code,
+      reason,
+    });
     const before = witness && (await look(`${id}.before`, witness));
     if (before && !before.state) return report('witness_failed', before.seen);
     // A witness that differs from itself, or a target that others are changing, would blame the sample.

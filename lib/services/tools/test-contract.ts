@@ -28,7 +28,10 @@ function checkTrial({ tools }: Policy, { tool, witness }: Trial): void {
     const spec = tools.get(wanted)?.spec;
     if (!spec) throw new GateError('not_found', `There is no tool "${wanted}".`);
     if (spec.executor.kind !== 'agent') return spec;
-    throw new GateError('invalid_request', `"${wanted}" runs in the agent’s own code, so the gate cannot call it.`);
+    throw new GateError(
+      'invalid_request',
+      `"${wanted}" runs in the agent’s own code, so the gate cannot call it.`,
+    );
   };
   const fault = (message: string) =>
     new GateError('invalid_request', `witness: ${message}`, { issues: [{ path: ['witness'], message }] });
@@ -51,7 +54,10 @@ export async function testContract(gate: Gate, who: Staff, input: unknown): Prom
   try {
     const agent = (await gate.authorities.current(tenantId)).keys.get(id);
     if (!agent) throw new GateError('wrong_state', 'The test’s key was revoked before the test began.');
-    const { run_id } = await openRun(gate, agent, { goal: `Test the contract of ${tool}`, on_behalf_of: owner });
+    const { run_id } = await openRun(gate, agent, {
+      goal: `Test the contract of ${tool}`,
+      on_behalf_of: owner,
+    });
     const samples = await runSamples(gate, agent, run_id, trial);
     const verdict = verdictOf(samples);
     const output = { verdict, findings: samples.map(({ step_id, finding }) => ({ step_id, finding })) };
