@@ -14,6 +14,7 @@ import { Part, Parts } from './part';
 import { useStepDetail } from './queries';
 import { QuestionParts } from './question-parts';
 import { RawEvent } from './raw-event';
+import { RecordParts } from './record-parts';
 import { ResolveUnknown } from './resolve-unknown';
 
 function Record({ detail: { step, events } }: { detail: StepDetail }) {
@@ -62,11 +63,9 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
             ))}
           </ol>
         </Part>
-        {step.kind === 'call' ? (
-          <CallParts runId={runId} step={step} originals={originals} />
-        ) : (
-          <QuestionParts step={step} originals={originals} />
-        )}
+        {step.kind === 'call' && <CallParts runId={runId} step={step} originals={originals} />}
+        {step.kind === 'question' && <QuestionParts step={step} originals={originals} />}
+        {step.kind === 'record' && <RecordParts runId={runId} step={step} originals={originals} />}
       </Parts>
       <Disclosure summary={t('record')}>
         <Record detail={detail} />

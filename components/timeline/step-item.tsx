@@ -26,11 +26,15 @@ interface StepItemProps {
 export const StepItem = memo(function StepItem(props: StepItemProps) {
   const { runId, mark, row, axis, when, grouped, open, onToggle } = props;
   const t = useTranslations('timeline.step');
+  const records = useTranslations('timeline.records');
+  const tokens = (row?.record?.input_tokens ?? 0) + (row?.record?.output_tokens ?? 0);
   const isCall = mark.kind === 'call';
   const badges = (
     <>
       {row?.run_by_agent && <Badge className="@max-4xl:hidden">{t('byAgent')}</Badge>}
       {mark.kind === 'question' && <Badge>{t('question')}</Badge>}
+      {tokens > 0 && <Badge className="@max-4xl:hidden">{records('tokens', { tokens })}</Badge>}
+      {row?.record && <Badge>{records(`types.${row.record.type}`)}</Badge>}
       {row?.risk && row.risk !== 'low' && <RiskBadge risk={row.risk} />}
     </>
   );

@@ -34,10 +34,12 @@ export function inventoryYaml(erpHost: string): string {
   );
 }
 
-/** The same, with the ERP's live stock on the card, and with the agent's address if the console is to start runs. */
+/** The same, with the ERP's live stock on the card, transfers found by their number, and with the agent's address if the console is to start runs. */
 export function inventoryConfig(erpHost: string, agentUrl?: string): InventoryConfig {
   const config = parse(inventoryYaml(erpHost)) as InventoryConfig;
-  for (const tool of config.tools) if (tool.tool === 'create_stock_transfer') tool.target = TRANSFER_TARGET;
+  for (const tool of config.tools)
+    if (tool.tool === 'create_stock_transfer')
+      Object.assign(tool, { target: TRANSFER_TARGET, reference: 'result.transfer_id' });
   for (const context of config.contexts) {
     if (context.name !== CONTEXT || !agentUrl) continue;
     context.start = { url: `${agentUrl}/runs`, example: EXAMPLE_GOAL };

@@ -24,6 +24,10 @@ export class BackOff {
     return this.setbacks.get(key);
   }
 
+  latest(keyPrefix: string): Setback | undefined {
+    return this.setbacks.find((_setback, key) => key.startsWith(keyPrefix));
+  }
+
   fail(key: string, cause: string): void {
     const failures = (this.of(key)?.failures ?? 0) + 1;
     this.setbacks.set(key, { failures, retryAt: Date.now() + pauseAfter(failures), cause });

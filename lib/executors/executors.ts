@@ -13,7 +13,7 @@ import { HttpTargets } from './http';
 import { HttpClients } from './http-clients';
 import { inDoubt, type Job, notSent, orAbort, Refused } from './job';
 import { callMcpTool } from './mcp-call';
-import { McpConnections } from './mcp-connections';
+import { McpConnections, type ServerState } from './mcp-connections';
 import { listMcpTools } from './mcp-list';
 import { OAuthTokens } from './oauth';
 import { maskOutcome } from './result';
@@ -28,6 +28,7 @@ export interface Executors {
    * `Refused`, its error may quote the server's standard error, so it is for admins and never for agents.
    */
   listTools(tenantId: string, server: Server, caller?: Caller): Promise<Definitions[string]>;
+  serverState(tenantId: string, server: string): ServerState;
   close(): Promise<void>;
 }
 
@@ -106,6 +107,7 @@ export function createExecutors(
       const grant = await grants.grant({ tenantId, caller, ...ofServer(server) });
       return listMcpTools(mcp, { tenantId, server, caller, grant });
     },
+    serverState: (tenantId, server) => mcp.stateOf(tenantId, server),
     async close() {
       commands.close();
       await Promise.all([clients.close(), mcp.close()]);

@@ -10,6 +10,13 @@ import { identityOf, McpConnection, type Upstream } from './mcp-connection';
 import { createMcpDispatcher } from './mcp-http';
 import { CONNECTIONS } from './mcp-limits';
 
+export interface ServerState {
+  state: 'idle' | 'connected' | 'failing';
+  retry_at?: string;
+  /** It may quote the server's standard error, so it is for admins. */
+  error?: string;
+}
+
 function reachFor({ server, caller }: Upstream): Reach {
   if (!('url' in server) || caller === 'admin') return 'private';
   const reach = reachOf(rulesFor(caller, server.url), server.url);
@@ -71,6 +78,15 @@ export class McpConnections {
         else this.release(key, connection);
       }
     }
+  }
+
+  stateOf(tenantId: string, server: string): ServerState {
+    const prefix = JSON.stringify([tenantId, server]).slice(0, -1);
+    const own = [...this.current].filter(([key]) => key.startsWith(prefix));
+    if (own.some(([, connection]) => !connection.failed)) return { state: 'connected' };
+    const setback = this.backOff.latest(prefix);
+    if (!setback) return { state: 'idle' };
+    return { state: 'failing', retry_at: new Date(setback.retryAt).toISOString(), error: setback.cause };
   }
 
   async close(): Promise<void> {

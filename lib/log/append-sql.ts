@@ -61,13 +61,9 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
     keys: 'tenant_id, run_id',
     columns: `step_id text, seq int, kind text, status text, agent text, tool text, operation_id text, spot_check text,
       fingerprint text, origin_fingerprint text, reference text, created_at timestamptz, due_at timestamptz, state text`,
-    onConflict: update('tenant_id, run_id, step_id', [
-      'status',
-      'operation_id',
-      'spot_check',
-      'due_at',
-      'state',
-    ]),
+    onConflict:
+      update('tenant_id, run_id, step_id', ['status', 'operation_id', 'spot_check', 'due_at', 'state']) +
+      ', reference = coalesce(excluded.reference, steps.reference)',
   },
   approvals: {
     keys: 'tenant_id, run_id',

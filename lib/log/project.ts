@@ -1,3 +1,4 @@
+import type { RunEvent } from '@/lib/domain/run/events';
 import type { JsonObject } from '@/lib/core/json';
 import { IDLE_MS } from '@/lib/domain/run/deadlines';
 import type { CallIndex, Draft } from '@/lib/domain/run/draft';
@@ -39,13 +40,14 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
     runs: touched.has(null) ? [{ ...runRow(run), due_at: runDueAt(run) }] : [],
     steps: steps.map((step) => {
       const index = indexes.get(step.step_id);
+      const reference = draft.references.get(step.step_id) ?? index?.reference;
       return {
         ...stepRow(run, step),
         state: JSON.stringify(step),
         due_at: awaitsDispatch(step) ? draft.ts : deadlineOf(step),
         fingerprint: fingerprint(step, index?.params),
         origin_fingerprint: fingerprint(step, index?.originParams),
-        reference: index?.reference && columnText(index.reference, REFERENCE_CHARS),
+        reference: reference && columnText(reference, REFERENCE_CHARS),
       };
     }),
     approvals: steps
@@ -55,18 +57,7 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
         ...approvalRow(run, step),
         search_text: searchText(run, step, indexes.get(step.step_id)),
       })),
-    decisions: events.flatMap(({ event_type, payload, ts }) =>
-      event_type === 'approval_vote'
-        ? [
-            {
-              approval_id: payload.approval_id,
-              user_id: payload.person.user_id,
-              kind: payload.kind,
-              decided_at: ts,
-            },
-          ]
-        : [],
-    ),
+    decisions: events.flatMap(decisionRows),
     limit_charges: [...charges.values()].map(({ step_id, bucket, amount }) => {
       return { step_id, bucket, amount, turn: turns.get(bucket), charged_at: draft.ts };
     }),
@@ -124,6 +115,13 @@ export function approvalRow({ context, agent }: RunState, { step_id, tool, risk_
     closed_at,
   };
   return { ...request, step_id, tool, risk_level, context, agent };
+}
+
+export function decisionRows({ event_type, payload, ts }: RunEvent) {
+  if (event_type !== 'approval_vote') return [];
+  return [
+    { approval_id: payload.approval_id, user_id: payload.person.user_id, kind: payload.kind, decided_at: ts },
+  ];
 }
 
 function searchText(run: RunState, step: HeldStep, index: CallIndex | undefined): string {

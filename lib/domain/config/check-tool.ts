@@ -81,6 +81,13 @@ function checkOutputSchema({ output_schema, executor }: Tool): Problem[] {
         .map((found) => schemaIssue(found, output_schema));
 }
 
+function checkPure({ pure, action, executor }: Tool): Problem[] {
+  if (!pure || (action === 'read' && executor.kind === 'agent')) return [];
+  const message =
+    'is only for a tool with "action: read" that the agent runs, since a replay reaches no target';
+  return [{ path: ['pure'], message }];
+}
+
 /** What can be told from one registration alone. */
 export function checkTool(tool: Tool): Problem[] {
   const known = (names: Names) => (tool.target ? names : names.filter((name) => name !== 'current'));
@@ -91,7 +98,8 @@ export function checkTool(tool: Tool): Problem[] {
     ...within(['output_schema'], checkOutputSchema(tool)),
     ...checkApproval(tool),
     ...checkRulesAndLimits(tool),
-    ...one(['reference'], tool.reference, CEL_VARIABLES.call),
+    ...one(['reference'], tool.reference, CEL_VARIABLES.reference),
+    ...checkPure(tool),
     ...one(['affected_count'], tool.affected_count, card),
     ...each(['suggest'], tool.suggest, card),
     ...within(['side_effects'], checkTemplate(tool.side_effects, card)),

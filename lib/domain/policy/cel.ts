@@ -6,10 +6,12 @@ import { fromCel, toCel } from './cel-values';
 
 /** What an expression may name, by where it stands. `current` needs the tool to have a `target`. */
 export const CEL_VARIABLES = {
-  /** `rules`, `limits`, `reference` and `target.read.params`. */
+  /** `rules`, `limits` and `target.read.params`. */
   call: ['params', 'context', 'run'],
   /** `side_effects`, `affected_count`, `suggest` and the rest of `target`. */
   card: ['params', 'context', 'run', 'current'],
+  /** `reference`. `result` is there once the call has succeeded. */
+  reference: ['params', 'context', 'run', 'result'],
   /** `target.absent_when`. */
   absence: ['params', 'context', 'run', 'status', 'result', 'error'],
   /** An http executor's `headers` and `body`. */

@@ -34,9 +34,10 @@ function valuesOf(
 }
 
 /** Fit for a `text` column: bounded, and with no NUL. */
-export function referenceOf(tool: CompiledTool, call: PolicyCall): string | undefined {
+export function referenceOf(tool: CompiledTool, call: PolicyCall, result?: Json): string | undefined {
   const { reference } = tool.spec;
-  const value = reference === undefined ? null : attempt(() => celValue(reference, tool.scopeOf(call)));
+  const value =
+    reference === undefined ? null : attempt(() => celValue(reference, { ...tool.scopeOf(call), result }));
   if (value === undefined || value === null || value === '') return undefined;
   return asText(value).slice(0, REFERENCE_CHARS).toWellFormed().replaceAll('\0', '\uFFFD');
 }

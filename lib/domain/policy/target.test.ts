@@ -37,8 +37,9 @@ describe('the read of a target', () => {
 
   it('never crosses into another environment', () => {
     const others = [{ ...reader, environments: ['staging'] }];
-    const { policy, tool, call } = policyWith({ target: { read } }, { others });
-    expect(targetRead(policy, tool, call({ sku: 'A1' }))).toMatchObject({ code: 'target_unreadable' });
+    expect(() => policyWith({ target: { read } }, { others })).toThrow(
+      /is not available in production, where this tool is/,
+    );
   });
 
   it('is not needed by a tool with no target', () => {

@@ -37,6 +37,8 @@ export class Draft {
   readonly blobs = new Map<string, Blob>();
   readonly charges: (LimitCharge & { step_id: string })[] = [];
   readonly indexes = new Map<string, CallIndex>();
+  /** By step: a `reference` that was drawn from the call's result. */
+  readonly references = new Map<string, string>();
   readonly sends: Send[] = [];
   readonly snapshots: Snapshot[] = [];
   readonly view: RunView;

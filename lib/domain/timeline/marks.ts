@@ -9,8 +9,9 @@ export function markOf(step: StepState): Mark {
   const notable = wait ?? call?.exempt_until ?? call?.would_require ?? call?.spot_check ?? call?.late;
   return {
     ...{ step_id, seq, last_seq, kind, status },
-    name: call?.tool ?? '',
-    at: Date.parse(created_at),
+    name: step.kind === 'record' ? step.name : (call?.tool ?? ''),
+    // A record is made when its work is over.
+    at: Date.parse(created_at) - (step.kind === 'record' ? (step.duration_ms ?? 0) : 0),
     until: ended_at === undefined ? undefined : Date.parse(ended_at),
     waited_ms: wait?.ms,
     notable: notable === undefined ? undefined : true,

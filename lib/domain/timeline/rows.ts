@@ -1,6 +1,7 @@
-import type { JsonObject } from '@/lib/core/json';
+import type { Json, JsonObject } from '@/lib/core/json';
 import type { QuestionBlob } from '@/lib/domain/run/blobs';
 import type { StepState } from '@/lib/domain/run/state';
+import { answerOf, inBrief } from './conversation';
 import { clip, summariseParams } from './summary';
 import type { StepRow, Wait } from './types';
 
@@ -11,6 +12,7 @@ const between = (from: string, to: string) => Date.parse(to) - Date.parse(from);
 
 /** The blobs that a step's row draws on. */
 export function rowDigests(step: StepState): (string | undefined)[] {
+  if (step.kind === 'record') return step.type === 'state' ? [] : [step.output_digest];
   return step.kind === 'call' ? [step.params_digest] : [step.question_digest, step.answer_digest];
 }
 
@@ -23,7 +25,7 @@ export function waitOf(step: StepState): Wait | undefined {
       people: answered_by ? [{ kind: 'answer', email: answered_by }] : [],
     };
   }
-  if (!step.approval) return undefined;
+  if (step.kind === 'record' || !step.approval) return undefined;
   const { approval_id, approvers_required, requested_at, closed_at, votes } = step.approval;
   const given = votes.filter(({ kind }) => kind === 'approve').length;
   return {
@@ -39,6 +41,13 @@ export function rowOf(step: StepState, read: ReadBlob): StepRow {
   if (step.kind === 'question') {
     const title = clip(read<QuestionBlob>(step.question_digest)?.question ?? step.step_id);
     return { ...shared, title, summary: clip(read<string>(step.answer_digest) ?? ''), links: [] };
+  }
+  if (step.kind === 'record') {
+    const { type, input_tokens, output_tokens } = step;
+    const output = read<Json>(step.output_digest);
+    const said = type === 'model' ? answerOf(output)?.parts.map(inBrief).join(' ') : undefined;
+    const summary = clip(said ?? JSON.stringify(output) ?? '');
+    return { ...shared, summary, record: { type, input_tokens, output_tokens }, links: [] };
   }
   const params = read<JsonObject>(step.params_digest);
   return {

@@ -25,6 +25,8 @@ function keyOf(event: RunEvent) {
       return `call_resolved.${event.payload.outcome}` as const;
     case 'spot_check_reviewed':
       return `spot_check_reviewed.${event.payload.verdict}` as const;
+    case 'step_recorded':
+      return `step_recorded.${event.payload.type}` as const;
     case 'question_closed':
       return `question_closed.${event.payload.status}` as const;
     default:

@@ -2,7 +2,7 @@ import type { JsonObject } from '@/lib/core/json';
 import type { CallCode, RiskLevel, RunStatus } from '@/lib/core/vocabulary';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import type { RunEvent } from '@/lib/domain/run/events';
-import type { RunState, StepState, Vote } from '@/lib/domain/run/state';
+import type { RecordStep, RunState, StepState, Vote } from '@/lib/domain/run/state';
 
 export interface QuotaMeter {
   name: 'calls' | 'tokens' | 'turns';
@@ -52,7 +52,7 @@ export interface Mark {
   seq: number;
   last_seq: number;
   kind: StepState['kind'];
-  /** The tool's name. A question has none. */
+  /** The tool's name, or the record's. A question has none. */
   name: string;
   status: StepState['status'];
   at: number;
@@ -80,6 +80,7 @@ export interface StepRow {
   risk?: RiskLevel;
   code?: CallCode;
   wait?: Wait;
+  record?: Pick<RecordStep, 'type' | 'input_tokens' | 'output_tokens'>;
   run_by_agent?: boolean;
   exempt_until?: string;
   would_require?: number;

@@ -1,3 +1,6 @@
+import { referenceOf } from '@/lib/domain/policy/describe';
+import { parseResult } from '@/lib/domain/policy/read-result';
+import { policyCall } from '../judge';
 import { GateError } from '@/lib/core/errors';
 import type { Outcome } from '@/lib/core/outcome';
 import { actorOf, type Agent } from '@/lib/domain/permissions';
@@ -46,6 +49,7 @@ function record(
     code: outcome.code,
     reason_digest: draft.storeReason(outcome.reason),
   };
+  noteReference(draft, step, outcome);
   const version = outcome.serverVersion?.slice(0, 100).toWellFormed();
   const env = server && version ? { mcp_server_versions: { [server]: version } } : undefined;
   if (step.status === 'executing') {
@@ -55,4 +59,16 @@ function record(
   const settled = step.status !== 'unknown' && step.code !== 'lease_lost' && outcome.status !== 'unknown';
   const contradicts = settled && (step.status === 'succeeded') !== (outcome.status === 'succeeded');
   draft.emit(actor, 'late_answer', step.step_id, { ...answer, contradicts: contradicts || undefined }, env);
+}
+
+/** A document's number is often given by the target, and so is known only now. */
+function noteReference(draft: Draft, step: CallStep, { status, resultJson, cut }: Outcome): void {
+  const tool = draft.policy.tools.get(step.tool);
+  if (!tool?.spec.reference?.includes('result') || status !== 'succeeded' || !resultJson || cut) return;
+  const reference = referenceOf(
+    tool,
+    policyCall(draft, step.tool, draft.params(step)),
+    parseResult(resultJson),
+  );
+  if (reference) draft.references.set(step.step_id, reference);
 }
