@@ -1,7 +1,8 @@
 import { useTranslations } from 'next-intl';
-import { AgentLine, AgentText } from '@/components/ui/agent-text';
+import { AgentText } from '@/components/ui/agent-text';
 import { Disclosure } from '@/components/ui/disclosure';
 import { JsonView } from '@/components/ui/json-view';
+import { AgentLine } from '@/components/ui/marked-text';
 import type { Json } from '@/lib/core/json';
 import type { RecordStep } from '@/lib/domain/run/state';
 import { answerOf, promptOf, type Message, type MessagePart } from '@/lib/domain/timeline/conversation';

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { request } from 'undici';
+import { createInterface } from 'node:readline';
+import { request, type Dispatcher } from 'undici';
 import { messageOf } from '@/lib/core/errors';
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
 import { LIMITS } from '@/lib/core/limits';
@@ -46,11 +47,33 @@ export class Remote {
   }
 
   async send<Answer>(method: 'GET' | 'POST' | 'DELETE', path: string, body?: object): Promise<Answer> {
-    const { status, text } = await this.exchange(method, path, body);
+    const { status, read: text } = await this.exchange(method, path, body, (answer) => answer.text());
     const answer = objectIn(text);
     if (answer && status < 300) return answer as Answer;
-    if (typeof answer?.detail === 'string') throw new Error(answer.detail);
-    throw new Error(`${this.server.url} answered HTTP ${status}, and not as Trisluice does.`);
+    throw this.refusal(status, answer);
+  }
+
+  /** For a route that answers in lines of JSON, with its progress. */
+  async follow<Result, Progress>(
+    path: string,
+    body: object,
+    onProgress: (progress: Progress) => void,
+  ): Promise<Result> {
+    const { status, read: last } = await this.exchange('POST', path, body, async (input) => {
+      let parsed;
+      for await (const line of createInterface({ input })) {
+        parsed = objectIn(line);
+        if (parsed?.progress) onProgress(parsed.progress as Progress);
+      }
+      return parsed;
+    });
+    if (last?.result) return last.result as Result;
+    throw this.refusal(status, { detail: last?.error ?? last?.detail ?? null });
+  }
+
+  private refusal(status: number, answer: JsonObject | undefined): Error {
+    if (typeof answer?.detail === 'string') return new Error(answer.detail);
+    return new Error(`${this.server.url} answered HTTP ${status}, and not as Trisluice does.`);
   }
 
   async list<Item>(path: string): Promise<Item[]> {
@@ -64,7 +87,12 @@ export class Remote {
     return items;
   }
 
-  private async exchange(method: string, path: string, body: object | undefined) {
+  private async exchange<Read>(
+    method: string,
+    path: string,
+    body: object | undefined,
+    read: (answer: Dispatcher.ResponseData['body']) => Promise<Read>,
+  ) {
     const { url, token, dataDir } = this.server;
     const { tenant } = this.options;
     try {
@@ -78,8 +106,9 @@ export class Remote {
         body: JSON.stringify(body),
         // Verifying a large store takes as long as it takes.
         headersTimeout: 0,
+        bodyTimeout: 0,
       });
-      return { status: response.statusCode, text: await response.body.text() };
+      return { status: response.statusCode, read: await read(response.body) };
     } catch (cause) {
       const { code } = cause as { code?: string };
       if (dataDir && code === 'ECONNREFUSED') throw new NoServer(dataDir);

@@ -41,3 +41,8 @@ export function printTable(heads: string[], rows: (string | undefined)[][]): voi
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Rewrites one line of a terminal, and writes nothing elsewhere. */
+export function progressLine(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${printable(line)}`);
+}

@@ -1,11 +1,9 @@
 import { staffRoute } from '@/lib/api/route';
-import { NO_TENANT } from '@/lib/auth/operator';
 import { applyConfig } from '@/lib/services/config/apply';
 import { exportConfig } from '@/lib/services/config/export';
 import { createKey } from '@/lib/services/keys/create';
 import { listKeys } from '@/lib/services/keys/list';
 import { revokeKey } from '@/lib/services/keys/revoke';
-import { verifyStore } from '@/lib/services/log/verify';
 import { addUser } from '@/lib/services/people/add';
 import { listUsers } from '@/lib/services/people/list';
 import { removeUser } from '@/lib/services/people/remove';
@@ -95,13 +93,5 @@ export const adminRoutes = [
     path: '/keys/:id',
     summary: 'Revoke a key',
     handle: ({ gate, who, path }) => revokeKey(gate, who, path),
-  }),
-  staffRoute({
-    method: 'POST',
-    path: '/verify',
-    summary: 'Check every chain of the log',
-    anyTenant: true,
-    handle: ({ gate, who }) =>
-      verifyStore(gate, who, who.tenantId === NO_TENANT ? {} : { tenant: who.tenantId }),
   }),
 ];

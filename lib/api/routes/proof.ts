@@ -1,3 +1,11 @@
+import { NO_TENANT } from '@/lib/auth/operator';
+import { isJsonObject } from '@/lib/core/json';
+import { eraseBlobs } from '@/lib/services/blobs/erase';
+import { prepareVerification } from '@/lib/services/log/verify';
+import { listSealKeys, rotateSealKey } from '@/lib/services/seals/keys';
+import { listSeals } from '@/lib/services/seals/list';
+import { sealNow } from '@/lib/services/seals/seal-now';
+import { streamProgress } from '../stream-progress';
 import { staffRoute } from '@/lib/api/route';
 import { exportBundle } from '@/lib/services/bundles/export';
 import { proveEvents } from '@/lib/services/seals/prove-events';
@@ -21,5 +29,48 @@ export const proofRoutes = [
     path: '/runs/:run/proof',
     summary: 'Prove some of a run’s events to a seal',
     handle: async ({ gate, who, path, body }) => (await proveEvents(gate, who, path.run, body)).proof,
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/erasures',
+    summary: 'Erase the content of some of a run’s blobs, on the record',
+    handle: ({ gate, who, path, body }) => eraseBlobs(gate, who, path.run, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/verify',
+    summary: 'Check the chains, blobs, seals, snapshots and tables',
+    anyTenant: true,
+    handle: async ({ gate, who, query, body }) => {
+      const tenant = who.tenantId === NO_TENANT ? undefined : who.tenantId;
+      const verify = await prepareVerification(gate, who, isJsonObject(body) ? { ...body, tenant } : body);
+      return query.progress === 'true' ? streamProgress(gate, verify) : verify();
+    },
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/seals',
+    summary: 'List the seals, newest first',
+    handle: ({ gate, who, query }) => listSeals(gate, who, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/seals',
+    summary: 'Seal the log now',
+    handle: ({ gate, who }) => sealNow(gate, who),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/seal-keys',
+    summary: 'List the public keys that sign seals',
+    anyTenant: true,
+    handle: ({ gate, who }) => listSealKeys(gate, who),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/seal-keys',
+    summary: 'Put a new signing key in use',
+    anyTenant: true,
+    handle: ({ gate, who }) => rotateSealKey(gate, who),
   }),
 ];

@@ -2,11 +2,18 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { NO_TENANT } from '@/lib/auth/operator';
 import { openDatabase } from '@/lib/db/open';
-import type { VerifyReport } from '@/lib/services/log/verification';
-import { verifyStore } from '@/lib/services/log/verify';
+import { withBucket } from '@/lib/log/bucket';
+import { Keyring } from '@/lib/log/seals/keyring';
+import { readProofSettings } from '@/lib/settings/proof';
+import type { Progress, VerifyReport } from '@/lib/services/log/verification';
+import { prepareVerification } from '@/lib/services/log/verify';
 import { readSettings } from '@/lib/settings/settings';
 
-export async function verifyOffline(dataDir: string, tenant: string | undefined): Promise<VerifyReport> {
+export async function verifyOffline(
+  dataDir: string,
+  input: object,
+  onProgress: (progress: Progress) => void,
+): Promise<VerifyReport> {
   const url = readSettings().databaseUrl;
   // Opening would make an empty store, which would then pass.
   if (!url && !existsSync(join(dataDir, 'store'))) {
@@ -14,10 +21,14 @@ export async function verifyOffline(dataDir: string, tenant: string | undefined)
       `There is no store in ${dataDir}. Name the data folder with --data, or set DATABASE_URL.`,
     );
   }
-  const db = await openDatabase({ url, dataDir });
+  const proof = readProofSettings();
+  const db = withBucket(await openDatabase({ url, dataDir }), proof.bucket);
   try {
-    return await verifyStore({ db }, { kind: 'operator', tenantId: NO_TENANT }, { tenant });
+    const store = { db, keyring: new Keyring(db, dataDir, proof) };
+    const verify = await prepareVerification(store, { kind: 'operator', tenantId: NO_TENANT }, input);
+    return await verify(onProgress);
   } finally {
+    await db.bucket?.close();
     await db.close();
   }
 }

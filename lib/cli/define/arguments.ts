@@ -14,3 +14,12 @@ export function notEmpty(value: string): string {
 export function commaList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((item) => item.trim())].filter(Boolean);
 }
+
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, notEmpty(value)];
+}
+
+export function seconds(value: string): number {
+  if (/^\d{1,6}$/.test(value) && Number(value) > 0) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number of seconds, 1 or more.');
+}

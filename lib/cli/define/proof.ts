@@ -1,10 +1,47 @@
 import type { Command } from 'commander';
+import { notEmpty, repeated } from './arguments';
+
+const load = () => import('@/lib/cli/commands/proof');
+
+function withTrust(command: Command): Command {
+  return command
+    .option('--seal <path>', 'a seal that you kept, or a folder of them', repeated)
+    .option('--public-key <file>', 'a public key that you trust, in PEM or hex', repeated);
+}
 
 export function addProofCommands(program: Command): void {
-  program
-    .command('verify')
-    .description('check every chain of the log, with or without a running server')
-    .action(async (_, command) =>
-      (await import('@/lib/cli/commands/verify')).verify(command.optsWithGlobals()),
+  withTrust(program.command('verify [file]'))
+    .description('check the whole store, or a bundle or proof file with no server')
+    .action(async (file, _, command) =>
+      (await import('@/lib/cli/commands/verify')).verify(file, command.optsWithGlobals()),
     );
+  program
+    .command('bundle <run>')
+    .description('export a run as one file that verifies and replays with no server')
+    .option('-o, --output <file>', 'where to write it (default: RUN.bundle.json)', notEmpty)
+    .option('--seal <file>', 'a kept seal that the bundle is to be checked against', notEmpty)
+    .action(async (run, _, command) => (await load()).bundle(run, command.optsWithGlobals()));
+  program
+    .command('erase <run> <digest...>')
+    .description('destroy the content of an ended run’s blobs, on the record')
+    .requiredOption('--reason <text>', 'why; it stays in the log', notEmpty)
+    .action(async (run, digests, _, command) =>
+      (await load()).erase(run, digests, command.optsWithGlobals()),
+    );
+  addSealCommands(program.command('seal').description('get seals and keys to keep, and rotate the key'));
+}
+
+function addSealCommands(seal: Command): void {
+  seal
+    .command('now')
+    .description('seal the log, and print the seal')
+    .action(async (_, command) => (await load()).sealNow(command.optsWithGlobals()));
+  seal
+    .command('public-key')
+    .description('print the public key in use, in PEM')
+    .action(async (_, command) => (await load()).publicKey(command.optsWithGlobals()));
+  seal
+    .command('rotate')
+    .description('put a new key in use, vouched for by the old one')
+    .action(async (_, command) => (await load()).rotate(command.optsWithGlobals()));
 }

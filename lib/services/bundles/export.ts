@@ -10,6 +10,7 @@ import { attestedDigests, type Bundle } from '@/lib/proof/bundle';
 import { checkBundle } from '@/lib/proof/verify-bundle';
 import { configVersionsOf } from '@/lib/replay/recording';
 import type { Gate } from '@/lib/runtime/gate';
+import { authoriseWholeRun } from '../masking/whole-run';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { anchorOf, leavesUpTo, requireSeal } from '@/lib/services/seals/anchor';
 import { SealNumber } from '@/lib/services/seals/fields';
@@ -28,6 +29,7 @@ export async function exportBundle(
 ): Promise<Bundle> {
   authorise(who, 'audit');
   const { ref, run } = await authoriseRun(gate, who, runId);
+  await authoriseWholeRun(gate, who, run);
   const asked = parseInput(Asked, input);
   const kept = asked.seal ? [(await requireSeal(gate, ref.tenantId, asked.seal)).size] : [];
 

@@ -1,4 +1,7 @@
-import { isJsonObject } from '@/lib/core/json';
+import { sha256 } from '@/lib/core/hash';
+import { bucketOf } from '@/lib/log/bucket';
+import { ERASING_EVENT, erasureOf } from '@/lib/log/erasures';
+import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import type { Verification } from './verification';
 
 const PAGE = 2_000;
@@ -11,23 +14,29 @@ interface Place {
 
 interface Row extends Place {
   digest: string;
-  sound: boolean;
+  salt: string;
+  /** Null if the content is not in the row. */
+  sound: boolean | null;
+  erased_seq: number | null;
+  erasure: string | null;
+  bucket_bytes: number | null;
   full: boolean;
 }
 
 // Blobs are hashed where they lie. A page is bounded in bytes too, so that large ones hold nobody up for long.
 const BLOBS = `
-  SELECT tenant_id, stream_id, digest, bytes >= ${PAGE_BYTES} AS full,
+  SELECT tenant_id, stream_id, digest, salt, erased_seq, bucket_bytes, bytes >= ${PAGE_BYTES} AS full,
+         CASE WHEN erased_seq IS NOT NULL THEN ${ERASING_EVENT} END AS erasure,
     encode(sha256(convert_to(salt || content, 'UTF8')), 'hex') = digest AS sound
   FROM (
-    SELECT *, sum(octet_length(content)) OVER (ORDER BY tenant_id, stream_id, digest) AS bytes
+    SELECT *, sum(coalesce(octet_length(content), 0)) OVER (ORDER BY tenant_id, stream_id, digest) AS bytes
     FROM (
       SELECT * FROM blobs
       WHERE (tenant_id, stream_id, digest) > ($2, $3, $4) ORDER BY tenant_id, stream_id, digest LIMIT ${PAGE}
     ) page
     WHERE $1::text IS NULL OR tenant_id = $1
   ) b
-  WHERE bytes - octet_length(content) < ${PAGE_BYTES}
+  WHERE bytes - coalesce(octet_length(content), 0) < ${PAGE_BYTES}
   ORDER BY tenant_id, stream_id, digest`;
 
 const FIRST_MENTION = `
@@ -46,11 +55,28 @@ export async function checkBlobContents(check: Verification): Promise<void> {
   for await (const rows of check.pages<Row>(BLOBS, { stream_id: '', digest: '' }, more)) {
     check.checked.blobs += rows.length;
     for (const blob of rows.filter((row) => !row.sound)) {
+      const problem = await problemOf(check, blob);
+      if (!problem) continue;
       const place = [blob.tenant_id, blob.stream_id, blob.digest];
       const first = await check.pool.query<{ seq: number | null }>(FIRST_MENTION, place);
-      check.fault(blob, `blob ${blob.digest} does not match its digest`, first.rows[0]?.seq ?? undefined);
+      check.fault(blob, `blob ${blob.digest} ${problem}`, first.rows[0]?.seq ?? undefined);
     }
   }
+}
+
+async function problemOf({ db }: Verification, blob: Row): Promise<string | undefined> {
+  if (blob.sound === false) return 'does not match its digest';
+  if (blob.erased_seq !== null || blob.bucket_bytes === null) {
+    return erasureOf(blob, blob.erasure) ? undefined : 'is gone, and no erasure accounts for it';
+  }
+  const content = await bucketOf(db).get(blob);
+  if (content !== undefined)
+    return sha256(blob.salt + content) === blob.digest ? undefined : 'has been changed in the bucket';
+  const { tenant_id, stream_id, digest } = blob;
+  const erasedSince = await db.prisma.blob.count({
+    where: { tenant_id, stream_id, digest, erased_seq: { not: null } },
+  });
+  return erasedSince ? undefined : 'is missing from the bucket';
 }
 
 export async function checkBlobsExist(
@@ -66,13 +92,4 @@ export async function checkBlobsExist(
   );
   const { rows } = await check.pool.query<(typeof named)[number]>(MISSING, columns);
   for (const row of rows) check.fault(row, `blob ${row.digest} is missing`, row.seq);
-}
-
-/** Every `*_digest` of a payload names a blob, but for the registration's, which is of the configuration. */
-function blobsNamedIn(payload: unknown): string[] {
-  if (!isJsonObject(payload)) return [];
-  return Object.entries(payload).flatMap(([key, value]) => {
-    if (typeof value !== 'string') return blobsNamedIn(value);
-    return key.endsWith('_digest') && key !== 'registration_digest' ? [value] : [];
-  });
 }

@@ -7,10 +7,10 @@ const RUN_PREFIX = runStream('');
 
 const STREAMS = `
   SELECT s.*, e.found IS NOT NULL AS has_events, t.found IS NOT NULL AS has_tenant,
+         s.seq - coalesce((SELECT max(seq) FROM seal_leaves l WHERE l.tenant_id = s.tenant_id AND l.stream_id = s.stream_id), 0) AS unsealed,
     s.stream_id = '${ADMIN_STREAM}' OR r.found IS NOT NULL AS has_run
   FROM (
-    SELECT tenant_id, stream_id FROM streams
-    WHERE (tenant_id, stream_id) > ($2, $3) ORDER BY tenant_id, stream_id LIMIT ${PAGE}
+    SELECT tenant_id, stream_id, seq, unsealed_since FROM streams WHERE (tenant_id, stream_id) > ($2, $3) ORDER BY tenant_id, stream_id LIMIT ${PAGE}
   ) s
   LEFT JOIN LATERAL (SELECT true AS found FROM events WHERE tenant_id = s.tenant_id AND stream_id = s.stream_id LIMIT 1) e ON true
   LEFT JOIN LATERAL (SELECT true AS found FROM tenants WHERE id = s.tenant_id LIMIT 1) t ON true
@@ -37,6 +37,8 @@ interface StreamRow {
   has_events: boolean;
   has_tenant: boolean;
   has_run: boolean;
+  unsealed: number;
+  unsealed_since: Date | null;
 }
 
 interface RunRow {
@@ -52,6 +54,9 @@ export async function checkStreams(check: Verification): Promise<void> {
   for await (const streams of check.pages<StreamRow>(STREAMS, { stream_id: '' }, isFull)) {
     check.checked.streams += streams.length;
     for (const stream of streams) {
+      check.unsealedEvents += Math.max(0, stream.unsealed);
+      if (stream.unsealed > 0 && !stream.unsealed_since)
+        check.fault(stream, 'its last events are hidden from the sealer');
       if (!stream.has_events) check.fault(stream, 'it is missing, with every event after it', 1);
       if (!stream.has_tenant) check.fault(stream, 'its tenant is missing from the tenants table');
       if (!stream.has_run) check.fault(stream, 'its run is missing from the runs table');

@@ -1,5 +1,7 @@
 import type { Pool } from 'pg';
 
+import type { LogDatabase } from '@/lib/log/bucket';
+
 const FAULTS_LISTED = 1_000;
 
 export interface Fault {
@@ -10,9 +12,23 @@ export interface Fault {
   problem: string;
 }
 
+export type Checked = Record<
+  'streams' | 'events' | 'blobs' | 'config_versions' | 'snapshots' | 'seals' | 'kept_seals',
+  number
+>;
+
+export interface Progress {
+  stage: string;
+  checked: Checked;
+}
+
 export interface VerifyReport {
   ok: boolean;
-  checked: { streams: number; events: number; blobs: number; config_versions: number };
+  checked: Checked;
+  /** Events that no seal holds yet. */
+  unsealed_events: number;
+  /** Where the key that the seals were checked against came from. With `none`, only consistency was checked. */
+  trusted_key: 'given' | 'own' | 'none';
   /** One a stream, up to a bound. */
   faults: Fault[];
   more_faults: boolean;
@@ -20,14 +36,39 @@ export interface VerifyReport {
 
 /** One pass over a tenant's log, or with no tenant over everyone's. */
 export class Verification {
-  readonly checked = { streams: 0, events: 0, blobs: 0, config_versions: 0 };
+  readonly checked: Checked = {
+    streams: 0,
+    events: 0,
+    blobs: 0,
+    config_versions: 0,
+    snapshots: 0,
+    seals: 0,
+    kept_seals: 0,
+  };
+  unsealedEvents = 0;
+  stage = '';
+  readonly pool: Pool;
   private readonly faults = new Map<string, Fault>();
   private moreFaults = false;
 
   constructor(
-    readonly pool: Pool,
+    readonly db: LogDatabase,
     readonly tenant: string | undefined,
-  ) {}
+    private readonly onProgress?: (progress: Progress) => void,
+  ) {
+    this.pool = db.pool;
+  }
+
+  isFaulty({ tenant_id, stream_id }: { tenant_id: string; stream_id: string }): boolean {
+    return this.faults.has(JSON.stringify([tenant_id, stream_id]));
+  }
+
+  async *tenants(): AsyncGenerator<string> {
+    const sql =
+      'SELECT id AS tenant_id FROM tenants WHERE id = $1 OR ($1 IS NULL AND id > $2) ORDER BY id LIMIT 500';
+    for await (const rows of this.pages(sql, {}, ({ length }) => length === 500))
+      yield* rows.map((row) => row.tenant_id);
+  }
 
   fault(
     { tenant_id, stream_id }: { tenant_id: string; stream_id: string },
@@ -59,13 +100,21 @@ export class Verification {
       const { rows } = await this.pool.query<Row>(sql, [this.tenant ?? null, ...key]);
       const last = rows.at(-1);
       if (last) yield rows;
+      this.onProgress?.({ stage: this.stage, checked: this.checked });
       if (!last || !more(rows)) return;
       after = last;
     }
   }
 
-  report(): VerifyReport {
+  report(trusted_key: VerifyReport['trusted_key']): VerifyReport {
     const faults = [...this.faults.values()];
-    return { ok: faults.length === 0, checked: this.checked, faults, more_faults: this.moreFaults };
+    return {
+      ok: faults.length === 0,
+      checked: this.checked,
+      unsealed_events: this.unsealedEvents,
+      trusted_key,
+      faults,
+      more_faults: this.moreFaults,
+    };
   }
 }

@@ -5,6 +5,7 @@ import { authorisePerson, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
 import { answerCall } from '@/lib/services/calls/answer';
+import { maskCall } from '../masking/call';
 import { runRef } from '@/lib/services/runs/ref';
 
 /** A person says whether a write whose outcome was lost took effect. */
@@ -25,5 +26,5 @@ export async function resolveOperation(
     step_id: row.step_id,
     ...resolution,
   });
-  return answerCall(gate, draft, row.step_id);
+  return maskCall(gate, who, draft.call(row.step_id), await answerCall(gate, draft, row.step_id));
 }

@@ -7,6 +7,7 @@ import { authorise, can, type Staff } from '@/lib/domain/permissions';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { readBlobs, readRuns } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import { maskBlobs } from '../masking/veil';
 import { CONCERNS_APPROVERS } from './access';
 
 export const ListRuns = Page.extend({
@@ -42,10 +43,16 @@ export async function listRuns(gate: Gate, who: Staff, input: unknown): Promise<
     page.items.map((row) => row.run_id),
   );
   const runs = page.items.flatMap((row) => states.get(row.run_id) ?? []);
-  const blobs = await readBlobs(
+  const briefs = await readBlobs(
     gate.db,
     who.tenantId,
     runs.map((run) => ({ run_id: run.run_id, digest: run.brief_digest })),
+  );
+  const blobs = await maskBlobs(
+    gate,
+    who,
+    runs.map(({ run_id }) => ({ run_id })),
+    briefs,
   );
   const items = runs.map((run): RunSummary => {
     const {

@@ -1,0 +1,55 @@
+import { writeFileSync } from 'node:fs';
+import type { List } from '@/lib/core/wire';
+import type { Bundle } from '@/lib/proof/bundle';
+import type { SealKeyItem } from '@/lib/services/seals/keys';
+import { readSealFile } from '../proof-files';
+import { Remote, type GlobalOptions } from '../remote';
+import { counted, print, printJson } from '../terminal';
+
+export function fetchBundle(run: string, options: GlobalOptions, keptSeal?: number): Promise<Bundle> {
+  return new Remote(options).send(
+    'GET',
+    `/runs/${encodeURIComponent(run)}/bundle${keptSeal ? `?seal=${keptSeal}` : ''}`,
+  );
+}
+
+export async function bundle(
+  run: string,
+  options: GlobalOptions & { output?: string; seal?: string },
+): Promise<void> {
+  const exported = await fetchBundle(
+    run,
+    options,
+    options.seal ? readSealFile(options.seal).number : undefined,
+  );
+  const file = options.output ?? `${exported.run_id}.bundle.json`;
+  writeFileSync(file, `${JSON.stringify(exported, null, 1)}\n`, { mode: 0o600 });
+  print(`Wrote ${file}: ${counted(exported.events.length, 'event')}, under seal ${exported.seal.number}.`);
+}
+
+export async function erase(
+  run: string,
+  digests: string[],
+  options: GlobalOptions & { reason: string },
+): Promise<void> {
+  const path = `/runs/${encodeURIComponent(run)}/erasures`;
+  const { erased } = await new Remote(options).send<{ erased: string[] }>('POST', path, {
+    digests,
+    reason: options.reason,
+  });
+  print(`Erased ${counted(erased.length, 'blob')}.`);
+}
+
+export async function sealNow(options: GlobalOptions): Promise<void> {
+  printJson(await new Remote(options).send('POST', '/seals'));
+}
+
+export async function publicKey(options: GlobalOptions): Promise<void> {
+  const { items } = await new Remote(options).send<List<SealKeyItem>>('GET', '/seal-keys');
+  for (const line of items.at(-1)?.pem.trim().split('\n') ?? []) print(line);
+}
+
+export async function rotate(options: GlobalOptions): Promise<void> {
+  const { key_id } = await new Remote(options).send<SealKeyItem>('POST', '/seal-keys');
+  print(`Key ${key_id} now signs. Those who trust an earlier key need do nothing.`);
+}
