@@ -147,9 +147,12 @@ test('an auditor checks their own tenant, the operator all of them, and an appro
   const [sound, damaged] = [await recordedTenant(), await recordedTenant()];
   await tamper(`DELETE FROM events WHERE tenant_id = '${damaged.id}' AND seq = 1`);
 
+  await sound.auditor.http.post('/seals');
   expect((await sound.auditor.http.post('/verify')).body).toEqual({
     ok: true,
-    checked: { streams: 4, events: 17, blobs: 9, config_versions: 1 },
+    checked: { streams: 4, events: 17, blobs: 9, config_versions: 1, snapshots: 0, seals: 1, kept_seals: 0 },
+    unsealed_events: 0,
+    trusted_key: 'own',
     faults: [],
     more_faults: false,
   });

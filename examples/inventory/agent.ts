@@ -1,4 +1,5 @@
 import { generateText, stepCountIs } from 'ai';
+import { recordModel } from 'trisluice/ai';
 import type { Run } from 'trisluice/sdk';
 import type { Model } from './model';
 import { inventoryTools } from './tools';
@@ -18,7 +19,7 @@ export async function runAgent(run: Run, model: Model, goal: string, signal?: Ab
   const { tools, runIsOver } = inventoryTools(run, signal);
   try {
     const { text, finishReason } = await generateText({
-      model,
+      model: recordModel(run, model),
       system: INSTRUCTIONS,
       prompt: goal,
       tools,

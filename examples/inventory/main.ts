@@ -6,6 +6,7 @@ import { modelFrom } from './model';
 
 const USAGE = `Usage:
   main.js GOAL [RUN_ID]                    Runs the agent once, with TRISLUICE_URL and TRISLUICE_KEY
+  main.js                                  Resumes or replays the run that TRISLUICE_RUN names
   main.js --erp [--port N] [--data FILE]   Serves the ERP, on port 4010 by default`;
 
 async function main() {
@@ -22,13 +23,13 @@ async function main() {
     return console.log(`The ERP is running at ${url}`);
   }
   const [goal, run_id] = positionals;
-  if (!goal) throw new Error(USAGE);
+  if (!goal && !process.env.TRISLUICE_RUN) throw new Error(USAGE);
   const model = modelFrom(process.env);
   const run = await new Trisluice().openRun({ run_id, goal, env: { model: model.modelId } });
   console.error(
     `Run ${run.run_id}, planned by ${model.modelId}. Its questions and requests are in the console.`,
   );
-  console.log(await runAgent(run, model, goal));
+  console.log(await runAgent(run, model, run.goal ?? ''));
 }
 
 await main().catch((error: unknown) => {

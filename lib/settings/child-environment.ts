@@ -14,3 +14,22 @@ export function childEnvironment(): Record<string, string> {
 export function exampleEnvironment(more: Record<string, string>): NodeJS.ProcessEnv {
   return { ...process.env, ...more };
 }
+
+/** A replayed agent keeps its own settings, and loses every way to the real gate. */
+export function replayEnvironment({
+  url,
+  key,
+  runId,
+}: {
+  url: string;
+  key: string;
+  runId: string;
+}): NodeJS.ProcessEnv {
+  return {
+    ...process.env,
+    TRISLUICE_URL: url,
+    TRISLUICE_KEY: key,
+    TRISLUICE_RUN: runId,
+    TRISLUICE_TOKEN: undefined,
+  };
+}

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { notEmpty, repeated } from './arguments';
+import { notEmpty, repeated, seconds } from './arguments';
 
 const load = () => import('@/lib/cli/commands/proof');
 
@@ -15,6 +15,19 @@ export function addProofCommands(program: Command): void {
     .action(async (file, _, command) =>
       (await import('@/lib/cli/commands/verify')).verify(file, command.optsWithGlobals()),
     );
+  withTrust(program.command('replay <run-or-bundle> [command...]'))
+    .description(
+      'decide a run’s calls again; with "-- COMMAND", run the agent against the record. Takes a folder of bundles too',
+    )
+    .option('--junit <file>', 'write the results as JUnit XML', notEmpty)
+    .option('--timeout <seconds>', 'how long the command may take for each run', seconds, 300)
+    .action(async (named, agent, _, command) =>
+      (await import('@/lib/cli/commands/replay')).replay(named, agent, command.optsWithGlobals()),
+    );
+  program
+    .command('fork <run> <step>')
+    .description('as the agent of TRISLUICE_KEY, open a run that shares the record before this step')
+    .action(async (run, step) => (await import('@/lib/cli/commands/fork')).fork(run, step));
   program
     .command('bundle <run>')
     .description('export a run as one file that verifies and replays with no server')

@@ -4,7 +4,6 @@ import type { JsonObject } from '@/lib/core/json';
 import { checkDefinitions } from '@/lib/domain/config/check-definitions';
 import { pickDefinitions } from '@/lib/domain/config/definitions';
 import { checkConfig, label } from '@/lib/domain/config/load';
-import { hasServer } from '@/lib/domain/config/plan-apply';
 import type { Problem } from '@/lib/domain/config/problems';
 import type { Config } from '@/lib/domain/config/schema';
 import type { Definitions } from '@/lib/domain/policy/types';
@@ -93,11 +92,7 @@ export function applyEdits(current: Setup, edits: Edit[], answered: Definitions 
   };
 
   const { config } = checkConfig(written, errorFor);
-  const repinned = new Set(edits.filter(({ kind }) => kind === 'definitions').map(({ name }) => name));
-  const stillHolds = (name: string) =>
-    repinned.has(name) ||
-    config.servers.some((server) => server.name === name && hasServer(current.config, server));
-  const pinned = Object.fromEntries([...edited('definitions')].filter(([name]) => stillHolds(name)));
+  const pinned = Object.fromEntries(edited('definitions'));
   const definitions = pickDefinitions(config, pinned as unknown as Definitions, answered);
   const problems = checkDefinitions(config, definitions, answered);
   if (problems.length > 0) throw errorFor(problems);

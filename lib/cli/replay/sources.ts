@@ -1,0 +1,48 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
+import type { Trust } from '@/lib/proof/anchor';
+import { checkBundle, verifyBundle } from '@/lib/proof/verify-bundle';
+import type { Recording } from '@/lib/replay/recording';
+import { fetchBundle } from '../commands/proof';
+import { fromFile, jsonFilesAt } from '../proof-files';
+import type { GlobalOptions } from '../remote';
+
+/** One thing to replay: a run with those that it started, or a file that could not be read. */
+export type Source = { name: string } & (
+  { recording: Recording; descendants: Recording[] } | { problem: string }
+);
+
+const childIdsOf = ({ events }: Recording) =>
+  events.flatMap((event) => (event.event_type === 'child_started' ? event.payload.run_id : []));
+
+export async function readSources(named: string, trust: Trust, options: GlobalOptions): Promise<Source[]> {
+  if (existsSync(named) || /\/|\.json$/.test(named)) return fromFiles(jsonFilesAt(named), trust);
+  const fetch = async (run: string) =>
+    checkBundle((await fetchBundle(run, options)) as unknown as JsonObject, trust);
+  const recording = await fetch(named);
+  const descendants: Recording[] = [];
+  for (const child of new Set(childIdsOf(recording))) descendants.push(await fetch(child));
+  return [{ name: named, recording, descendants }];
+}
+
+/** A child's bundle is replayed with its root's, if that is among the files. */
+function fromFiles(paths: string[], trust: Trust): Source[] {
+  const sources = paths.map((name): Source => {
+    try {
+      return { name, recording: fromFile(name, (text) => verifyBundle(text, trust)), descendants: [] };
+    } catch (error) {
+      return { name, problem: messageOf(error).replace(`${name}: `, '') };
+    }
+  });
+  const read = sources.filter((source) => 'recording' in source);
+  const byId = new Map(
+    read.map(({ recording }) => [`${recording.tenant_id} ${recording.run_id}`, recording]),
+  );
+  for (const { recording, descendants } of read) {
+    for (const id of new Set(childIdsOf(recording)))
+      descendants.push(...[byId.get(`${recording.tenant_id} ${id}`) ?? []].flat());
+  }
+  const joined = new Set(read.flatMap(({ descendants }) => descendants));
+  return sources.filter((source) => !('recording' in source && joined.has(source.recording)));
+}

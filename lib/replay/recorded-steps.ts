@@ -1,0 +1,129 @@
+import type { Json, JsonObject } from '@/lib/core/json';
+import {
+  callAnswer,
+  digestsOfCall,
+  lineageOf,
+  questionAnswer,
+  recordAnswer,
+  type BlobTexts,
+} from '@/lib/domain/run/answers';
+import type { BriefBlob } from '@/lib/domain/run/blobs';
+import { finishingOrder, isOrder } from '@/lib/domain/run/finishing-order';
+import { fold } from '@/lib/domain/run/fold';
+import type { CallStep, RunState, RunView, StepState } from '@/lib/domain/run/state';
+import { Archive } from './archive';
+import type { Recording } from './recording';
+
+/** What an agent asks for in one step, in the form in which the recorded and the replayed are compared. */
+export interface Ask {
+  kind: string;
+  name: string;
+  input?: Json;
+  note?: JsonObject;
+}
+
+const OPENING_EVENTS = ['tool_call', 'approval_requested', 'question_asked'];
+
+/** A recording as its agent met it: what each step asked, and what it was told. */
+export class RecordedSteps implements BlobTexts {
+  readonly run: RunState;
+  /** The steps that the agent itself took, in the order that they began. */
+  readonly own: Map<string, StepState>;
+  private readonly view: RunView = { run: undefined, steps: new Map() };
+  private readonly opening = new Map<string, StepState>();
+  private readonly configVersions = new Map<string, number>();
+  private readonly archive: Archive;
+
+  constructor(readonly recording: Recording) {
+    for (const event of recording.events) {
+      fold(this.view, recording.run_id, event);
+      const step = this.view.steps.get(event.step_id ?? '');
+      if (!step || !OPENING_EVENTS.includes(event.event_type)) continue;
+      this.opening.set(step.step_id, structuredClone(step));
+      if (event.event_type === 'tool_call')
+        this.configVersions.set(step.step_id, event.payload.facts.config_version);
+    }
+    this.run = this.view.run as RunState;
+    const own = this.all().filter((step) => !isOrder(step) && !(step.kind === 'call' && step.replaces));
+    this.own = new Map(own.map((step) => [step.step_id, step]));
+    this.archive = new Archive(recording);
+  }
+
+  get brief(): BriefBlob {
+    return this.value<BriefBlob>(this.run.brief_digest) ?? {};
+  }
+
+  get order(): string[] {
+    return finishingOrder(this.all(), this);
+  }
+
+  /** Whether the agent ended the run, and not the gate or a person. */
+  get finishedByAgent(): boolean {
+    return this.recording.events.some(
+      ({ event_type, actor }) => event_type === 'run_finished' && actor.startsWith('agent:'),
+    );
+  }
+
+  text(digest: string | undefined): string | undefined {
+    return this.recording.blobs.get(digest ?? '');
+  }
+
+  value<Value = Json>(digest: string | undefined): Value | undefined {
+    const text = this.text(digest);
+    return text === undefined ? undefined : (JSON.parse(text) as Value);
+  }
+
+  /** The first blob that the step needs and that was erased. */
+  erasedOf(step: StepState): string | undefined {
+    const digests =
+      step.kind === 'call'
+        ? [step.note_digest, ...digestsOfCall(this.lineage(step))]
+        : step.kind === 'record'
+          ? [step.input_digest, step.output_digest]
+          : [step.question_digest, step.answer_digest];
+    return digests.find((digest) => digest !== undefined && this.text(digest) === undefined);
+  }
+
+  askOf(step: StepState): Ask {
+    if (step.kind === 'record')
+      return { kind: step.type, name: step.name, input: this.value(step.input_digest) };
+    if (step.kind === 'question')
+      return { kind: 'question', name: '', input: this.value(step.question_digest) };
+    return {
+      kind: 'call',
+      name: step.tool,
+      input: this.value(step.params_digest),
+      note: this.value<JsonObject>(step.note_digest),
+    };
+  }
+
+  /** As the step ended, or with `atOnce` as it stood when it had just been taken. */
+  answerOf(step: StepState, atOnce = false): { status: string } {
+    const { run_id } = this.run;
+    const shown = (atOnce && this.opening.get(step.step_id)) || step;
+    if (shown.kind === 'call') return callAnswer(run_id, this.lineage(shown), this);
+    if (shown.kind === 'question') return questionAnswer(run_id, shown, this);
+    const inherited = shown.type === 'call' || shown.type === 'question';
+    return inherited
+      ? Object.assign(this.value(shown.output_digest) as { status: string }, { run_id })
+      : recordAnswer(run_id, shown, this);
+  }
+
+  /** Whether the agent ran this call's tool, and may run it again. */
+  isPure(step: StepState): boolean {
+    if (step.kind !== 'call') return false;
+    const { step_id, tool, answered, result_cut } = this.lineage(step).at(-1) as CallStep;
+    const policy = this.archive.policy(this.configVersions.get(step_id) ?? 0);
+    return Boolean(answered && !result_cut && policy.tools.get(tool)?.spec.pure);
+  }
+
+  private all(): StepState[] {
+    return [...this.view.steps.values()].filter((step) => step !== undefined);
+  }
+
+  private lineage(step: CallStep) {
+    return lineageOf(step.step_id, (id) =>
+      id === step.step_id ? step : (this.view.steps.get(id) as CallStep),
+    );
+  }
+}
