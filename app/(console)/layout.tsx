@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { AccountMenu } from '@/components/shell/account-menu';
 import { Brand } from '@/components/shell/brand';
 import { Navigation } from '@/components/shell/navigation';
+import { StopBanner } from '@/components/stops/stop-banner';
 import { can } from '@/lib/domain/permissions';
 import { countPending } from '@/lib/services/approvals/count';
 import { getGate } from '@/lib/web/gate';
@@ -16,14 +17,14 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const t = await getTranslations('shell');
   const pending = can(person, 'read_approvals') ? await countPending(getGate(), person) : 0;
   return (
-    <div className="flex h-dvh flex-col md:flex-row">
+    <div className="flex h-dvh flex-col md:flex-row print:block print:h-auto">
       <a
         href="#main"
-        className="bg-surface fixed -top-20 left-2 z-50 rounded-md border px-3 py-2 font-medium focus:top-2"
+        className="bg-surface fixed -top-20 left-2 z-50 rounded-md border px-3 py-2 font-medium focus:top-2 print:hidden"
       >
         {t('skip')}
       </a>
-      <header className="bg-canvas flex h-12 shrink-0 items-center gap-2 border-b px-3 md:h-auto md:w-52 md:flex-col md:items-stretch md:gap-3 md:border-r md:border-b-0 md:p-2">
+      <header className="bg-canvas flex h-12 shrink-0 items-center gap-2 border-b px-3 md:h-auto md:w-52 md:flex-col md:items-stretch md:gap-3 md:border-r md:border-b-0 md:p-2 print:hidden">
         <Brand tenant={person.tenantId} />
         <Navigation sections={sectionsOf(person)} pending={pending} />
         <AccountMenu
@@ -33,9 +34,16 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
           theme={await readTheme()}
         />
       </header>
-      <main id="main" tabIndex={-1} className="relative min-h-0 min-w-0 flex-1 overflow-y-auto outline-none">
-        {children}
-      </main>
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col print:block">
+        <StopBanner />
+        <main
+          id="main"
+          tabIndex={-1}
+          className="relative min-h-0 min-w-0 flex-1 overflow-y-auto outline-none print:overflow-visible"
+        >
+          {children}
+        </main>
+      </div>
     </div>
   );
 }

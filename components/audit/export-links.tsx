@@ -1,6 +1,5 @@
-import { Download } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { buttonStyle } from '@/components/ui/button-style';
+import { DownloadLink } from '@/components/ui/download-link';
 import { withSearch } from '@/lib/web/links';
 import type { Filter } from './address';
 
@@ -10,15 +9,9 @@ export function ExportLinks({ filter }: { filter: Filter }) {
     <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2 md:px-6">
       <p className="text-muted mr-auto text-xs">{t('lead')}</p>
       {['csv', 'jsonl'].map((format) => (
-        <a
-          key={format}
-          download
-          href={withSearch('/api/console/audit/export', { ...filter, format })}
-          className={buttonStyle({ size: 'sm' })}
-        >
-          <Download aria-hidden />
+        <DownloadLink key={format} href={withSearch('/api/console/audit/export', { ...filter, format })}>
           {t('export', { format: format.toUpperCase() })}
-        </a>
+        </DownloadLink>
       ))}
     </div>
   );

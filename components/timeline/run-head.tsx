@@ -6,14 +6,16 @@ import { RecordModeBadge } from '@/components/contexts/record-mode';
 import { AgentText } from '@/components/ui/agent-text';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Disclosure } from '@/components/ui/disclosure';
+import { DownloadLink } from '@/components/ui/download-link';
 import { JsonView } from '@/components/ui/json-view';
 import { Notice } from '@/components/ui/notice';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { Time } from '@/components/ui/time';
 import type { TimelineHead } from '@/lib/domain/timeline/types';
-import { withSearch } from '@/lib/web/links';
+import { runLink, runRoute, withSearch } from '@/lib/web/links';
 import { HeldKey } from './held-key';
 import { Ids } from './ids';
+import { LogStatus } from './log-status';
 import { FetchedOriginal } from './original';
 import { Fact, Part, Parts } from './part';
 import { QuotaMeters } from './quota-meters';
@@ -41,6 +43,14 @@ function Facts({ head }: { head: TimelineHead }) {
           <AgentText key={name} text={` · ${name} ${String(version)}`} foldAt={80} />
         ))}
       </Fact>
+      <LogStatus runId={run.run_id} seq={run.seq} />
+      {run.forked_from && (
+        <Fact label={t('forkedFrom')}>
+          <Link href={runLink(run.forked_from.run_id, run.forked_from.step_id)} className="link">
+            {run.forked_from.run_id}
+          </Link>
+        </Fact>
+      )}
       {brief.on_behalf_of && (
         <Fact label={t('onBehalfOf')}>
           <AgentText text={brief.on_behalf_of} foldAt={80} />
@@ -67,6 +77,13 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
         <div className="flex flex-wrap items-center gap-x-3">
           <h1 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{run.agent}</h1>
           <StatusBadge status={run.status} />
+          {head.may_export && (
+            <span className="ml-auto">
+              <DownloadLink href={runRoute(run.run_id, 'bundle')} name={`${run.run_id}.bundle.json`}>
+                {t('head.bundle')}
+              </DownloadLink>
+            </span>
+          )}
         </div>
         {brief.goal && (
           <p className="mt-1 max-w-4xl">

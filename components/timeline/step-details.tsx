@@ -1,4 +1,6 @@
+import Link from 'next/link';
 import { useTranslations } from 'next-intl';
+import { callLink } from '@/components/audit/address';
 import { Disclosure } from '@/components/ui/disclosure';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
@@ -6,6 +8,8 @@ import { SkeletonRows } from '@/components/ui/skeleton';
 import { Time } from '@/components/ui/time';
 import type { Mark, StepDetail } from '@/lib/domain/timeline/types';
 import { CallParts } from './call-parts';
+import { Command } from './command';
+import { EraseStep } from './erase-step';
 import { EventLink } from './event-link';
 import { EventSentence } from './event-sentence';
 import { Ids } from './ids';
@@ -17,7 +21,13 @@ import { RawEvent } from './raw-event';
 import { RecordParts } from './record-parts';
 import { ResolveUnknown } from './resolve-unknown';
 
-function Record({ detail: { step, events } }: { detail: StepDetail }) {
+function Record({
+  runId,
+  detail: { step, events, originals, may_erase },
+}: {
+  runId: string;
+  detail: StepDetail;
+}) {
   const t = useTranslations('timeline');
   const call = step.kind === 'call' ? step : undefined;
   const ids = {
@@ -30,6 +40,15 @@ function Record({ detail: { step, events } }: { detail: StepDetail }) {
   return (
     <Parts>
       <Ids ids={ids} />
+      <Part label={t('fork.label')}>
+        <p className="text-muted mb-1">{t('fork.hint')}</p>
+        <Command text={`trisluice fork ${runId} ${step.step_id}`} what={t('fork.label')} />
+      </Part>
+      {may_erase && Object.keys(originals).length > 0 && (
+        <Part label={t('erase.label')}>
+          <EraseStep runId={runId} digests={Object.keys(originals)} />
+        </Part>
+      )}
       <Part label={t('views.raw')}>
         <div className="flex flex-col gap-2">
           {events.map((event) => (
@@ -67,8 +86,14 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
         {step.kind === 'question' && <QuestionParts step={step} originals={originals} />}
         {step.kind === 'record' && <RecordParts runId={runId} step={step} originals={originals} />}
       </Parts>
+      {detail.may_audit && (
+        <Link href={callLink(runId, step.step_id)} prefetch={false} className="link w-fit">
+          {t('why')}
+        </Link>
+      )}
       <Disclosure summary={t('record')}>
-        <Record detail={detail} />
+        {' '}
+        <Record runId={runId} detail={detail} />
       </Disclosure>
     </>
   );

@@ -15,25 +15,35 @@ export function Verdict({ step, verdict }: { step: CallStep; verdict?: VerdictBl
           {t(step.registration_digest ? 'registered' : 'unregistered', { version: step.config_version })}
         </span>
       </li>
-      {verdict?.grounds.map(({ source, then, approvers = 1, text, when }, index) => (
-        <li key={index}>
-          {t(`sources.${source}`)}
-          {t(`then.${then}`, { count: approvers })}
-          {source === 'rule' && when && (
-            <p className="text-muted">
-              {!text.includes(when) && `${text} `}
-              <code className="bg-sunken rounded px-1 text-xs">{when}</code>
-            </p>
-          )}
-        </li>
-      ))}
-      {verdict?.limits.map(({ index, sum, per, used, amount, max, window_minutes }) => (
-        <li key={`limit ${index}`} className="text-muted">
-          {t('limit', { used, amount, max, minutes: window_minutes })}{' '}
-          <AgentText text={per === undefined ? sum : `${sum} / ${JSON.stringify(per)}`} mono />
-        </li>
-      ))}
+      <Grounds grounds={verdict?.grounds ?? []} />
+      <Limits limits={verdict?.limits ?? []} />
       {step.spot_check && <li>{t(`spotCheck.${step.spot_check}`)}</li>}
     </ul>
   );
+}
+
+export function Grounds({ grounds }: Pick<VerdictBlob, 'grounds'>) {
+  const t = useTranslations('timeline.verdict');
+  return grounds.map(({ source, then, approvers = 1, text, when }, index) => (
+    <li key={index}>
+      {t(`sources.${source}`)}
+      {t(`then.${then}`, { count: approvers })}
+      {source === 'rule' && when && (
+        <p className="text-muted">
+          {!text.includes(when) && `${text} `}
+          <code className="bg-sunken rounded px-1 text-xs">{when}</code>
+        </p>
+      )}
+    </li>
+  ));
+}
+
+export function Limits({ limits }: Pick<VerdictBlob, 'limits'>) {
+  const t = useTranslations('timeline.verdict');
+  return limits.map(({ index, sum, per, used, amount, max, window_minutes }) => (
+    <li key={`limit ${index}`} className="text-muted">
+      {t('limit', { used, amount, max, minutes: window_minutes })}{' '}
+      <AgentText text={per === undefined ? sum : `${sum} / ${JSON.stringify(per)}`} mono />
+    </li>
+  ));
 }

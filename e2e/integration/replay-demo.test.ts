@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { packagePath } from '@/lib/settings/package-path';
 import { spawnCli, startServer } from '../support/server';
 
@@ -22,20 +22,18 @@ beforeAll(async () => {
     return (await fetch(`${demo.url}/api/v1${path}`, init)).json();
   };
   // The runaway is rejected, so that its agent plans again. All else is approved.
-  await expect
-    .poll(
-      async () => {
-        for (const { approval_id, action_hash, params } of (await api('/approvals?status=pending')).items) {
-          const decision =
-            params.quantity > 2_000 ? { kind: 'reject', reason: 'At most 500.' } : { kind: 'approve' };
-          await api(`/approvals/${approval_id}/decisions`, { action_hash, ...decision });
-        }
-        runs = (await api('/runs', undefined, demo.operatorToken)).items;
-        return runs.filter(({ status }) => status === 'completed').length;
-      },
-      { timeout: 60_000 },
-    )
-    .toBe(2);
+  await vi.waitFor(
+    async () => {
+      for (const { approval_id, action_hash, params } of (await api('/approvals?status=pending')).items) {
+        const decision =
+          params.quantity > 2_000 ? { kind: 'reject', reason: 'At most 500.' } : { kind: 'approve' };
+        await api(`/approvals/${approval_id}/decisions`, { action_hash, ...decision });
+      }
+      runs = (await api('/runs', undefined, demo.operatorToken)).items;
+      expect(runs.filter(({ status }) => status === 'completed')).toHaveLength(2);
+    },
+    { timeout: 60_000 },
+  );
   await demo.printed(/write_file succeeded/);
   await demo.signal('SIGTERM');
   bundles = join(demo.dataDir, 'bundles');

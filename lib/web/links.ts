@@ -42,3 +42,13 @@ export function pickSearch<Name extends string>(
   const given = names.map((name) => [name, [read(name)].flat()[0]]).filter(([, value]) => value);
   return Object.fromEntries(given) as Partial<Record<Name, string>>;
 }
+
+/** A page gets its segment still encoded, and a colon is the one character of an id that encoding changes. */
+export function idIn(segment: string): string {
+  return segment.replaceAll(/%3A/gi, ':');
+}
+
+/** One of the console's own routes about a run. */
+export function runRoute(runId: string, ...rest: string[]): string {
+  return `/api/console/runs/${[runId, ...rest].map(encodeURIComponent).join('/')}`;
+}

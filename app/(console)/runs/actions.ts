@@ -1,5 +1,6 @@
 'use server';
 
+import { eraseBlobs } from '@/lib/services/blobs/erase';
 import { liftRejection } from '@/lib/services/calls/lift-rejection';
 import { resolveOperation } from '@/lib/services/operations/resolve';
 import { releaseKey } from '@/lib/services/runs/release-key';
@@ -15,4 +16,8 @@ export async function liftRejectionAction(runId: string, stepId: string, input: 
 
 export async function resolveOperationAction(operationId: string, input: unknown) {
   return act(async (gate, person) => (await resolveOperation(gate, person, operationId, input)).status);
+}
+
+export async function eraseAction(runId: string, input: unknown) {
+  return act((gate, person) => eraseBlobs(gate, person, runId, input));
 }

@@ -1,4 +1,4 @@
-import { celEnv, celFunc, CelScalar, type CelFunc } from '@bufbuild/cel';
+import { celEnv, celFunc, CelScalar, type CelEnv, type CelFunc } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
 import { linearPattern } from './regex';
 
@@ -34,7 +34,7 @@ const parseDouble = celFunc('double', [STRING], DOUBLE, (text) =>
   finite(text.trim() === '' ? NaN : Number(text), 'the text is not a number'),
 );
 
-export const environment = celEnv({
+export const environment: CelEnv = celEnv({
   funcs: [...strings, ...arithmetic, parseDouble],
   re2: { compile: linearPattern },
 });

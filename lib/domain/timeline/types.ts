@@ -34,6 +34,7 @@ export interface TimelineHead {
   versions: { gate: string; config?: number; servers: JsonObject };
   /** The hash of the latest event. */
   head_hash: string;
+  may_export: boolean;
   held?: { until: string; may_release: boolean };
 }
 
@@ -98,4 +99,6 @@ export interface StepDetail {
   originals: Originals;
   may_lift: boolean;
   may_resolve: boolean;
+  may_audit: boolean;
+  may_erase: boolean;
 }

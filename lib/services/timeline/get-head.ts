@@ -25,13 +25,15 @@ export async function getTimelineHead(gate: Gate, who: Staff, runId: unknown): P
   const shown = await maskBlobs(gate, who, [{ run_id: ref.runId }], blobs);
   const until = run.key_held_until;
   const isHeld = until !== undefined && Date.parse(until) > gate.clock.now();
+  const whole = await seesWholeRun(gate, who, state);
   return {
     run,
     brief: shown.get<BriefBlob>(run.brief_digest) ?? {},
     open_steps: open.length,
     quotas,
     relatives,
-    masked: !(await seesWholeRun(gate, who, state)),
+    masked: !whole,
+    may_export: whole && can(who, 'audit'),
     versions: versionsOf(recent),
     head_hash: recent.at(-1)?.hash ?? '',
     held: isHeld ? { until, may_release: can(who, 'operate') } : undefined,

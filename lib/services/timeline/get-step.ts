@@ -54,5 +54,7 @@ export async function getTimelineStep(
     originals: await readOriginals(gate, veil, ref, digests, SENT_UNASKED_BYTES),
     may_lift: await mayLift(gate, who, ref, run, step),
     may_resolve: step.status === 'unknown' && can(who, 'operate'),
+    may_audit: step.kind === 'call' && can(who, 'audit'),
+    may_erase: run.status !== 'running' && can(who, 'configure'),
   };
 }

@@ -1,0 +1,56 @@
+import { useFormatter, useTranslations } from 'next-intl';
+import type { ReactNode } from 'react';
+import { AgentText } from '@/components/ui/agent-text';
+import { Parts } from '@/components/timeline/part';
+import type { Act } from '@/lib/domain/audit/explanation';
+
+export function Chapter({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="flex flex-col gap-2 border-t pt-3 wrap-anywhere">
+      <h2 className="font-semibold print:break-after-avoid">{title}</h2>
+      <Parts>{children}</Parts>
+    </section>
+  );
+}
+
+/** In UTC and to the second, since paper has no reader's time zone. */
+export function Moment({ at }: { at: string }) {
+  return (
+    <time dateTime={at} className="tabular-nums">
+      {at.slice(0, 19).replace('T', ' ')} UTC
+    </time>
+  );
+}
+
+/** Who, with what authority, when and why. */
+export function Deed({ act: { person, at, reason } }: { act: Act }) {
+  const [t, role, format] = [useTranslations('audit.why'), useTranslations('common.roles'), useFormatter()];
+  return (
+    <>
+      <p>
+        <bdi className="font-medium">{person.email}</bdi> · <Moment at={at} />
+      </p>
+      <p className="text-muted">
+        {t('rolesThen', { roles: format.list(person.roles.map((one) => role(one))) })}
+        {person.groups.length > 0 && ` · ${t('groups', { groups: format.list(person.groups) })}`}
+      </p>
+      {reason && <Whole text={reason} />}
+    </>
+  );
+}
+
+/** Never folded, so that it prints. */
+export function Whole({ text, mono }: { text: string; mono?: boolean }) {
+  return <AgentText text={text} mono={mono} foldAt={Infinity} />;
+}
+
+export function Value({ value }: { value: unknown }) {
+  const t = useTranslations('timeline.step');
+  if (value === undefined) return <p className="text-muted">{t('missing')}</p>;
+  const text = JSON.stringify(value, null, 2);
+  return (
+    <div className="bg-sunken rounded-md px-3 py-1.5">
+      <AgentText mono text={text.length < 200 ? text.replace(/\n */g, ' ') : text} foldAt={20_000} />
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { useTranslations } from 'next-intl';
+import { stringify } from 'yaml';
+import { Part } from '@/components/timeline/part';
+import type { Explanation } from '@/lib/services/audit/explain';
+import { Grounds, Limits } from '@/components/timeline/verdict';
+import { Chapter, Moment, Whole } from './pieces';
+
+const isSet = ([, value]: [string, unknown]) =>
+  typeof value !== 'object' || Object.keys(value ?? {}).length > 0;
+
+export function Policy({ call: { policy, configuration } }: { call: Explanation }) {
+  const [t, code] = [useTranslations('audit.why'), useTranslations('common.callCodes')];
+  const rules = Object.fromEntries(
+    Object.entries({ ...policy.registration, ...policy.context }).filter(isSet),
+  );
+  return (
+    <Chapter title={t('policy')}>
+      <Part label={t('verdict')}>
+        <ul className="flex flex-col gap-1">
+          <li className="font-medium">
+            {t(`decision.${policy.decision}`)} {policy.code && code(policy.code)}
+          </li>
+          {policy.reason && (
+            <li>
+              <Whole text={policy.reason} />
+            </li>
+          )}
+          <Grounds grounds={policy.grounds} />
+          <Limits limits={policy.limits} />
+          {policy.record_mode && <li>{t('recordMode', { count: policy.record_mode.would_require })}</li>}
+          {policy.exemption && (
+            <li>
+              {t('exemption')} <Moment at={policy.exemption.until} /> {policy.exemption.reason}
+            </li>
+          )}
+        </ul>
+      </Part>
+      <Part label={t('rulesThen')}>
+        <p className="text-muted">
+          {t('version', { version: policy.config_version })}
+          {configuration && (
+            <>
+              {' '}
+              · {configuration.by.replace(/^user:/, '')} · <Moment at={configuration.at} />
+            </>
+          )}
+        </p>
+        <pre className="bg-sunken mt-1 rounded-md px-3 py-1.5 text-xs whitespace-pre-wrap">
+          {stringify(rules, { lineWidth: 0 })}
+        </pre>
+      </Part>
+    </Chapter>
+  );
+}

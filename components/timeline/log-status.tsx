@@ -1,0 +1,32 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useTranslations } from 'next-intl';
+import type { RunIntegrity } from '@/lib/services/seals/run-integrity';
+import { getJson } from '@/lib/web/client';
+import { Fact } from './part';
+
+/** Each reading hashes the whole chain, so a live run is read at this pace and not at every event. */
+const AGAIN_MS = 10_000;
+
+export function LogStatus({ runId, seq }: { runId: string; seq: number }) {
+  const t = useTranslations('timeline.log');
+  const { data, error } = useQuery({
+    queryKey: ['integrity', runId],
+    queryFn: ({ signal }) => getJson<RunIntegrity>(`runs/${encodeURIComponent(runId)}/integrity`, {}, signal),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data?.sealed_to ?? 0) < seq && !state.data?.fault && AGAIN_MS,
+    gcTime: 0,
+  });
+  return (
+    <Fact label={t('label')}>
+      {data?.fault ? (
+        <span role="alert" className="text-danger font-medium">
+          {t('fault', { ...data.fault })}
+        </span>
+      ) : data ? (
+        t('sound', { verified: data.verified_to, sealed: data.sealed_to })
+      ) : (
+        <span className="text-muted">{t(error ? 'unread' : 'checking')}</span>
+      )}
+    </Fact>
+  );
+}
