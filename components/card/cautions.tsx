@@ -10,6 +10,7 @@ import { approvalLink, runLink } from '@/lib/web/links';
 /** Whether approving takes a second, deliberate step. Friction is kept for the cards that earn it. */
 export function needsSecondLook(card: Card, progress: Progress): boolean {
   return (
+    card.registration.warnings !== undefined ||
     card.rows.some((row) => row.standing?.unusual) ||
     progress.precedents.some(({ kind }) => kind !== 'waiting')
   );
@@ -26,9 +27,15 @@ export function Cautions({
 }) {
   const t = useTranslations('card.cautions');
   const unusual = card.rows.filter((row) => row.standing?.unusual);
-  if (unusual.length + progress.precedents.length === 0) return null;
+  const { warnings = [] } = card.registration;
+  if (warnings.length + unusual.length + progress.precedents.length === 0) return null;
   return (
     <div className={clsx('flex flex-col gap-1.5', className)}>
+      {warnings.map((warning, index) => (
+        <Notice key={index} tone="high">
+          <span className="font-medium">{warning}</span>
+        </Notice>
+      ))}
       {progress.precedents.map((precedent) => (
         <PrecedentNotice key={precedent.kind} precedent={precedent} reference={card.registration.reference} />
       ))}

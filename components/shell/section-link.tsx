@@ -1,20 +1,15 @@
 import clsx from 'clsx';
 import {
-  Boxes,
   FileSearch,
   Gauge,
   GitPullRequest,
   Inbox,
-  KeyRound,
   ListTree,
   type LucideIcon,
   MessageCircleQuestion,
   OctagonX,
   ScanSearch,
-  Server,
   ShieldCheck,
-  Users,
-  Wrench,
 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -28,14 +23,9 @@ const ICONS: Record<Section['name'], LucideIcon> = {
   spot_checks: ScanSearch,
   audit: FileSearch,
   proof: ShieldCheck,
-  tools: Wrench,
-  contexts: Boxes,
-  servers: Server,
-  credentials: KeyRound,
   changes: GitPullRequest,
   autonomy: Gauge,
   stops: OctagonX,
-  people: Users,
 };
 
 interface SectionLinkProps {

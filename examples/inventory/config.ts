@@ -19,6 +19,10 @@ const ROOM = 'current.warehouses[params.to_warehouse].room';
 const TRANSFER_TARGET = {
   read: { tool: 'query_bi_metrics', params: { sku: 'params.sku' } },
   version: `[${SOURCE}.on_hand, ${ROOM}]`,
+  warnings: [
+    { when: `params.quantity > ${ROOM}`, message: 'The receiving warehouse has no room for this.' },
+    { when: `params.quantity >= ${SOURCE}.on_hand`, message: 'This empties the sending warehouse.' },
+  ],
   summary: [
     `{{params.quantity > ${ROOM} ? "This does not fit" : "This fits"}}: {{params.to_warehouse}} has room for {{${ROOM}}}`,
     `{{params.from_warehouse}} holds {{${SOURCE}.on_hand}}, of which {{${SOURCE}.overstock}} is overstock`,

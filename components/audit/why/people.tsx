@@ -28,6 +28,7 @@ export function ShownCard({ approval: { card, target } }: { approval: Asking }) 
       <Part label={t('effects')}>
         {lines(card.side_effects.length > 0 ? card.side_effects : [card.description ?? '–'])}
       </Part>
+      {card.warnings && <Part label={t('warnings')}>{lines(card.warnings)}</Part>}
       <Part label={impact('affects')}>
         {card.affected_count !== undefined &&
           `${impact('count', { count: card.affected_count, shown: String(card.affected_count) })} · `}

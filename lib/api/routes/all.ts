@@ -4,7 +4,6 @@ import { agentRoutes } from './agent';
 import { auditRoutes } from './audit';
 import { changeRoutes } from './changes';
 import { credentialRoutes } from './credentials';
-import { memberRoutes } from './members';
 import { oversightRoutes } from './oversight';
 import { peopleRoutes } from './people';
 import { proofRoutes } from './proof';
@@ -26,5 +25,4 @@ export const routes: Route[] = [
   ...serverRoutes,
   ...credentialRoutes,
   ...adminRoutes,
-  ...memberRoutes,
 ];

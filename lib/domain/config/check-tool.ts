@@ -52,6 +52,7 @@ function checkTarget(target: NonNullable<Tool['target']>): Problem[] {
     ...one(['version'], target.version, card),
     ...one(['absent_when'], target.absent_when, absence),
     ...target.preconditions.flatMap(({ check }, at) => one(['preconditions', at, 'check'], check, card)),
+    ...(target.warnings ?? []).flatMap(({ when }, at) => one(['warnings', at, 'when'], when, card)),
     ...each(['before'], target.before, card),
     ...within(['summary'], checkTemplate(target.summary, card)),
   ];

@@ -63,6 +63,8 @@ const target = z.strictObject({
   version: expression.optional(),
   absent_when: expression.optional(),
   preconditions: z.array(z.strictObject({ check: expression, message: text })).default([]),
+  /** Each that holds, or fails, stands at the top of the card, and approving then takes a second look. */
+  warnings: z.array(z.strictObject({ when: expression, message: text })).optional(),
   before: expressions.default({}),
   summary: z.array(text).default([]),
 });

@@ -104,6 +104,7 @@ export const TOOL_FORM = {
       absent_when: code('status == 404'),
       preconditions: list(group({ check: code('current.stock > 0'), message: text({ long: true }) })),
       before: byParameter('current.text'),
+      warnings: yaml({ long: true }),
       summary: list(code('Holds {{current.stock}}.')),
     }),
   },

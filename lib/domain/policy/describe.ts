@@ -47,6 +47,7 @@ export function describeCall(tool: CompiledTool, call: PolicyCall, target?: Targ
   const { side_effects, affected_count, suggest, target: registered } = tool.spec;
   const seen = target?.state === 'unreadable' ? undefined : target;
   const scope = { ...tool.scopeOf(call), current: seen?.current };
+  const warnings = registered?.warnings?.filter(({ when }) => attempt(() => celValue(when, scope)) !== false);
   const valueOf = (source: string) => celValue(source, scope);
   const summary = seen?.state === 'present' ? (registered?.summary ?? []) : [];
   const optional: Partial<CallDescription> = {
@@ -55,6 +56,7 @@ export function describeCall(tool: CompiledTool, call: PolicyCall, target?: Targ
     reference: referenceOf(tool, call),
     suggested: valuesOf(suggest, valueOf),
     before: seen && valuesOf(registered?.before ?? {}, seen.state === 'absent' ? () => null : valueOf),
+    warnings: warnings?.length ? warnings.map(({ message }) => message) : undefined,
     target_summary: summary.length > 0 ? summary.map((template) => sentence(template, scope)) : undefined,
   };
   return {

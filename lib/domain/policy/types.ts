@@ -97,6 +97,7 @@ export interface CallDescription {
   before?: JsonObject;
   /** The registration's sentences about the target's present state. */
   target_summary?: string[];
+  warnings?: string[];
 }
 
 export type TargetState =

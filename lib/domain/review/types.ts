@@ -162,7 +162,7 @@ export interface BatchMember {
   target_summary: string[];
   affected_count?: number;
   /** Why it deserves a look of its own. Such a member starts unselected. */
-  cautions: (Precedent['kind'] | 'unusual' | 'overwrites')[];
+  cautions: (Precedent['kind'] | 'warned' | 'unusual' | 'overwrites')[];
 }
 
 export interface Batch extends Likeness, BatchTable {

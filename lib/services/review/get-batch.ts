@@ -69,6 +69,7 @@ export async function getBatch(gate: Gate, who: Person, input: unknown): Promise
   const approved = approvedIn(past).map(({ params }) => params);
   const members = shown.map(({ step, params, card }, index): BatchMember => {
     const cautions: BatchMember['cautions'] = precedents[index]?.map(({ kind }) => kind) ?? [];
+    if (card.warnings) cautions.push('warned');
     if (hasUnusualNumber(params, approved)) cautions.push('unusual');
     if (Object.values(card.before ?? {}).some((text) => text !== null)) cautions.push('overwrites');
     const { approval_id, expires_at, approvers_required, votes } = step.approval;

@@ -32,7 +32,11 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
   const masked = veil.hides(step);
   const params = blobs.get<JsonObject>(params_digest);
   const card = blobs.get<CardBlob>(approval.card_digest);
-  if (!params || !card) throw new GateError('not_found', 'The content of this request is no longer stored.');
+  if (!params || !card)
+    throw new GateError('erased', 'An admin erased the content of this request.', {
+      run_id,
+      step_id: step.step_id,
+    });
   const note = blobs.get<NoteBlob>(note_digest) ?? {};
   const verdict = blobs.get<VerdictBlob>(verdict_digest);
   const brief = blobs.get<BriefBlob>(run.brief_digest);

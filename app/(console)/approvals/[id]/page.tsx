@@ -1,3 +1,6 @@
+import { redirect } from 'next/navigation';
+import { isGateError } from '@/lib/core/errors';
+import { runLink } from '@/lib/web/links';
 import { getTranslations } from 'next-intl/server';
 import { CardPage } from '@/components/card/card-page';
 import { getCard } from '@/lib/services/review/get-card';
@@ -8,10 +11,16 @@ export async function generateMetadata() {
   return { title: (await getTranslations('card'))('title') };
 }
 
+/** The timeline still says who decided, and when. */
+function toTimelineIfErased(error: unknown): never {
+  if (!isGateError(error) || error.code !== 'erased') throw error;
+  redirect(runLink(error.details.run_id as string, error.details.step_id as string));
+}
+
 export default async function ApprovalPage({ params }: { params: Promise<{ id: string }> }) {
   const { id } = await params;
   const [card, progress] = await load((gate, person) =>
-    Promise.all([getCard(gate, person, id), getProgress(gate, person, id)]),
+    Promise.all([getCard(gate, person, id), getProgress(gate, person, id)]).catch(toTimelineIfErased),
   );
   return <CardPage key={id} initial={{ card, progress }} />;
 }

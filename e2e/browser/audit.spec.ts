@@ -1,0 +1,95 @@
+import { readFile } from 'node:fs/promises';
+import { expect, expectAccessible, screenshots, signIn, test } from '../support/browser';
+import { NOTES, recordRun } from '../support/proof';
+import { button } from '../support/review-desk';
+
+async function saved(page, link) {
+  const download = page.waitForEvent('download');
+  await link.click();
+  return (await download).path();
+}
+
+test('an auditor lists the last day’s tools in one click, exports calls and a bundle, and verifies against a kept seal', async ({
+  page,
+  tenant,
+}) => {
+  await tenant.apply(NOTES);
+  const agent = await tenant.agent('prod');
+  await recordRun(agent, 'a');
+  await agent.http.post('/runs', { run_id: 'b' });
+  await agent.http.post('/runs/b/calls', { step_id: 's', tool: '=HYPERLINK("x")' });
+  await signIn(page, await tenant.person('auditor', ['auditor']), '/audit');
+  await expectAccessible(page);
+  const csv = await readFile(await saved(page, page.getByRole('link', { name: 'Export CSV' })), 'utf8');
+  expect(csv).toContain(`'=HYPERLINK`);
+  const lines = await readFile(await saved(page, page.getByRole('link', { name: 'Export JSONL' })), 'utf8');
+  expect(
+    lines
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line).verdict),
+  ).toEqual(['blocked', 'allowed']);
+
+  await page.getByRole('link', { name: /last 24 hours/ }).click();
+  await expect(page.getByRole('row', { name: /note/ })).toContainText('test-agent');
+  await page.getByRole('main').getByRole('link', { name: 'Administration' }).click();
+  await expect(page.getByRole('main')).toContainText('made a key for test-agent in prod');
+  await expectAccessible(page);
+  await screenshots(page, 'administration');
+
+  await page.goto('/runs/a');
+  expect(
+    await tenant.cli(['replay', await saved(page, page.getByRole('link', { name: 'Download bundle' }))]),
+  ).toMatch(/^identical/);
+
+  await page.getByRole('link', { name: 'Integrity' }).click();
+  await button(page, 'Seal now').click();
+  await expect(page.getByText(/holds everything logged so far/)).toBeVisible();
+  const kept = page.getByLabel(/A seal that you kept/);
+  await kept.setInputFiles({ name: 'a.json', mimeType: 'application/json', buffer: Buffer.from('{') });
+  await expect(button(page, 'Verify')).toBeDisabled();
+  await kept.setInputFiles(
+    await saved(page, page.getByRole('link', { name: 'Download', exact: true }).first()),
+  );
+  await button(page, 'Verify').click();
+  await expect(page.getByText('It still holds all that your seal held.')).toBeVisible();
+  await expectAccessible(page);
+  await screenshots(page, 'integrity');
+});
+
+test('an admin erases a step’s content, and every page that showed it still opens', async ({
+  page,
+  tenant,
+}) => {
+  await tenant.apply(NOTES);
+  const { http } = await tenant.agent('prod');
+  await http.post('/runs', { run_id: 'a' });
+  const { approval_id } = (
+    await http.post('/runs/a/calls', {
+      step_id: 's',
+      tool: 'pay',
+      params: { invoice: 'X-9', payee: 'Forgetme' },
+    })
+  ).body;
+  await http.post('/runs/a/finish', { status: 'cancelled' });
+  await signIn(page, await tenant.person('admin', ['admin']), '/runs/a?step=s');
+  await expect(page.getByRole('main')).toContainText('Forgetme');
+  await page.locator('[data-step=s]').getByText('Ids, hashes and raw JSON', { exact: true }).click();
+  await button(page, 'Erase…').click();
+  await page.getByLabel('Reason').fill('The payee asked.');
+  await button(page, 'Erase for good').click();
+  await expect(page.getByRole('main')).not.toContainText('Forgetme');
+
+  for (const link of [
+    '/runs/a?step=s',
+    `/approvals/${approval_id}`,
+    '/inbox?tab=decided',
+    '/audit',
+    '/audit/calls/a/s',
+  ]) {
+    expect((await page.goto(link)).status(), link).toBe(200);
+    await expect(page.getByRole('main')).toContainText('pay');
+    await expect(page.getByRole('main')).not.toContainText(/Forgetme|X-9/);
+  }
+  expect(await tenant.cli(['verify'])).toMatch(/^OK/);
+});

@@ -1,3 +1,0 @@
-import type { Route } from '@/lib/api/route';
-
-export const memberRoutes: Route[] = [];

@@ -1,0 +1,35 @@
+import { text } from 'node:stream/consumers';
+import type { CredentialItem } from '@/lib/services/credentials/list';
+import { Remote, type GlobalOptions } from '../remote';
+import { note, printTable } from '../terminal';
+
+type Options = GlobalOptions & Partial<Record<'owner' | 'tokenUrl' | 'clientId' | 'scope', string>>;
+
+export async function set(name: string, options: Options): Promise<void> {
+  const remote = new Remote(options);
+  const { owner, tokenUrl: token_url, clientId: client_id, scope } = options;
+  const oauth = (token_url ?? client_id ?? scope) && { token_url, client_id, scope };
+  if (process.stdin.isTTY) note('Type the value, then Enter and Ctrl-D.');
+  const value = (await text(process.stdin)).replace(/[\r\n]+$/, '');
+  const { goes_to } = await remote.send<CredentialItem>('POST', '/credentials', {
+    name,
+    owner,
+    value,
+    oauth,
+  });
+  note(`Set ${name}. It goes only to ${goes_to.join(', ')}.`);
+}
+
+export async function list(options: Options): Promise<void> {
+  const items = await new Remote(options).list<CredentialItem>('/credentials');
+  printTable(
+    ['NAME', 'OWNER', 'STATE', 'GOES TO'],
+    items.map(({ name, owner, state, goes_to }) => [name, owner, state, goes_to.join(', ')]),
+  );
+}
+
+export async function revoke(name: string, options: Options): Promise<void> {
+  const query = options.owner ? `?owner=${encodeURIComponent(options.owner)}` : '';
+  await new Remote(options).send('DELETE', `/credentials/${encodeURIComponent(name)}${query}`);
+  note(`Revoked ${name}.`);
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
+import { canonicalJson } from '@/lib/core/hash';
+import { parseInput } from '@/lib/core/parse-input';
+import { bindingFor, describeDestination, usesOf } from '@/lib/domain/credentials/destinations';
+import { CREDENTIAL_LIMITS, SHARED, type Terms } from '@/lib/domain/credentials/terms';
+import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
+import { changeTenant } from '@/lib/log/change-tenant';
+import type { Gate } from '@/lib/runtime/gate';
+import { memberId } from '../people/member';
+import { Which } from './which';
+
+const word = z.string().min(1).max(2_000);
+
+const SetCredential = Which.extend({
+  value: z.string().min(1).max(CREDENTIAL_LIMITS.valueChars),
+  oauth: z
+    .strictObject({
+      token_url: z.url({ protocol: /^https?$/ }),
+      client_id: word,
+      scope: word.optional(),
+      audience: word.optional(),
+      auth: z.enum(['basic', 'post']).default('basic'),
+    })
+    .optional(),
+});
+
+/** Sets or replaces a value, bound to where the configuration sends it today. */
+export async function setCredential(gate: Gate, who: Staff, input: unknown) {
+  authorise(who, 'configure');
+  const { name, owner, value, oauth } = parseInput(SetCredential, input);
+  const tenant_id = who.tenantId;
+  const { policy } = await gate.authorities.current(tenant_id);
+  const binding = bindingFor(usesOf(policy.config).filter(({ credential }) => credential === name));
+  if (binding.destinations.length === 0) {
+    throw new GateError(
+      'wrong_state',
+      'No tool or server names that credential. Apply the configuration first, since it says where the value may go.',
+    );
+  }
+  if (binding.destinations.length > CREDENTIAL_LIMITS.destinations) {
+    throw new GateError(
+      'wrong_state',
+      `A credential goes to at most ${CREDENTIAL_LIMITS.destinations} places.`,
+    );
+  }
+  const terms: Terms = { ...binding, oauth };
+  const actor = actorOf(who);
+  return changeTenant(gate, { tenantId: tenant_id, actor }, async (tx, set_at) => {
+    const owner_user_id = owner && (await memberId(tx, tenant_id, owner));
+    const key = { tenant_id, name, owner_id: owner_user_id ?? SHARED };
+    const where = { tenant_id_name_owner_id: key };
+    const before = await tx.credential.findUnique({ where });
+    if (!before && (await tx.credential.count({ where: { tenant_id } })) >= CREDENTIAL_LIMITS.perTenant) {
+      throw new GateError(
+        'wrong_state',
+        `A tenant holds at most ${CREDENTIAL_LIMITS.perTenant} credentials.`,
+      );
+    }
+    const label = { ...key, terms: canonicalJson(terms) };
+    const version = (before?.version ?? 0) + 1;
+    const row = { ...label, ...(await gate.vault.seal(tx, label, value)), version, actor, set_at };
+    await tx.credential.upsert({ where, create: row, update: row });
+    return {
+      events: [{ event_type: 'credential_set', payload: { name, owner_user_id, version, terms } }],
+      value: {
+        name,
+        owner,
+        version,
+        goes_to: binding.destinations.map(describeDestination),
+        environments: binding.environments,
+      },
+    };
+  });
+}
