@@ -5,7 +5,7 @@ import { prepareVerification } from '@/lib/services/log/verify';
 import { listSealKeys, rotateSealKey } from '@/lib/services/seals/keys';
 import { listSeals } from '@/lib/services/seals/list';
 import { sealNow } from '@/lib/services/seals/seal-now';
-import { streamProgress } from '../stream-progress';
+import { streamProgress } from '@/lib/api/stream-progress';
 import { staffRoute } from '@/lib/api/route';
 import { exportBundle } from '@/lib/services/bundles/export';
 import { proveEvents } from '@/lib/services/seals/prove-events';

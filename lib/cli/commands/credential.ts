@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { CredentialItem } from '@/lib/services/credentials/list';
-import { Remote, type GlobalOptions } from '../remote';
-import { note, printTable } from '../terminal';
+import { Remote, type GlobalOptions } from '@/lib/cli/remote';
+import { note, printTable } from '@/lib/cli/terminal';
 
 type Options = GlobalOptions & Partial<Record<'owner' | 'tokenUrl' | 'clientId' | 'scope', string>>;
 

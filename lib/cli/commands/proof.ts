@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import type { List } from '@/lib/core/wire';
 import type { Bundle } from '@/lib/proof/bundle';
 import type { SealKeyItem } from '@/lib/services/seals/keys';
-import { readSealFile } from '../proof-files';
-import { Remote, type GlobalOptions } from '../remote';
-import { counted, print, printJson } from '../terminal';
+import { readSealFile } from '@/lib/cli/proof-files';
+import { Remote, type GlobalOptions } from '@/lib/cli/remote';
+import { counted, print, printJson } from '@/lib/cli/terminal';
 
 export function fetchBundle(run: string, options: GlobalOptions, keptSeal?: number): Promise<Bundle> {
   return new Remote(options).send(

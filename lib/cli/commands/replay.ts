@@ -1,12 +1,12 @@
 import junit from 'junit-report-builder';
 import { replayRun } from '@/lib/replay/replay-run';
 import { StandIn } from '@/lib/replay/stand-in';
-import { readTrust, type TrustOptions } from '../proof-files';
-import type { GlobalOptions } from '../remote';
-import { agentFindings, gateFindings, summaryOf } from '../replay/findings';
-import { runCommand } from '../replay/run-command';
-import { readSources, type Source } from '../replay/sources';
-import { counted, print, printable } from '../terminal';
+import { readTrust, type TrustOptions } from '@/lib/cli/proof-files';
+import type { GlobalOptions } from '@/lib/cli/remote';
+import { agentFindings, gateFindings, summaryOf } from '@/lib/cli/replay/findings';
+import { runCommand } from '@/lib/cli/replay/run-command';
+import { readSources, type Source } from '@/lib/cli/replay/sources';
+import { counted, print, printable } from '@/lib/cli/terminal';
 
 type Options = GlobalOptions & TrustOptions & { junit?: string; timeout: number };
 

@@ -2,8 +2,8 @@ import type { Trust } from '@/lib/proof/anchor';
 import { parseDocument } from '@/lib/proof/document';
 import { checkEventProof } from '@/lib/proof/event-proof';
 import { checkBundle } from '@/lib/proof/verify-bundle';
-import { fromFile } from '../proof-files';
-import { counted, print } from '../terminal';
+import { fromFile } from '@/lib/cli/proof-files';
+import { counted, print } from '@/lib/cli/terminal';
 
 export const CONSISTENCY_ONLY =
   'Only consistency was checked, since anyone can make a key and sign with it. Give --public-key to check who signed.';

@@ -1,7 +1,7 @@
 import type { Progress, VerifyReport } from '@/lib/services/log/verification';
-import { readTrust, type TrustOptions } from '../proof-files';
-import { NoServer, Remote, type GlobalOptions } from '../remote';
-import { counted, note, print, progressLine } from '../terminal';
+import { readTrust, type TrustOptions } from '@/lib/cli/proof-files';
+import { NoServer, Remote, type GlobalOptions } from '@/lib/cli/remote';
+import { counted, note, print, progressLine } from '@/lib/cli/terminal';
 import { CONSISTENCY_ONLY, verifyFile } from './verify-file';
 
 const KEY_USED = {

@@ -1,6 +1,6 @@
 import { diffOf, type AgentReport } from '@/lib/replay/agent-report';
 import type { ReplayReport } from '@/lib/replay/replay-run';
-import { counted } from '../terminal';
+import { counted } from '@/lib/cli/terminal';
 
 const linesOf = (text: string) => text.trimEnd().split('\n');
 

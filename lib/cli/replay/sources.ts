@@ -4,9 +4,9 @@ import type { JsonObject } from '@/lib/core/json';
 import type { Trust } from '@/lib/proof/anchor';
 import { checkBundle, verifyBundle } from '@/lib/proof/verify-bundle';
 import type { Recording } from '@/lib/replay/recording';
-import { fetchBundle } from '../commands/proof';
-import { fromFile, jsonFilesAt } from '../proof-files';
-import type { GlobalOptions } from '../remote';
+import { fetchBundle } from '@/lib/cli/commands/proof';
+import { fromFile, jsonFilesAt } from '@/lib/cli/proof-files';
+import type { GlobalOptions } from '@/lib/cli/remote';
 
 /** One thing to replay: a run with those that it started, or a file that could not be read. */
 export type Source = { name: string } & (

@@ -1,4 +1,4 @@
-import type { Terms } from '../credentials/terms';
+import type { Terms } from '@/lib/domain/credentials/terms';
 
 /** No event holds a value, or anything from which one could be guessed. */
 export interface CredentialPayloads {

@@ -38,7 +38,7 @@ describe('the read of a target', () => {
   it('never crosses into another environment', () => {
     const others = [{ ...reader, environments: ['staging'] }];
     expect(() => policyWith({ target: { read } }, { others })).toThrow(
-      /is not available in production, where this tool is/,
+      /is not available in prod, where this tool is/,
     );
   });
 

@@ -7,7 +7,7 @@ import { changeTenant } from '@/lib/log/change-tenant';
 import { runStream } from '@/lib/domain/run/state';
 import { Hex32 } from '@/lib/proof/signing';
 import type { Gate } from '@/lib/runtime/gate';
-import { authoriseRun } from '../runs/access';
+import { authoriseRun } from '@/lib/services/runs/access';
 
 const Erase = z.strictObject({
   digests: z.array(Hex32).min(1).max(1_000),

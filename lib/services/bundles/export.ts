@@ -10,7 +10,7 @@ import { attestedDigests, type Bundle } from '@/lib/proof/bundle';
 import { checkBundle } from '@/lib/proof/verify-bundle';
 import { configVersionsOf } from '@/lib/replay/recording';
 import type { Gate } from '@/lib/runtime/gate';
-import { authoriseWholeRun } from '../masking/whole-run';
+import { authoriseWholeRun } from '@/lib/services/masking/whole-run';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { anchorOf, leavesUpTo, requireSeal } from '@/lib/services/seals/anchor';
 import { SealNumber } from '@/lib/services/seals/fields';

@@ -3,7 +3,7 @@ import { covers, describeDestination, usesOf } from '@/lib/domain/credentials/de
 import type { Terms } from '@/lib/domain/credentials/terms';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
-import { emailsOf } from '../people/emails';
+import { emailsOf } from '@/lib/services/people/emails';
 
 export interface CredentialItem {
   name: string;

@@ -7,7 +7,7 @@ import { CREDENTIAL_LIMITS, SHARED, type Terms } from '@/lib/domain/credentials/
 import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import type { Gate } from '@/lib/runtime/gate';
-import { memberId } from '../people/member';
+import { memberId } from '@/lib/services/people/member';
 import { Which } from './which';
 
 const word = z.string().min(1).max(2_000);

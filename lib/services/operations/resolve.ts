@@ -5,7 +5,7 @@ import { authorisePerson, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
 import { answerCall } from '@/lib/services/calls/answer';
-import { maskCall } from '../masking/call';
+import { maskCall } from '@/lib/services/masking/call';
 import { runRef } from '@/lib/services/runs/ref';
 
 /** A person says whether a write whose outcome was lost took effect. */

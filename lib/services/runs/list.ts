@@ -7,7 +7,7 @@ import { authorise, can, type Staff } from '@/lib/domain/permissions';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { readBlobs, readRuns } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
-import { maskBlobs } from '../masking/veil';
+import { maskBlobs } from '@/lib/services/masking/veil';
 import { CONCERNS_APPROVERS } from './access';
 
 export const ListRuns = Page.extend({

@@ -2,7 +2,7 @@ import type { Originals } from '@/lib/domain/timeline/types';
 import type { RunRef } from '@/lib/log/read';
 import { readRunBlobs } from '@/lib/log/read-blobs';
 import type { Gate } from '@/lib/runtime/gate';
-import type { Veil } from '../masking/veil';
+import type { Veil } from '@/lib/services/masking/veil';
 
 /** A blob over `maxBytes` stays in the store, and only its size is read. */
 export async function readOriginals(

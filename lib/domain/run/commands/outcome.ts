@@ -1,6 +1,6 @@
 import { referenceOf } from '@/lib/domain/policy/describe';
 import { parseResult } from '@/lib/domain/policy/read-result';
-import { policyCall } from '../judge';
+import { policyCall } from '@/lib/domain/run/judge';
 import { GateError } from '@/lib/core/errors';
 import type { Outcome } from '@/lib/core/outcome';
 import { actorOf, type Agent } from '@/lib/domain/permissions';
