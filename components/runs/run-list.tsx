@@ -5,6 +5,7 @@ import { ArrowUp, ListTree, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { useState } from 'react';
+import { StartRun } from '@/components/start/start-run';
 import { Button } from '@/components/ui/button';
 import { buttonStyle } from '@/components/ui/button-style';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -91,6 +92,7 @@ export function RunList({ filter, limit, initial, seesAll }: RunListProps) {
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-3 md:px-6">
         <h1 className="mr-auto text-base font-semibold">{t('title')}</h1>
         <RunFilters filter={filter} />
+        <StartRun />
       </div>
       {data.items.length === 0 ? (
         <NoRuns filtered={Object.keys(filter).length > 0} seesAll={seesAll} />

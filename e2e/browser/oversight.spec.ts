@@ -68,6 +68,8 @@ test('a bad spot check lowers autonomy, a rejection suspends it, and only an adm
   await adminPage.getByLabel('New level').selectOption('Runs alone');
   await adminPage.getByLabel('Reason, for the log').fill('The prompt is mended.');
   await button(adminPage, 'Save').click();
+  await expect(adminPage.getByRole('main')).toContainText('No agent’s autonomy is lowered');
+  await adminPage.getByRole('link', { name: 'History' }).click();
   await expect(adminPage.getByRole('main')).toContainText('The prompt is mended.');
   expect((await tag('shelf')).status).toBe('succeeded');
   expect(target.effects.map(({ body }) => body.item)).toEqual(['crate', 'pallet', 'shelf']);
