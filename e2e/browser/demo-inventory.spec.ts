@@ -46,7 +46,7 @@ test('the runaway transfer is flagged, edited down, and reaches the ERP once', a
 });
 
 test('a visitor starts a run and answers its question, which is then on the timeline', async ({ page }) => {
-  await signIn(page, await account('approver'), `${demo.url}/runs`);
+  await signIn(page, await account('admin'), `${demo.url}/runs`);
   await button(page, 'Start a run').click();
   await page.getByLabel('Goal').fill('Move the overstock from warehouse A to C');
   await button(page, 'Start').click();
@@ -106,7 +106,7 @@ test('from a transfer’s number alone, an auditor gets its page after the tool,
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Why was this allowed?');
   const part = (name) => page.getByRole('region', { name });
   await expect(part('The request')).toContainText('"quantity": 500');
-  await expect(part('The policy')).toContainText('max_quantity: 5000');
+  await expect(part('The policy')).toContainText('when: params.quantity > 2000, then: require_approval');
   await expect(part('The card, as it was shown')).toContainText('This fits');
   await expect(part('The people')).toContainText(new RegExp(`${approver.email}.*Roles then: Approver`));
   await expect(part('What followed')).toContainText(transfer_id);

@@ -8,6 +8,14 @@ import { Chapter, Moment, Whole } from './pieces';
 const isSet = ([, value]: [string, unknown]) =>
   typeof value !== 'object' || Object.keys(value ?? {}).length > 0;
 
+const inOneLine = (value: unknown) => stringify(value, { collectionStyle: 'flow', lineWidth: 0 }).trim();
+
+/** YAML with a line for each key and each rule, which suits paper. */
+function linesOf([key, value]: [string, unknown]): string[] {
+  if (key !== 'rules' && key !== 'limits') return [`${key}: ${inOneLine(value)}`];
+  return [`${key}:`, ...(value as unknown[]).map((each) => `  - ${inOneLine(each)}`)];
+}
+
 export function Policy({ call: { policy, configuration } }: { call: Explanation }) {
   const [t, code] = [useTranslations('audit.why'), useTranslations('common.callCodes')];
   const rules = Object.fromEntries(
@@ -46,7 +54,7 @@ export function Policy({ call: { policy, configuration } }: { call: Explanation 
           )}
         </p>
         <pre className="bg-sunken mt-1 rounded-md px-3 py-1.5 text-xs whitespace-pre-wrap">
-          {stringify(rules, { lineWidth: 0 })}
+          {rules.join('\n')}
         </pre>
       </Part>
     </Chapter>
