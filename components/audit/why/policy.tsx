@@ -18,9 +18,9 @@ function linesOf([key, value]: [string, unknown]): string[] {
 
 export function Policy({ call: { policy, configuration } }: { call: Explanation }) {
   const [t, code] = [useTranslations('audit.why'), useTranslations('common.callCodes')];
-  const rules = Object.fromEntries(
-    Object.entries({ ...policy.registration, ...policy.context }).filter(isSet),
-  );
+  const rules = Object.entries({ ...policy.registration, ...policy.context })
+    .filter(isSet)
+    .flatMap(linesOf);
   return (
     <Chapter title={t('policy')}>
       <Part label={t('verdict')}>
