@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { getCard } from '@/lib/services/review/get-card';
 import { getTimelineStep } from '@/lib/services/timeline/get-step';
-import { listSteps } from '@/lib/services/timeline/list-steps';
+import { listTimelineSteps } from '@/lib/services/timeline/list-steps';
 import { startGate } from '../support/gate';
 
 const IBAN = 'DE00123456780000111122';
@@ -56,7 +56,7 @@ test('a sensitive field is shown to auditors and to whoever is asked, and to nob
     return JSON.stringify([
       await Promise.all(paths.map(async (path) => (await api.get(path)).body)),
       await getCard(node.gate, who, approval_id),
-      await listSteps(node.gate, who, 'r', { from: '1', to: '9' }),
+      await listTimelineSteps(node.gate, who, 'r', { seqs: '2,3' }),
       await Promise.all(['m', 's'].map((step) => getTimelineStep(node.gate, who, 'r', step))),
     ]);
   }

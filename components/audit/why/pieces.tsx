@@ -39,7 +39,6 @@ export function Deed({ act: { person, at, reason } }: { act: Act }) {
   );
 }
 
-/** Never folded, so that it prints. */
 export function Whole({ text, mono }: { text: string; mono?: boolean }) {
   return <AgentText text={text} mono={mono} foldAt={Infinity} />;
 }
@@ -47,10 +46,10 @@ export function Whole({ text, mono }: { text: string; mono?: boolean }) {
 export function Value({ value }: { value: unknown }) {
   const t = useTranslations('timeline.step');
   if (value === undefined) return <p className="text-muted">{t('missing')}</p>;
-  const text = JSON.stringify(value, null, 2);
+  const text = JSON.stringify(value, null, 1).replace(/\n */g, ' ');
   return (
     <div className="bg-sunken rounded-md px-3 py-1.5">
-      <AgentText mono text={text.length < 200 ? text.replace(/\n */g, ' ') : text} foldAt={20_000} />
+      <AgentText mono text={text} foldAt={20_000} />
     </div>
   );
 }

@@ -34,7 +34,7 @@ export function WhyPage({ call, proven }: { call: Explanation; proven: ProvenEve
     ...since.people_removed.map((email) => t('since.person', { email })),
   ].filter(Boolean);
   return (
-    <article className="@container">
+    <article className="@container print:[zoom:0.6] print:**:max-w-none">
       <PageHead title={t(`title.${question}`)} parent={{ href: '/audit', label: audit('title') }}>
         <Button size="sm" className="print:hidden" onClick={() => window.print()}>
           <Printer aria-hidden />
