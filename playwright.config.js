@@ -3,7 +3,8 @@ import { findChromium } from './scripts/support/chromium.js';
 
 export default defineConfig({
   testDir: 'e2e/browser',
-  workers: 1,
+  // Each has a server and a store of its own.
+  workers: 2,
   retries: 0,
   forbidOnly: true,
   reporter: 'list',

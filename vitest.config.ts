@@ -25,6 +25,8 @@ export default defineConfig({
     },
   },
   test: {
+    // The default leaves a core idle, and these tests mostly wait.
+    maxWorkers: '100%',
     // These only end a test that hangs. They are long so that a busy machine fails nothing.
     testTimeout: 120_000,
     hookTimeout: 120_000,

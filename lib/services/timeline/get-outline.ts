@@ -12,10 +12,14 @@ const EVENTS_AT_A_TIME = 5_000;
 
 const After = z.object({ after: z.coerce.number().pipe(z.int32().min(0)).default(0) });
 
+// New steps are read as a range. On a table with no statistics yet, each lookup by id may scan the whole run.
 const TOUCHED_STEPS = `
-  SELECT (SELECT state FROM steps s WHERE s.tenant_id = $1 AND s.run_id = $2 AND s.step_id = e.step_id) AS state
-  FROM (SELECT DISTINCT step_id FROM events
-        WHERE tenant_id = $1 AND stream_id = $3 AND seq > $4 AND seq <= $5 AND step_id IS NOT NULL) e`;
+  WITH begun AS (SELECT step_id, state FROM steps WHERE tenant_id = $1 AND run_id = $2 AND seq > $4 AND seq <= $5)
+  SELECT state FROM begun
+  UNION ALL
+  SELECT (SELECT state FROM steps s WHERE s.tenant_id = $1 AND s.run_id = $2 AND s.step_id = earlier.step_id)
+  FROM (SELECT step_id FROM events WHERE tenant_id = $1 AND stream_id = $3 AND seq > $4 AND seq <= $5 AND step_id IS NOT NULL
+        EXCEPT SELECT step_id FROM begun) earlier`;
 
 /** The steps that the next events after `after` touch. A page that follows a run reads only what is new. */
 export async function getOutline(gate: Gate, who: Staff, runId: unknown, input: unknown): Promise<Outline> {
