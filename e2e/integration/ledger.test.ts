@@ -93,7 +93,7 @@ describe('calls that the gate sends', () => {
     expect(await settled('s')).toMatchObject({ status: 'succeeded', result: { done: true } });
   });
 
-  test('NUL, half a surrogate pair and long integers in a result are kept, and the log verifies', async () => {
+  test('NUL, half a surrogate pair and long integers in a result are kept, and the log verifies and replays', async () => {
     const { call, decide, first, settled, target, auditor } = await gate.open();
     target.on(
       '/pay',
@@ -107,6 +107,7 @@ describe('calls that the gate sends', () => {
       result: { text: 'a\0b\ud800', id: '9007199254740993' },
     });
     expect((await verifyStore(gate.node.gate, auditor.who)).ok).toBe(true);
+    expect((await auditor.http.post(`/runs/${held.run_id}/replay`)).body.identical).toBe(true);
   });
 });
 
