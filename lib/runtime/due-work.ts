@@ -1,4 +1,5 @@
 import type { Command } from '@/lib/domain/run/decide';
+import { startAutonomySweep } from './autonomy';
 import type { Gate } from './gate';
 import { startKeepingLog } from './keep-log';
 import { transact } from './transact';
@@ -47,4 +48,5 @@ function moveOn(gate: Gate, row: DueRow): Promise<unknown> {
 export function startDueWork(gate: Gate): void {
   gate.background.every('claim due work', PAUSE_MS, () => doDueWork(gate));
   startKeepingLog(gate);
+  startAutonomySweep(gate);
 }
