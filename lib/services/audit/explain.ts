@@ -4,8 +4,9 @@ import type { Account } from '@/lib/domain/audit/explanation';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import type { CallStep } from '@/lib/domain/run/state';
 import { readEvents, readRunBlobs, readStep, type RunRef, type StoredEvent } from '@/lib/log/read';
+import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import type { Gate } from '@/lib/runtime/gate';
-import { digestsIn, veilFor } from '@/lib/services/masking/veil';
+import { veilFor } from '@/lib/services/masking/veil';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { stepId } from '@/lib/services/runs/ref';
 import { type Background, readBackground } from './background';
@@ -53,9 +54,7 @@ export async function explainCall(
     earlier.unshift(await readCall(gate, ref, replaces));
   }
 
-  const own = digestsIn(call.events).flatMap(([field, digest]) =>
-    field === 'registration_digest' ? [] : digest,
-  );
+  const own = blobsNamedIn(call.events);
   const edits = earlier.flatMap(({ step }) => [
     step.changes_digest,
     step.approval?.votes.at(-1)?.reason_digest,

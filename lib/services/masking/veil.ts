@@ -8,6 +8,7 @@ import type { TargetState } from '@/lib/domain/policy/types';
 import type { RunEvent } from '@/lib/domain/run/events';
 import type { CallStep, StepState } from '@/lib/domain/run/state';
 import { type Blobs, readBlobs, readRuns } from '@/lib/log/read';
+import { blobFieldsIn } from '@/lib/proof/named-blobs';
 import type { Gate } from '@/lib/runtime/gate';
 import { marksFor } from './marks';
 
@@ -51,15 +52,6 @@ export class Veil {
   }
 }
 
-/** Each digest that a state or a payload holds, with the name of its field. */
-export function digestsIn(holder: unknown): [field: string, digest: string][] {
-  if (typeof holder !== 'object' || holder === null) return [];
-  return Object.entries(holder).flatMap(([field, value]): [string, string][] => {
-    const namesBlob = field.endsWith('_digest') || field === 'target_version';
-    return namesBlob && typeof value === 'string' ? [[field, value]] : digestsIn(value);
-  });
-}
-
 export async function veilFor(gate: Gate, who: Staff, owners: Owner[]): Promise<Veil> {
   const marks = await marksFor(gate, who);
   if (marks.none) return new Veil();
@@ -82,9 +74,9 @@ export async function veilFor(gate: Gate, who: Staff, owners: Owner[]): Promise<
       call && (await gate.authorities.policy(who.tenantId, call.config_version)).tools.get(call.tool)?.spec;
     if (step && needsToSee(who, step, gate.clock.now(), tool?.approval_policy.groups)) continue;
 
-    const own = digestsIn([step, events.map(({ payload }) => payload)]);
+    const own = blobFieldsIn([step, events.map(({ payload }) => payload)]);
     const freeForm = call ? own.filter(([field]) => field === 'note_digest') : own;
-    for (const [field, digest] of [...digestsIn(run), ...freeForm]) {
+    for (const [field, digest] of [...blobFieldsIn(run), ...freeForm]) {
       if (!masks.has(digest)) masks.set(digest, (value) => maskFreeForm(field, value));
     }
     if (!call || fields.length === 0) continue;

@@ -4,6 +4,7 @@ import { can, ineligibility, type Staff } from '@/lib/domain/permissions';
 import { hasApproval, type RunState, type StepState } from '@/lib/domain/run/state';
 import type { StepDetail } from '@/lib/domain/timeline/types';
 import { readEvents, readStep, type RunRef } from '@/lib/log/read';
+import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import type { Gate } from '@/lib/runtime/gate';
 import { veilFor } from '@/lib/services/masking/veil';
 import { authoriseRun } from '@/lib/services/runs/access';
@@ -11,10 +12,6 @@ import { stepId } from '@/lib/services/runs/ref';
 import { readOriginals } from './originals';
 
 const SENT_UNASKED_BYTES = 256 * 1024;
-
-function digestsIn(holder: object): string[] {
-  return Object.entries(holder).flatMap(([name, value]) => (name.endsWith('_digest') ? [String(value)] : []));
-}
 
 async function mayLift(
   gate: Gate,
@@ -46,7 +43,7 @@ export async function getTimelineStep(
     stepId: step.step_id,
     limit: LIMITS.pageItems,
   });
-  const digests = [step, ...events.map(({ payload }) => payload)].flatMap(digestsIn);
+  const digests = blobsNamedIn([step, events.map(({ payload }) => payload)]);
   const veil = await veilFor(gate, who, [{ run_id: ref.runId, step, events }]);
   return {
     step,
