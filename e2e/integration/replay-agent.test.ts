@@ -235,3 +235,24 @@ test('erased content is gone from the store, the log still verifies, and a repla
     gate: { missing },
   });
 });
+
+test('an agent that saved its state resumes from it, and the whole run still replays', async () => {
+  const begun = [];
+  const counting = (dieAt) =>
+    agentOf(
+      async (run) => {
+        for (let n = run.restoreState() ?? 0; n < 3; n++) {
+          begun.push(n);
+          await run.call('send', { tick: true });
+          if (n === dieAt) throw new Error('killed');
+          await run.saveState(n + 1);
+        }
+      },
+      { run_id: 'counting' },
+    );
+  const sent = target.requests.length;
+  await expect(counting(1)(gate)).rejects.toThrow('killed');
+  const bundle = await record(counting(undefined));
+  expect([begun, target.requests.length - sent]).toEqual([[0, 1, 1, 2], 3]);
+  expect(await replay(bundle, counting(undefined))).toMatchObject({ identical: true, error: undefined });
+});
