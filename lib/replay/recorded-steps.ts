@@ -31,7 +31,7 @@ export class RecordedSteps implements BlobTexts {
   readonly own: Map<string, StepState>;
   private readonly view: RunView = { run: undefined, steps: new Map() };
   private readonly opening = new Map<string, StepState>();
-  private readonly configVersions = new Map<string, number>();
+
   private readonly archive: Archive;
 
   constructor(readonly recording: Recording) {
@@ -40,8 +40,6 @@ export class RecordedSteps implements BlobTexts {
       const step = this.view.steps.get(event.step_id ?? '');
       if (!step || !OPENING_EVENTS.includes(event.event_type)) continue;
       this.opening.set(step.step_id, structuredClone(step));
-      if (event.event_type === 'tool_call')
-        this.configVersions.set(step.step_id, event.payload.facts.config_version);
     }
     this.run = this.view.run as RunState;
     const own = this.all().filter((step) => !isOrder(step) && !(step.kind === 'call' && step.replaces));
@@ -112,8 +110,8 @@ export class RecordedSteps implements BlobTexts {
   /** Whether the agent ran this call's tool, and may run it again. */
   isPure(step: StepState): boolean {
     if (step.kind !== 'call') return false;
-    const { step_id, tool, answered, result_cut } = this.lineage(step).at(-1) as CallStep;
-    const policy = this.archive.policy(this.configVersions.get(step_id) ?? 0);
+    const { config_version, tool, answered, result_cut } = this.lineage(step).at(-1) as CallStep;
+    const policy = this.archive.policy(config_version);
     return Boolean(answered && !result_cut && policy.tools.get(tool)?.spec.pure);
   }
 

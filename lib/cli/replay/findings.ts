@@ -43,5 +43,6 @@ export function summaryOf(gates: ReplayReport[], agents: AgentReport[]): string 
   const ended = agents.some(({ recording_ended }) => recording_ended)
     ? ', up to where the recording ends'
     : '';
-  return `${decided}; ${counted(steps.length, 'step')} of the agent (${count('recorded')} from the record, ${count('simulated')} simulated, ${count('ran_again')} run again)${ended}`;
+  const how = `${count('recorded')} from the record, ${count('simulated')} simulated, ${count('ran_again')} run again`;
+  return `${decided}; ${counted(steps.length, 'step')} of the agent (${how})${ended}`;
 }

@@ -13,8 +13,9 @@ export type Source = { name: string } & (
   { recording: Recording; descendants: Recording[] } | { problem: string }
 );
 
-const childIdsOf = ({ events }: Recording) =>
-  events.flatMap((event) => (event.event_type === 'child_started' ? event.payload.run_id : []));
+const childIdsOf = ({ events }: Recording) => [
+  ...new Set(events.flatMap((event) => (event.event_type === 'child_started' ? event.payload.run_id : []))),
+];
 
 export async function readSources(named: string, trust: Trust, options: GlobalOptions): Promise<Source[]> {
   if (existsSync(named) || /\/|\.json$/.test(named)) return fromFiles(jsonFilesAt(named), trust);
@@ -22,7 +23,7 @@ export async function readSources(named: string, trust: Trust, options: GlobalOp
     checkBundle((await fetchBundle(run, options)) as unknown as JsonObject, trust);
   const recording = await fetch(named);
   const descendants: Recording[] = [];
-  for (const child of new Set(childIdsOf(recording))) descendants.push(await fetch(child));
+  for (const child of childIdsOf(recording)) descendants.push(await fetch(child));
   return [{ name: named, recording, descendants }];
 }
 
@@ -40,8 +41,9 @@ function fromFiles(paths: string[], trust: Trust): Source[] {
     read.map(({ recording }) => [`${recording.tenant_id} ${recording.run_id}`, recording]),
   );
   for (const { recording, descendants } of read) {
-    for (const id of new Set(childIdsOf(recording)))
-      descendants.push(...[byId.get(`${recording.tenant_id} ${id}`) ?? []].flat());
+    descendants.push(
+      ...childIdsOf(recording).flatMap((id) => byId.get(`${recording.tenant_id} ${id}`) ?? []),
+    );
   }
   const joined = new Set(read.flatMap(({ descendants }) => descendants));
   return sources.filter((source) => !('recording' in source && joined.has(source.recording)));

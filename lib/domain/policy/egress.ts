@@ -39,12 +39,3 @@ export function compileEgress(allow: string[]): (endpoint: Endpoint) => boolean 
 
 /** These names are loopback by definition, so that is known with no lookup. */
 export const isLocalName = (host: string) => /(^|\.)localhost\.?$/.test(host);
-
-/** As much of a context's egress rules as can be judged before a connection is made. */
-export function compileReach(rules: {
-  allow: string[];
-  allow_private?: string[];
-}): (endpoint: Endpoint) => boolean {
-  const [listed, mayBePrivate] = [compileEgress(rules.allow), compileEgress(rules.allow_private ?? [])];
-  return (endpoint) => listed(endpoint) && (!isLocalName(endpoint.host) || mayBePrivate(endpoint));
-}
