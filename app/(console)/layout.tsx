@@ -6,10 +6,12 @@ import { Navigation } from '@/components/shell/navigation';
 import { StopBanner } from '@/components/stops/stop-banner';
 import { can } from '@/lib/domain/permissions';
 import { countPending } from '@/lib/services/approvals/count';
+import { tenantsOf } from '@/lib/services/sessions/switch-tenant';
 import { getGate } from '@/lib/web/gate';
 import { sectionsOf } from '@/lib/web/navigation';
 import { requirePerson } from '@/lib/web/page';
 import { readTheme } from '@/lib/web/read-preferences';
+import { sessionSecret } from '@/lib/web/session';
 
 /** `main` is as tall as the rest of the window and scrolls by itself, so a page may fill it with `h-full`. */
 export default async function ConsoleLayout({ children }: { children: ReactNode }) {
@@ -31,6 +33,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
           email={person.email}
           roles={person.roles}
           tenant={person.tenantId}
+          tenants={await tenantsOf(getGate(), await sessionSecret())}
           theme={await readTheme()}
         />
       </header>

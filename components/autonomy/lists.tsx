@@ -5,6 +5,7 @@ import { RecordModeBadge } from '@/components/contexts/record-mode';
 import { Badge } from '@/components/ui/badge';
 import { Duration } from '@/components/ui/duration';
 import { EmptyState } from '@/components/ui/empty-state';
+import { Rows } from '@/components/ui/rows';
 import type { AutonomyLevel } from '@/lib/core/vocabulary';
 import type { Subject } from '@/lib/domain/autonomy/lowering';
 import type { AutonomyChange } from '@/lib/domain/autonomy/types';
@@ -19,7 +20,7 @@ function Level({ level }: { level: AutonomyLevel }) {
   return <Badge tone={TONES[level]}>{t(level)}</Badge>;
 }
 
-function Rows({ view, children }: { view: 'lowered' | 'history' | 'thresholds'; children: ReactNode[] }) {
+function View({ view, children }: { view: 'lowered' | 'history' | 'thresholds'; children: ReactNode[] }) {
   const t = useTranslations('oversight.autonomy');
   if (children.length === 0) {
     return (
@@ -28,14 +29,7 @@ function Rows({ view, children }: { view: 'lowered' | 'history' | 'thresholds'; 
       </EmptyState>
     );
   }
-  return (
-    <ul
-      aria-label={t(`tabs.${view}`)}
-      className="divide-y rounded-lg border *:flex *:flex-wrap *:items-center *:gap-x-3 *:gap-y-2 *:px-4 *:py-3"
-    >
-      {children}
-    </ul>
-  );
+  return <Rows label={t(`tabs.${view}`)}>{children}</Rows>;
 }
 
 function Who({ subject: { agent, tool, context }, change }: { subject: Subject; change?: AutonomyChange }) {
@@ -56,7 +50,7 @@ function Who({ subject: { agent, tool, context }, change }: { subject: Subject; 
 
 export function LoweredList({ items, mayChange }: { items: Lowered[]; mayChange: boolean }) {
   return (
-    <Rows view="lowered">
+    <View view="lowered">
       {items.map(({ level, change, ...subject }) => (
         <li key={Object.values(subject).join(' ')}>
           <Who subject={subject} change={change} />
@@ -64,14 +58,14 @@ export function LoweredList({ items, mayChange }: { items: Lowered[]; mayChange:
           <ChangeLevel key={level} subject={subject} from={level} mayChange={mayChange} />
         </li>
       ))}
-    </Rows>
+    </View>
   );
 }
 
 export function ChangeList({ items }: { items: AutonomyChange[] }) {
   const t = useTranslations('oversight.autonomy');
   return (
-    <Rows view="history">
+    <View view="history">
       {items.map((change) => (
         <li key={change.seq}>
           <Who subject={change} change={change} />
@@ -82,7 +76,7 @@ export function ChangeList({ items }: { items: AutonomyChange[] }) {
           </span>
         </li>
       ))}
-    </Rows>
+    </View>
   );
 }
 
@@ -90,7 +84,7 @@ export function ThresholdList({ items }: { items: Thresholds[] }) {
   const t = useTranslations('oversight.autonomy.thresholds');
   return (
     <>
-      <Rows view="thresholds">
+      <View view="thresholds">
         {items.map(({ context, window_minutes, rejections, bad_spot_checks }) => (
           <li key={context}>
             <span className="min-w-0 flex-1 basis-48 font-medium wrap-anywhere">
@@ -102,7 +96,7 @@ export function ThresholdList({ items }: { items: Thresholds[] }) {
             </span>
           </li>
         ))}
-      </Rows>
+      </View>
       <p className="text-muted text-xs">
         {t.rich('where', { code: (text) => <code className="text-ink">{text}</code> })}
       </p>

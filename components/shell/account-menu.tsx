@@ -4,25 +4,26 @@ import { useMutation } from '@tanstack/react-query';
 import { Check, ChevronsUpDown, LogOut } from 'lucide-react';
 import { signOut } from 'next-auth/react';
 import { useLocale, useTranslations } from 'next-intl';
+import Link from 'next/link';
 import { DropdownMenu as Menu } from 'radix-ui';
 import type { Role } from '@/lib/core/vocabulary';
-import { LANGUAGE_NAMES, LOCALES, type Theme, THEMES } from '@/lib/web/preferences';
+import { LANGUAGE_NAMES, LOCALES, THEMES, type Theme } from '@/lib/web/preferences';
 import { usePreference } from './use-preference';
+import { useTenantSwitch } from './use-tenant-switch';
 
 const ITEM =
   'flex h-8 cursor-pointer items-center justify-between gap-2 rounded px-2 outline-none data-highlighted:bg-sunken max-md:h-10';
 
 interface ChoiceProps {
-  name: 'locale' | 'theme';
   label: string;
   value: string;
+  onChoose(value: string): void;
   options: [value: string, label: string][];
 }
 
-function Choice({ name, label, value, options }: ChoiceProps) {
-  const choose = usePreference(name);
+function Choice({ label, value, options, onChoose }: ChoiceProps) {
   return (
-    <Menu.RadioGroup aria-label={label} value={value} onValueChange={choose} className="border-b p-1">
+    <Menu.RadioGroup aria-label={label} value={value} onValueChange={onChoose} className="border-b p-1">
       <Menu.Label className="text-muted px-2 py-1 text-xs">{label}</Menu.Label>
       {options.map(([option, text]) => (
         <Menu.RadioItem key={option} value={option} className={ITEM}>
@@ -40,13 +41,16 @@ interface AccountMenuProps {
   email: string;
   roles: Role[];
   tenant: string;
+  tenants: string[];
   theme: Theme;
 }
 
-export function AccountMenu({ email, roles, tenant, theme }: AccountMenuProps) {
+export function AccountMenu({ email, roles, tenant, tenants, theme }: AccountMenuProps) {
   const t = useTranslations('shell');
   const roleName = useTranslations('common.roles');
   const roleNames = roles.map((role) => roleName(role)).join(' · ');
+  const [chooseLocale, chooseTheme] = [usePreference('locale'), usePreference('theme')];
+  const move = useTenantSwitch();
   const leave = useMutation({
     mutationFn: () => signOut({ redirect: false }),
     onSuccess: () => location.assign('/sign-in'),
@@ -77,19 +81,32 @@ export function AccountMenu({ email, roles, tenant, theme }: AccountMenuProps) {
             <p className="text-muted text-xs">{roleNames}</p>
             <p className="text-muted text-xs">{t('tenant', { tenant })}</p>
           </Menu.Label>
+          {tenants.length > 1 && (
+            <Choice
+              label={t('tenants')}
+              value={tenant}
+              onChoose={move.mutate}
+              options={tenants.map((name) => [name, name])}
+            />
+          )}
           <Choice
-            name="locale"
+            onChoose={chooseLocale}
             label={t('language')}
             value={useLocale()}
             options={LOCALES.map((locale) => [locale, LANGUAGE_NAMES[locale]])}
           />
           <Choice
-            name="theme"
+            onChoose={chooseTheme}
             label={t('theme')}
             value={theme}
             options={THEMES.map((option) => [option, t(`themes.${option}`)])}
           />
           <Menu.Group className="p-1">
+            <Menu.Item asChild className={ITEM}>
+              <Link href="/account" prefetch={false}>
+                {t('yourAccount')}
+              </Link>
+            </Menu.Item>
             <Menu.Item
               className={ITEM}
               onSelect={(event) => {
@@ -108,6 +125,11 @@ export function AccountMenu({ email, roles, tenant, theme }: AccountMenuProps) {
           </Menu.Group>
         </Menu.Content>
       </Menu.Portal>
+      {move.isError && (
+        <p role="alert" className="text-danger text-xs">
+          {t('switchFailed')}
+        </p>
+      )}
     </Menu.Root>
   );
 }

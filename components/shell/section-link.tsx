@@ -1,15 +1,20 @@
 import clsx from 'clsx';
 import {
+  Boxes,
   FileSearch,
   Gauge,
   GitPullRequest,
   Inbox,
+  KeyRound,
   ListTree,
-  type LucideIcon,
   MessageCircleQuestion,
   OctagonX,
   ScanSearch,
+  Server,
   ShieldCheck,
+  Users,
+  Wrench,
+  type LucideIcon,
 } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -23,6 +28,11 @@ const ICONS: Record<Section['name'], LucideIcon> = {
   spot_checks: ScanSearch,
   audit: FileSearch,
   proof: ShieldCheck,
+  tools: Wrench,
+  contexts: Boxes,
+  servers: Server,
+  credentials: KeyRound,
+  people: Users,
   changes: GitPullRequest,
   autonomy: Gauge,
   stops: OctagonX,

@@ -17,3 +17,7 @@ export function SkeletonRows({ rows = 6, className }: { rows?: number; className
     </div>
   );
 }
+
+export function LoadingRows() {
+  return <SkeletonRows rows={10} className="p-6" />;
+}

@@ -94,7 +94,7 @@ test('the navigation shows what a role can use, in groups, and as a menu on a ph
   await page.goto('/');
   await hydrated(page);
   await expect(page).toHaveURL('/runs');
-  await expect(navigation.getByRole('group', { name: 'Administration' })).toContainText('Changes');
+  await expect(navigation.getByRole('group', { name: 'Administration' })).toContainText(/People.*Changes/);
   await expect(navigation.getByRole('link', { name: 'Questions' })).toHaveCount(0);
   await screenshots(page, 'navigation');
 

@@ -69,6 +69,22 @@ describe.skipIf(!hasSandbox)('a command in its sandbox', () => {
     ]);
   });
 
+  test.each([
+    ['CPU time', 'while :; do :; done', { cpu_seconds: 1 }, /limit of 1 s of CPU/],
+    ['output', 'yes', { output_bytes: 1000 }, /limit of 1000 bytes/],
+    [
+      'memory',
+      'text=$(head -c 64M /dev/zero | tr "\\0" x)',
+      { memory_mb: 16 },
+      /cannot allocate|limit of 16 MB/,
+    ],
+  ])('is ended at its limit of %s, before its next effect', async (limit, script, more, said) => {
+    const after = join(writable, limit);
+    const call = await run(['/usr/bin/bash', '-c', `${script}; touch '${after}'`], {}, more);
+    expect([call.status, existsSync(after)]).toEqual(['failed', false]);
+    expect(JSON.stringify(call)).toMatch(said);
+  });
+
   test('is ended when its time is up', async () => {
     expect((await run(['/usr/bin/sleep', '600'], {}, { timeout_seconds: 0.3 })).status).toBe('failed');
   });

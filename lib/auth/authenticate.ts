@@ -3,6 +3,7 @@ import { GateError } from '@/lib/core/errors';
 import type { Database } from '@/lib/db/database';
 import type { Agent, Person, Staff } from '@/lib/domain/permissions';
 import type { Authorities } from './authorities';
+import { noteUse } from './last-use';
 import { operatorOf, type TenantChoice } from './operator';
 import { hashSecret, looksLike, sameSecret } from './secrets';
 
@@ -25,7 +26,10 @@ export async function authenticateAgent(
 ): Promise<Agent> {
   if (!bearer) throw new GateError('unauthenticated', 'Send an agent key as "Authorization: Bearer KEY".');
   const agent = await findAgent(node, bearer, cached);
-  if (agent) return agent;
+  if (agent) {
+    noteUse(node.db, 'agent_keys', agent.keyId);
+    return agent;
+  }
   if (isOperator(bearer, operatorToken) || (await findPerson(node, bearer))) {
     throw new GateError('wrong_token_kind', 'This route takes an agent key, not a token.');
   }
@@ -73,5 +77,6 @@ async function findPerson(node: AuthNode, bearer: string): Promise<Person | unde
   if (!looksLike('person_token', bearer)) return undefined;
   const token = await node.db.prisma.personToken.findUnique({ where: { secret_hash: hashSecret(bearer) } });
   if (!token || token.revoked_at) return undefined;
+  noteUse(node.db, 'person_tokens', token.id);
   return (await node.authorities.current(token.tenant_id)).people.get(token.user_id);
 }

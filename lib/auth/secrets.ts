@@ -7,6 +7,7 @@ const PREFIXES = {
   person_token: 'tsl_tok_',
   session: 'tsl_ses_',
   operator: 'tsl_opr_',
+  invitation: 'tsl_inv_',
   setup: 'tsl_set_',
 } as const;
 

@@ -3,11 +3,12 @@ import { Authorities } from '@/lib/auth/authorities';
 import type { Database } from '@/lib/db/database';
 import { createExecutors, type Executors } from '@/lib/executors/executors';
 import { Vault } from '@/lib/executors/vault';
-import { type LogDatabase, withBucket } from '@/lib/log/bucket';
+import { withBucket, type LogDatabase } from '@/lib/log/bucket';
 import { Clock } from '@/lib/log/clock';
 import { Log } from '@/lib/log/log';
 import { Keyring } from '@/lib/log/seals/keyring';
-import { type ProofSettings, readProofSettings } from '@/lib/settings/proof';
+import { readProofSettings, type ProofSettings } from '@/lib/settings/proof';
+import { readSsoSettings, type SsoSettings } from '@/lib/settings/sso';
 import { Background } from './background';
 import { RunCache } from './run-cache';
 import { Signals } from './signals';
@@ -22,6 +23,7 @@ export interface Gate {
   vault: Vault;
   keyring: Keyring;
   proofSettings: ProofSettings;
+  sso?: SsoSettings;
   runs: RunCache;
   signals: Signals;
   background: Background;
@@ -50,6 +52,7 @@ export function createGate(
     vault,
     keyring: new Keyring(db, dataDir, proofSettings),
     proofSettings,
+    sso: readSsoSettings(),
     runs: new RunCache(),
     signals: new Signals(db, logger),
     background: new Background(logger),

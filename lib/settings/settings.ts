@@ -36,11 +36,22 @@ export interface Settings {
   logLevel: (typeof LOG_LEVELS)[number];
 }
 
+export type Environment = Record<string, string | undefined>;
+
 /** An empty variable counts as unset. An error names the variable and never its value, which may be a secret. */
-export function readSettings(environment: Record<string, string | undefined> = process.env): Settings {
-  const set = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
-  const { data, error } = environmentSchema.safeParse(set);
-  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));
+export function parseEnvironment<Schema extends z.ZodType>(
+  schema: Schema,
+  environment: Environment,
+): z.output<Schema> {
+  const parsed = schema.safeParse(
+    Object.fromEntries(Object.entries(environment).filter(([, value]) => value)),
+  );
+  if (parsed.success) return parsed.data;
+  throw new Error(parsed.error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));
+}
+
+export function readSettings(environment: Environment = process.env): Settings {
+  const data = parseEnvironment(environmentSchema, environment);
   return {
     databaseUrl: data.DATABASE_URL,
     dataDir: resolve(data.TRISLUICE_DATA ?? envPaths('trisluice', { suffix: '' }).data),

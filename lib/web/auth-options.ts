@@ -1,10 +1,12 @@
 import type { AuthOptions } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
+import { looksLike } from '@/lib/auth/secrets';
 import { SESSION_SECONDS, signIn } from '@/lib/services/sessions/sign-in';
 import { signOut } from '@/lib/services/sessions/sign-out';
 import { getGate } from './gate';
 import { localLink } from './links';
 import { cookieKey, SESSION_COOKIE } from './session';
+import { ssoProvider } from './sso-provider';
 
 /** The public address may be HTTPS while this request came straight to the port, where a secure cookie would be dropped. */
 function cameOverHttps(headers: Headers, publicUrl: string): boolean {
@@ -34,11 +36,14 @@ export async function authOptions(request: Request): Promise<AuthOptions> {
           return secret ? { id: secret } : null;
         },
       }),
+      ...(gate.sso ? [ssoProvider(gate, gate.sso)] : []),
     ],
     callbacks: {
+      signIn: ({ user }) => looksLike('session', user.id) || `/sign-in?error=${user.id}`,
       jwt: ({ token }) => ({ sub: token.sub }),
       session: ({ session }) => ({ expires: session.expires }),
-      redirect: ({ url, baseUrl }) => baseUrl + localLink(url),
+      redirect: ({ url, baseUrl }) =>
+        baseUrl + localLink(url.startsWith(`${baseUrl}/`) ? url.slice(baseUrl.length) : url),
     },
     events: { signOut: ({ token }) => (token?.sub ? signOut(gate, token.sub) : undefined) },
     logger: {

@@ -12,6 +12,11 @@ const SECTIONS = [
   { name: 'runs', group: 'record', paths: ['/runs'], needs: 'read_runs' },
   { name: 'audit', group: 'record', paths: ['/audit'], needs: 'audit' },
   { name: 'proof', group: 'record', paths: ['/integrity'], needs: 'audit' },
+  { name: 'tools', group: 'administration', paths: ['/tools', '/new/tool'], needs: 'read_config' },
+  { name: 'contexts', group: 'administration', paths: ['/contexts', '/new/context'], needs: 'read_config' },
+  { name: 'servers', group: 'administration', paths: ['/servers', '/new/server'], needs: 'read_config' },
+  { name: 'credentials', group: 'administration', paths: ['/credentials'], needs: 'read_config' },
+  { name: 'people', group: 'administration', paths: ['/people'], needs: 'read_config' },
   { name: 'changes', group: 'administration', paths: ['/changes'], needs: 'read_config' },
 ] as const satisfies {
   name: string;

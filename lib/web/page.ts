@@ -4,7 +4,7 @@ import { ERROR_STATUS, isGateError } from '@/lib/core/errors';
 import type { Person } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { getGate } from './gate';
-import { LINK_HEADER, localLink, signInLink } from './links';
+import { LINK_HEADER, localLink, pickSearch, signInLink } from './links';
 import { currentPerson } from './session';
 
 export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
@@ -26,4 +26,10 @@ export async function load<Value>(read: (gate: Gate, person: Person) => Promise<
     if (status === 400 || status === 404) notFound();
     throw error;
   }
+}
+
+/** The named parameters of the page's address. */
+export async function searchOf<Name extends string>(searchParams: SearchParams, ...names: Name[]) {
+  const given = await searchParams;
+  return pickSearch(names, (name) => given[name]);
 }

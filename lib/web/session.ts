@@ -17,13 +17,17 @@ export async function cookieKey(): Promise<string> {
   return knownKey;
 }
 
+export const sessionSecret = cache(async (): Promise<string> => {
+  const token = (await cookies()).get(SESSION_COOKIE)?.value;
+  if (!token) return '';
+  const claims = await decode({ token, secret: await cookieKey() }).catch(() => null);
+  return claims?.sub ?? '';
+});
+
 /** The cookie holds only the session's secret. The row and the roles are loaded for every request. */
 export const currentPerson = cache(async (): Promise<Person | undefined> => {
-  const token = (await cookies()).get(SESSION_COOKIE)?.value;
-  if (!token) return undefined;
-  const secret = await cookieKey();
-  const claims = await decode({ token, secret }).catch(() => null);
-  return claims?.sub ? resolveSession(getGate(), claims.sub) : undefined;
+  const secret = await sessionSecret();
+  return secret ? resolveSession(getGate(), secret) : undefined;
 });
 
 export async function signedInPerson(): Promise<Person> {

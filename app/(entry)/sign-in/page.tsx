@@ -1,8 +1,10 @@
 import { getTranslations } from 'next-intl/server';
 import { redirect } from 'next/navigation';
 import { SignInForm } from '@/components/entry/sign-in-form';
+import { SsoButton } from '@/components/entry/sso-button';
+import { getGate } from '@/lib/web/gate';
 import { localLink } from '@/lib/web/links';
-import type { SearchParams } from '@/lib/web/page';
+import { searchOf, type SearchParams } from '@/lib/web/page';
 import { currentPerson } from '@/lib/web/session';
 
 export async function generateMetadata() {
@@ -10,7 +12,13 @@ export async function generateMetadata() {
 }
 
 export default async function SignInPage({ searchParams }: { searchParams: SearchParams }) {
-  const next = localLink((await searchParams).next);
+  const search = await searchOf(searchParams, 'next', 'error');
+  const next = localLink(search.next);
   if (await currentPerson()) redirect(next);
-  return <SignInForm next={next} />;
+  return (
+    <>
+      <SignInForm next={next} />
+      {getGate().sso && <SsoButton next={next} error={search.error} />}
+    </>
+  );
 }

@@ -4,6 +4,7 @@ import { agentRoutes } from './agent';
 import { auditRoutes } from './audit';
 import { changeRoutes } from './changes';
 import { credentialRoutes } from './credentials';
+import { joiningRoutes } from './joining';
 import { oversightRoutes } from './oversight';
 import { peopleRoutes } from './people';
 import { proofRoutes } from './proof';
@@ -25,4 +26,5 @@ export const routes: Route[] = [
   ...serverRoutes,
   ...credentialRoutes,
   ...adminRoutes,
+  ...joiningRoutes,
 ];

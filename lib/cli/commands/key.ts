@@ -18,8 +18,16 @@ export async function list(options: GlobalOptions): Promise<void> {
   const keys = await new Remote(options).list<KeyItem>('/keys');
   keys.sort((a, b) => a.created_at.localeCompare(b.created_at));
   printTable(
-    ['ID', 'CONTEXT', 'AGENT', 'OWNER', 'CREATED', 'REVOKED'],
-    keys.map((key) => [key.id, key.context, key.agent, key.owner, key.created_at, key.revoked_at]),
+    ['ID', 'CONTEXT', 'AGENT', 'OWNER', 'CREATED', 'REVOKED', 'LAST USED'],
+    keys.map((key) => [
+      key.id,
+      key.context,
+      key.agent,
+      key.owner,
+      key.created_at,
+      key.revoked_at,
+      key.last_used_at,
+    ]),
   );
 }
 

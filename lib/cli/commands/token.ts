@@ -14,8 +14,8 @@ export async function list(options: GlobalOptions): Promise<void> {
   const tokens = await new Remote(options).list<TokenItem>('/tokens');
   tokens.sort((a, b) => a.created_at.localeCompare(b.created_at));
   printTable(
-    ['ID', 'EMAIL', 'CREATED', 'REVOKED'],
-    tokens.map(({ id, email, created_at, revoked_at }) => [id, email, created_at, revoked_at]),
+    ['ID', 'EMAIL', 'CREATED', 'REVOKED', 'LAST USED'],
+    tokens.map((token) => [token.id, token.email, token.created_at, token.revoked_at, token.last_used_at]),
   );
 }
 

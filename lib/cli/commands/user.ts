@@ -49,3 +49,14 @@ export async function signOut(email: string, options: GlobalOptions): Promise<vo
   const answer = await new Remote(options).send<{ email: string; ended: number }>('DELETE', path);
   note(`Ended ${counted(answer.ended, 'session')} of ${answer.email}.`);
 }
+
+export async function invite(email: string, options: AddOptions): Promise<void> {
+  const body = { email, roles: options.role, groups: options.group };
+  const made = await new Remote(options).send<{ link: string; expires_at: string }>(
+    'POST',
+    '/invitations',
+    body,
+  );
+  note(`Send them this link. It works once, until ${made.expires_at}, and is shown only now:`);
+  print(made.link);
+}

@@ -26,6 +26,12 @@ function addUserCommands(user: Command): void {
     .option('--password-stdin', 'read the password from standard input; otherwise a new user’s is generated')
     .action(async (email, _, command) => (await load()).add(email, command.optsWithGlobals()));
   user
+    .command('invite <email>')
+    .description('print a link with which a person joins and chooses their own password')
+    .requiredOption('--role <roles>', `one or more of ${ROLES.join(',')}`, commaList)
+    .option('--group <groups>', 'approver groups, separated by commas', commaList)
+    .action(async (email, _, command) => (await load()).invite(email, command.optsWithGlobals()));
+  user
     .command('list')
     .description('list the people and their roles')
     .action(async (_, command) => (await load()).list(command.optsWithGlobals()));

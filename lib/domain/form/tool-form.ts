@@ -1,7 +1,7 @@
 import { RISK_LEVELS, TOOL_ACTIONS } from '@/lib/core/vocabulary';
 import { choice, code, flag, type Form, group, list, map, number, text, yaml } from './field';
 
-const namedValues = map(code(), { other: group({ credential: text(), prefix: text() }) });
+export const namedValues = map(code(), { other: group({ credential: text(), prefix: text() }) });
 const byParameter = (example: string) => map(code(example), { suggest: 'params' });
 
 const EXECUTORS = {
@@ -104,7 +104,7 @@ export const TOOL_FORM = {
       absent_when: code('status == 404'),
       preconditions: list(group({ check: code('current.stock > 0'), message: text({ long: true }) })),
       before: byParameter('current.text'),
-      warnings: yaml({ long: true }),
+      warnings: list(group({ when: code('params.quantity > current.room'), message: text({ long: true }) })),
       summary: list(code('Holds {{current.stock}}.')),
     }),
   },

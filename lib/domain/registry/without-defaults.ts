@@ -1,6 +1,7 @@
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
 import { same } from '@/lib/domain/change/edits';
 import { configSchema } from '@/lib/domain/config/schema';
+import type { FormKind } from '@/lib/domain/form/forms';
 
 /** What a reader looks for first, even where it is the default. */
 const STATED = ['action', 'risk_level', 'reversible', 'impact_scope', 'environment', 'method'];
@@ -11,7 +12,7 @@ const FREE_FORM = ['input_schema', 'output_schema', 'body', 'param_constraints',
  * A stored entry as a person would write it. It matters most for the approval policy: written out, the approvers that
  * one risk level implied would stay when the level changes.
  */
-export function withoutDefaults(kind: 'tool' | 'context', stored: JsonObject): JsonObject {
+export function withoutDefaults(kind: FormKind, stored: JsonObject): JsonObject {
   const entry = structuredClone(stored);
   const schema = configSchema.shape[`${kind}s`];
   const expanded = () => schema.safeParse([entry]).data;

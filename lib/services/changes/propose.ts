@@ -2,26 +2,22 @@ import { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { jsonObject, searchText } from '@/lib/core/wire';
-import { type Edit, ENTRY_KINDS, entryOf } from '@/lib/domain/change/edits';
+import { ENTRY_KINDS, entryOf, type Edit } from '@/lib/domain/change/edits';
 import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
+import { Pinned } from '@/lib/domain/servers/pinned';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { readConfigVersion } from '@/lib/log/config-versions';
 import type { Gate } from '@/lib/runtime/gate';
 import {
   askForDefinitions,
   assess,
-  type Assessment,
-  type BacktestReport,
   draftOf,
   runBacktest,
+  type Assessment,
+  type BacktestReport,
 } from './assess';
 import { configInForce, isSoleAdmin } from './load';
 import { submit, type Submitted } from './submit';
-
-const Pinned = z.object({
-  version: z.string(),
-  tools: z.array(z.looseObject({ name: z.string(), inputSchema: jsonObject })),
-});
 
 const EntryEdit = z
   .strictObject({ kind: z.enum(ENTRY_KINDS), name: z.string().min(1).max(128), value: jsonObject.nullable() })

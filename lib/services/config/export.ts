@@ -1,5 +1,6 @@
 import { configToYaml } from '@/lib/domain/config/to-yaml';
-import { authorise, type Staff } from '@/lib/domain/permissions';
+import { authorise, can, type Staff } from '@/lib/domain/permissions';
+import { maskServer } from '@/lib/domain/servers/mask';
 import type { Gate } from '@/lib/runtime/gate';
 
 export interface ExportedConfig {
@@ -12,5 +13,7 @@ export interface ExportedConfig {
 export async function exportConfig(gate: Gate, who: Staff): Promise<ExportedConfig> {
   authorise(who, 'read_config');
   const { configVersion, policy } = await gate.authorities.current(who.tenantId);
-  return { tenant: who.tenantId, version: configVersion, text: configToYaml(policy.config) };
+  const { config } = policy;
+  const shown = can(who, 'configure') ? config : { ...config, servers: config.servers.map(maskServer) };
+  return { tenant: who.tenantId, version: configVersion, text: configToYaml(shown) };
 }

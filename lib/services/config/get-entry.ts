@@ -10,7 +10,7 @@ import { withoutDefaults } from '@/lib/domain/registry/without-defaults';
 import type { Gate } from '@/lib/runtime/gate';
 import { presentChange } from '@/lib/services/changes/load';
 import type { EntryEdit } from '@/lib/services/changes/propose';
-import { type EntryRef, listHistory } from './history';
+import { listHistory, shownTo, type EntryRef } from './history';
 import { readInForce } from './in-force';
 
 const WAITING_SHOWN = 5;
@@ -49,10 +49,10 @@ export async function newEntry(gate: Gate, who: Staff, kind: EntryRef['kind']): 
   return {
     version: configVersion,
     // A context starts in the environment whose changes are reviewed.
-    value: kind === 'tool' ? { executor: { kind: 'http' } } : { environment: 'prod' },
+    value: { tool: { executor: { kind: 'http' } }, context: { environment: 'prod' }, server: {} }[kind],
     retired: false,
     suggestions: suggestionsOf(policy),
-    taken: [...policy[`${kind}s`].keys()],
+    taken: policy.config[`${kind}s`].map((entry) => ('tool' in entry ? entry.tool : entry.name)),
   };
 }
 
@@ -73,7 +73,7 @@ export async function getEntry(gate: Gate, who: Staff, { kind, name }: EntryRef)
   });
   return {
     version: configVersion,
-    value: withoutDefaults(kind, stored),
+    value: withoutDefaults(kind, shownTo(who, kind, stored)),
     retired: !current,
     suggestions: suggestionsOf(policy, kind === 'tool' ? name : undefined),
     taken: [],
@@ -81,6 +81,6 @@ export async function getEntry(gate: Gate, who: Staff, { kind, name }: EntryRef)
       .map(presentChange)
       .filter(({ diff }) => diff.some((edit) => edit.kind === kind && edit.name === name))
       .map(({ change_id, proposed_by }) => ({ change_id, proposed_by })),
-    retirement: kind === 'tool' ? retirementOf(policy.config, name) : [{ kind, name, value: null }],
+    retirement: kind === 'context' ? [{ kind, name, value: null }] : retirementOf(policy.config, kind, name),
   };
 }

@@ -3,12 +3,14 @@ import { pageOf, readCursor } from '@/lib/core/cursor';
 import { GateError } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
-import { type List, Page } from '@/lib/core/wire';
+import { Page, type List } from '@/lib/core/wire';
 import type { Review } from '@/lib/domain/admin-events';
 import { entryOf } from '@/lib/domain/change/edits';
 import { toolName } from '@/lib/domain/config/fields';
-import { authorise, type Staff } from '@/lib/domain/permissions';
-import { type ConfigSource, readConfigVersion } from '@/lib/log/config-versions';
+import type { FormKind } from '@/lib/domain/form/forms';
+import { authorise, can, type Staff } from '@/lib/domain/permissions';
+import { maskServer } from '@/lib/domain/servers/mask';
+import { readConfigVersion, type ConfigSource } from '@/lib/log/config-versions';
 import type { Gate } from '@/lib/runtime/gate';
 import { loggedVersions } from './logged-versions';
 
@@ -16,7 +18,7 @@ import { loggedVersions } from './logged-versions';
 export const ListHistory = Page.extend({ limit: z.coerce.number().int().min(1).max(20).default(10) });
 
 export interface EntryRef {
-  kind: 'tool' | 'context';
+  kind: FormKind;
   name: string;
 }
 
@@ -30,7 +32,11 @@ export interface Revision {
   after: JsonObject | null;
 }
 
-/** The versions in which a tool or a context changed, the latest first. */
+export function shownTo(who: Staff, kind: FormKind, entry: JsonObject): JsonObject {
+  return kind === 'server' && !can(who, 'configure') ? maskServer(entry) : entry;
+}
+
+/** The versions in which a tool, a server or a context changed, the latest first. */
 export async function listHistory(
   gate: Gate,
   who: Staff,
@@ -48,8 +54,10 @@ export async function listHistory(
   if (logged.length === 0 && !cursor) throw new GateError('not_found', `There is no such ${kind}.`);
 
   const page = pageOf(logged, limit, ({ seq }) => seq);
-  const entryAt = async (version: number) =>
-    entryOf(await readConfigVersion(prisma, who.tenantId, version), kind, name);
+  const entryAt = async (version: number) => {
+    const entry = entryOf(await readConfigVersion(prisma, who.tenantId, version), kind, name);
+    return entry && shownTo(who, kind, entry);
+  };
   const items: Revision[] = [];
   for (const { ts: at, actor, payload } of page.items) {
     const { version, changes, review } = payload;

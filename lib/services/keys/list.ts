@@ -10,6 +10,8 @@ export interface KeyItem {
   agent: string;
   owner?: string;
   created_at: string;
+  /** To the minute. */
+  last_used_at?: string;
   revoked_at?: string;
 }
 
@@ -28,6 +30,7 @@ export async function listKeys(gate: Gate, who: Staff, input: unknown = {}): Pro
       agent: row.agent,
       owner: emails.get(row.owner_user_id),
       created_at: row.created_at.toISOString(),
+      last_used_at: row.last_used_at?.toISOString(),
       revoked_at: row.revoked_at?.toISOString(),
     }));
   };

@@ -8,6 +8,8 @@ const PAGE = 2_000;
 /** The tables that say who may do what: each one's key, and which of its rows are in force. */
 const TABLES = {
   memberships: { key: ['user_id'], live: 'true' },
+  invitations: { key: ['id'], live: 'true' },
+  sso_rules: { key: ['provider_group'], live: 'true' },
   person_tokens: { key: ['id'], live: 'revoked_at IS NULL' },
   agent_keys: { key: ['id'], live: 'revoked_at IS NULL' },
   credentials: { key: ['name', 'owner_id'], live: 'sealed IS NOT NULL' },
@@ -33,6 +35,17 @@ function effectOf({ event_type, payload }: AdminEvent): [Name, 'set' | 'remove',
       ];
     case 'member_removed':
       return ['memberships', 'remove', payload];
+    case 'invitation_created': {
+      const { invitation_id: id, ...invited } = payload;
+      return ['invitations', 'set', { id, ...invited }];
+    }
+    case 'invitation_accepted':
+    case 'invitation_withdrawn':
+      return ['invitations', 'remove', { id: payload.invitation_id }];
+    case 'sso_rule_set':
+      return ['sso_rules', 'set', payload];
+    case 'sso_rule_removed':
+      return ['sso_rules', 'remove', payload];
     case 'token_created':
       return ['person_tokens', 'set', { id: payload.token_id, user_id: payload.user_id }];
     case 'token_revoked':

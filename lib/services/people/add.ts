@@ -1,34 +1,22 @@
-import { z } from 'zod';
 import { hashPassword, password } from '@/lib/auth/passwords';
 import { parseInput } from '@/lib/core/parse-input';
-import { ROLES } from '@/lib/core/vocabulary';
-import { choice } from '@/lib/domain/config/fields';
 import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import type { Gate } from '@/lib/runtime/gate';
-import { email, group } from './fields';
-import { setMember, type Member } from './member';
+import { email, Holding } from './fields';
+import { keepAnAdmin, setMember, type Member } from './member';
 
-export const AddUser = z.strictObject({
-  email,
-  roles: z.array(choice(ROLES)).min(1, 'must name at least one role'),
-  groups: z.array(group).max(100).default([]),
-  password: password.optional(),
-});
+export const AddUser = Holding.extend({ email, password: password.optional() });
 
-/** For someone who is a user already, it replaces their roles and groups. */
+/** For someone who is a user already, it replaces their roles and groups, and SSO rules no longer set them. */
 export async function addUser(gate: Gate, who: Staff, input: unknown): Promise<Member> {
   authorise(who, 'configure');
-  const asked = parseInput(AddUser, input);
-  const change = {
-    tenant_id: who.tenantId,
-    email: asked.email,
-    roles: ROLES.filter((role) => asked.roles.includes(role)),
-    groups: [...new Set(asked.groups)].sort(),
-    password_hash: asked.password && (await hashPassword(asked.password)),
-    byOperator: who.kind === 'operator',
-  };
-  return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, (tx, now) =>
-    setMember(tx, now, change),
-  );
+  const { password, ...asked } = parseInput(AddUser, input);
+  const password_hash = password && (await hashPassword(password));
+  const change = { ...asked, tenant_id: who.tenantId, password_hash, byOperator: who.kind === 'operator' };
+  return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
+    const set = await setMember(tx, now, change);
+    await keepAnAdmin(tx, who);
+    return set;
+  });
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { ROLES } from '@/lib/core/vocabulary';
+import { choice } from '@/lib/domain/config/fields';
 
 // Looser than the standard on purpose: `admin@localhost` is a fair name on a private installation.
 export const email = z
@@ -16,3 +18,16 @@ export const group = z
   .regex(/^\P{C}*$/u, 'must not hold control characters');
 
 export const ByEmail = z.strictObject({ email });
+
+/** What a person holds in a tenant, in the one order in which it is stored and compared. */
+export const Holding = z.strictObject({
+  roles: z
+    .array(choice(ROLES))
+    .min(1, 'must name at least one role')
+    .transform((given) => ROLES.filter((role) => given.includes(role))),
+  groups: z
+    .array(group)
+    .max(100)
+    .default([])
+    .transform((given) => [...new Set(given)].sort()),
+});

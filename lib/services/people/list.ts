@@ -14,12 +14,13 @@ export async function listUsers(gate: Gate, who: Staff, input: unknown = {}): Pr
       orderBy: { user: { email: 'asc' } },
       take,
     });
-    return rows.map(({ user, roles, groups }) => ({
+    return rows.map(({ user, roles, groups, by_sso }) => ({
       user_id: user.id,
       email: user.email,
       roles: roles as Role[],
       groups,
       has_password: user.password_hash !== null,
+      by_sso,
     }));
   };
   return pageAfter(input, (member) => member.email, load);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { checkPassword, PASSWORD_CHARS } from '@/lib/auth/passwords';
+import { PASSWORD_CHARS } from '@/lib/auth/passwords';
 import { hashSecret, newSecret } from '@/lib/auth/secrets';
-import { Throttle } from '@/lib/auth/throttle';
 import type { Gate } from '@/lib/runtime/gate';
 import { email } from '@/lib/services/people/fields';
+import { provePassword } from './prove-password';
 
 export const SESSION_SECONDS = 7 * 24 * 60 * 60;
 
@@ -14,25 +14,16 @@ const SignIn = z.object({
   tenant: z.string().optional(),
 });
 
-const throttle = new Throttle({ attempts: 10, windowMs: 5 * 60_000 });
-
 /** The new session's secret. Every refusal is the same `undefined`, so that none tells who has an account. */
 export async function signIn(gate: Gate, input: unknown): Promise<string | undefined> {
   const { data: given } = SignIn.safeParse(input);
   if (!given) return undefined;
   const { prisma } = gate.db;
-  const user = await prisma.user.findUnique({
-    where: { email: given.email },
-    include: { memberships: { orderBy: { tenant_id: 'asc' } } },
-  });
-
-  // Guesses count against one password, so setting a new one lets its owner in at once.
-  const account = user?.password_hash ?? given.email;
-  if (!throttle.admit(account, gate.clock.now())) return undefined;
-  const matches = await checkPassword(given.password, user?.password_hash);
-  const member = user?.memberships.find(({ tenant_id }) => !given.tenant || tenant_id === given.tenant);
-  if (!matches || !member) return undefined;
-  throttle.forget(account);
+  const user = await provePassword(gate, given.email, given.password);
+  const member = user?.memberships.find(
+    ({ tenant_id, by_sso }) => !by_sso && (!given.tenant || tenant_id === given.tenant),
+  );
+  if (!user || !member) return undefined;
 
   const secret = newSecret('session');
   const now = new Date(gate.clock.now());
@@ -42,6 +33,6 @@ export async function signIn(gate: Gate, input: unknown): Promise<string | undef
   const made = await prisma.$executeRaw`
     INSERT INTO sessions (secret_hash, tenant_id, user_id, created_at, expires_at)
     SELECT ${hashSecret(secret)}, ${member.tenant_id}, id, ${now.toISOString()}::timestamptz, ${expires.toISOString()}::timestamptz
-    FROM users WHERE id = ${member.user_id} AND password_hash = ${account} FOR SHARE`;
+    FROM users WHERE id = ${member.user_id} AND password_hash = ${user.password_hash} FOR SHARE`;
   return made === 1 ? secret : undefined;
 }

@@ -8,6 +8,8 @@ export interface TokenItem {
   id: string;
   email?: string;
   created_at: string;
+  /** To the minute. */
+  last_used_at?: string;
   revoked_at?: string;
 }
 
@@ -24,6 +26,7 @@ export async function listTokens(gate: Gate, who: Staff, input: unknown = {}): P
       id: row.id,
       email: emails.get(row.user_id),
       created_at: row.created_at.toISOString(),
+      last_used_at: row.last_used_at?.toISOString(),
       revoked_at: row.revoked_at?.toISOString(),
     }));
   };

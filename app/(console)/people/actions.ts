@@ -1,0 +1,60 @@
+'use server';
+
+import { invite } from '@/lib/services/invitations/create';
+import { withdrawInvitation } from '@/lib/services/invitations/withdraw';
+import { createKey } from '@/lib/services/keys/create';
+import { revokeKey } from '@/lib/services/keys/revoke';
+import { addUser } from '@/lib/services/people/add';
+import { removeUser } from '@/lib/services/people/remove';
+import { revokeSessions } from '@/lib/services/sessions/revoke';
+import { removeSsoRule, setSsoRule } from '@/lib/services/sso/rules';
+import { createToken } from '@/lib/services/tokens/create';
+import { revokeToken } from '@/lib/services/tokens/revoke';
+import { act } from '@/lib/web/act';
+import { formInput } from '@/lib/web/form-input';
+
+const LISTS = ['roles', 'groups'];
+
+export async function setMemberAction(form: FormData) {
+  return act((gate, person) => addUser(gate, person, formInput(form, LISTS)));
+}
+
+export async function removeMemberAction(form: FormData) {
+  return act((gate, person) => removeUser(gate, person, formInput(form)));
+}
+
+export async function signOutMemberAction(form: FormData) {
+  return act((gate, person) => revokeSessions(gate, person, formInput(form)));
+}
+
+export async function withdrawInvitationAction(form: FormData) {
+  return act((gate, person) => withdrawInvitation(gate, person, formInput(form)));
+}
+
+export async function revokeTokenAction(form: FormData) {
+  return act((gate, person) => revokeToken(gate, person, formInput(form)));
+}
+
+export async function revokeKeyAction(form: FormData) {
+  return act((gate, person) => revokeKey(gate, person, formInput(form)));
+}
+
+export async function setSsoRuleAction(form: FormData) {
+  return act((gate, person) => setSsoRule(gate, person, formInput(form, LISTS)));
+}
+
+export async function removeSsoRuleAction(form: FormData) {
+  return act((gate, person) => removeSsoRule(gate, person, formInput(form)));
+}
+
+export async function inviteAction(form: FormData) {
+  return act(async (gate, person) => ({ secret: (await invite(gate, person, formInput(form, LISTS))).link }));
+}
+
+export async function createTokenAction(form: FormData) {
+  return act(async (gate, person) => ({ secret: (await createToken(gate, person, formInput(form))).token }));
+}
+
+export async function createKeyAction(form: FormData) {
+  return act(async (gate, person) => ({ secret: (await createKey(gate, person, formInput(form))).key }));
+}

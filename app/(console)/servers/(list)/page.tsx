@@ -1,0 +1,50 @@
+import { Server } from 'lucide-react';
+import { getTranslations } from 'next-intl/server';
+import { entryLink } from '@/components/registry/links';
+import { NewLink } from '@/components/registry/new-link';
+import { PageBody, PageHead } from '@/components/registry/page-head';
+import { Pager } from '@/components/registry/pager';
+import { ServerBadges } from '@/components/servers/server-badges';
+import { EmptyState } from '@/components/ui/empty-state';
+import { AgentLine } from '@/components/ui/marked-text';
+import { Rows, RowTitle } from '@/components/ui/rows';
+import { listServers } from '@/lib/services/servers/list';
+import { load, searchOf, type SearchParams } from '@/lib/web/page';
+import { titled } from '@/lib/web/titled';
+
+export const generateMetadata = titled('servers');
+
+export default async function ServersPage({ searchParams }: { searchParams: SearchParams }) {
+  const search = await searchOf(searchParams, 'cursor');
+  const t = await getTranslations('servers');
+  const list = await load((gate, person) => listServers(gate, person, search));
+  return (
+    <>
+      <PageHead title={t('title')}>
+        <NewLink kind="server" />
+      </PageHead>
+      <PageBody>
+        {list.items.length === 0 ? (
+          <EmptyState icon={Server} title={t('empty.title')}>
+            {t('empty.body')}
+          </EmptyState>
+        ) : (
+          <Rows label={t('title')}>
+            {list.items.map((server) => (
+              <li key={server.name}>
+                <RowTitle title={server.name} href={entryLink('server', server.name)}>
+                  <AgentLine
+                    text={'url' in server.entry ? server.entry.url : server.entry.command.join(' ')}
+                  />
+                  <p className="text-xs">{t('registered', { count: server.tools.length })}</p>
+                </RowTitle>
+                <ServerBadges server={server} />
+              </li>
+            ))}
+          </Rows>
+        )}
+        <Pager path="/servers" search={search} next={list.next_cursor} />
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+import { EntryPage } from '@/components/registry/entry-page';
+import { entryLink } from '@/components/registry/links';
+import { Pager } from '@/components/registry/pager';
+import { DriftView } from '@/components/servers/drift';
+import { OfferedTools } from '@/components/servers/offered-tools';
+import { ServerBadges } from '@/components/servers/server-badges';
+import { AgentText } from '@/components/ui/agent-text';
+import { Notice } from '@/components/ui/notice';
+import { can } from '@/lib/domain/permissions';
+import { viewServer } from '@/lib/services/servers/view';
+import { load, requirePerson, searchOf, type SearchParams } from '@/lib/web/page';
+import { titled } from '@/lib/web/titled';
+
+export const generateMetadata = titled('servers');
+
+export default async function ServerPage({
+  params,
+  searchParams,
+}: {
+  params: Promise<{ name: string }>;
+  searchParams: SearchParams;
+}) {
+  const { name } = await params;
+  const search = await searchOf(searchParams, 'tab', 'cursor');
+  const mayConfigure = can(await requirePerson(), 'configure');
+  const view = await load((gate, person) =>
+    viewServer(gate, person, name, { cursor: search.cursor, ask: !search.tab }),
+  );
+  const tools = () =>
+    view && (
+      <>
+        {view.failure && (
+          <Notice tone="danger" role="alert">
+            <AgentText text={view.failure} />
+          </Notice>
+        )}
+        {view.server.drift && (
+          <DriftView server={view.server} drift={view.server.drift} mayConfigure={mayConfigure} />
+        )}
+        <OfferedTools
+          server={name}
+          tools={view.tools?.items ?? []}
+          contexts={view.contexts}
+          mayConfigure={mayConfigure}
+        />
+        <Pager path={entryLink('server', name)} search={search} next={view.tools?.next_cursor ?? null} />
+      </>
+    );
+  return (
+    <EntryPage
+      kind="server"
+      name={name}
+      search={search}
+      own={{ tools }}
+      first="tools"
+      badges={view && <ServerBadges server={view.server} />}
+    />
+  );
+}

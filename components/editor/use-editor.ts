@@ -1,0 +1,96 @@
+'use client';
+
+import { useRouter, useSearchParams } from 'next/navigation';
+import { useMemo, useState } from 'react';
+import { useReview } from '@/components/changes/use-review';
+import { entryLink } from '@/components/registry/links';
+import { isGateError } from '@/lib/core/errors';
+import { same } from '@/lib/domain/change/edits';
+import { checkName, draftAs, placeIssues, readDraft } from '@/lib/domain/form/draft';
+import { nameKeyOf, type FormKind } from '@/lib/domain/form/forms';
+import { mergeEdits } from '@/lib/domain/form/merge';
+import type { Finding } from '@/lib/domain/form/read-typed';
+import type { Entry } from '@/lib/services/config/get-entry';
+import { withSearch } from '@/lib/web/links';
+
+export interface Edited {
+  kind: FormKind;
+  /** A new entry has none. */
+  name?: string;
+  entry: Entry;
+}
+
+/** `base` is what the draft started from. The page's `entry` moves past it when someone else saves. */
+export function useEditor({ kind, name, entry }: Edited) {
+  const router = useRouter();
+  const search = useSearchParams();
+  const [base, setBase] = useState(entry);
+  const [draft, setDraft] = useState(() =>
+    draftAs(search.get('view') === 'yaml' ? 'yaml' : 'form', kind, entry.value),
+  );
+  const [findings, setFindings] = useState<Finding[]>([]);
+  const [clashes, setClashes] = useState<string[]>([]);
+  const [savedVersion, setSavedVersion] = useState<number>();
+  const view = 'yaml' in draft ? 'yaml' : 'form';
+  const read = useMemo(() => readDraft(kind, draft), [kind, draft]);
+  const typedName = String(read.value[nameKeyOf(kind)]);
+
+  if (savedVersion !== undefined && base.version < savedVersion && entry.version >= savedVersion) {
+    setBase(entry);
+    setDraft(draftAs(view, kind, entry.value));
+  }
+
+  const review = useReview({
+    onApplied({ version }) {
+      setSavedVersion(version);
+      setClashes([]);
+      if (name === undefined) router.push(entryLink(kind, typedName));
+      else router.refresh();
+    },
+    onRefused(error) {
+      if (!isGateError(error)) return;
+      if (error.code === 'config_conflict') router.refresh();
+      setFindings(placeIssues(kind, typedName, draft, error.details.issues ?? []));
+    },
+  });
+
+  /** Shows what keeps the draft from being read, if anything does. */
+  function passes(more: Finding[] = []): boolean {
+    const found = read.findings.length > 0 ? read.findings : more;
+    review.reset();
+    setFindings(found);
+    return found.length === 0;
+  }
+
+  const saving = savedVersion !== undefined && base.version < savedVersion;
+  return {
+    ...{ base, draft, setDraft, findings, clashes, review, view },
+    dirty: !saving && (read.findings.length > 0 || !same(read.value, base.value)),
+    savedVersion,
+    overtaken:
+      name !== undefined && !saving && (entry.retired !== base.retired || !same(entry.value, base.value)),
+    show(next: 'form' | 'yaml') {
+      if (next === view || !passes()) return;
+      setDraft(draftAs(next, kind, read.value));
+      history.replaceState(
+        null,
+        '',
+        withSearch(location.pathname, {
+          ...Object.fromEntries(search),
+          view: next === 'yaml' ? next : undefined,
+        }),
+      );
+    },
+    merge() {
+      if (!passes()) return;
+      const { merged, clashes } = mergeEdits(base.value, entry.value, read.value);
+      setBase(entry);
+      setDraft(draftAs(view, kind, merged));
+      setClashes(clashes);
+    },
+    submit() {
+      if (!passes(checkName(kind, read.value, name, entry.taken))) return;
+      review.start({ base_version: base.version, edits: [{ kind, name: typedName, value: read.value }] });
+    },
+  };
+}

@@ -1,0 +1,164 @@
+'use client';
+
+import { useTranslations } from 'next-intl';
+import {
+  removeMemberAction,
+  removeSsoRuleAction,
+  revokeKeyAction,
+  revokeTokenAction,
+  setMemberAction,
+  setSsoRuleAction,
+  signOutMemberAction,
+  withdrawInvitationAction,
+} from '@/app/(console)/people/actions';
+import { RecordModeBadge } from '@/components/contexts/record-mode';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { Badge } from '@/components/ui/badge';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { RowTitle } from '@/components/ui/rows';
+import { Time } from '@/components/ui/time';
+import type { InvitationItem } from '@/lib/services/invitations/list';
+import type { KeyItem } from '@/lib/services/keys/list';
+import type { Member } from '@/lib/services/people/member';
+import type { SsoRule } from '@/lib/services/sso/rules';
+import type { TokenItem } from '@/lib/services/tokens/list';
+import { HoldingFields, HoldingText } from './holding';
+
+interface RowProps<Item> {
+  item: Item;
+  disabledReason?: string;
+}
+
+export function MemberRow({ item, disabledReason }: RowProps<Member>) {
+  const t = useTranslations('people');
+  const { email, by_sso } = item;
+  const shared = { size: 'sm', disabledReason, given: { email } } as const;
+  return (
+    <li>
+      <RowTitle title={email}>
+        <HoldingText held={item} />
+      </RowTitle>
+      {by_sso && <Badge>{t('bySso')}</Badge>}
+      <ActionDialog
+        {...shared}
+        label={t('edit')}
+        title={email}
+        description={by_sso ? t('leavesSso') : undefined}
+        submit={t('save')}
+        action={setMemberAction}
+      >
+        <HoldingFields held={item} />
+        <Field label={t('newPassword')} hint={t('newPasswordHint')}>
+          <Input name="password" type="password" autoComplete="new-password" />
+        </Field>
+      </ActionDialog>
+      <ActionDialog
+        {...shared}
+        label={t('signOut')}
+        description={t('signOutBody', { email })}
+        action={signOutMemberAction}
+      />
+      <ActionDialog
+        {...shared}
+        variant="danger"
+        label={t('remove')}
+        description={t(by_sso ? 'removeSsoBody' : 'removeBody', { email })}
+        action={removeMemberAction}
+      />
+    </li>
+  );
+}
+
+export function InvitationRow({ item, disabledReason }: RowProps<InvitationItem>) {
+  const t = useTranslations('people');
+  const { email } = item;
+  return (
+    <li>
+      <RowTitle title={email}>
+        <HoldingText held={item} /> · {t('until')} <Time value={item.expires_at} />
+      </RowTitle>
+      {item.expired && <Badge>{t('expired')}</Badge>}
+      <ActionDialog
+        size="sm"
+        variant="danger"
+        disabledReason={disabledReason}
+        label={t('withdraw')}
+        description={t('withdrawBody', { email })}
+        given={{ email }}
+        action={withdrawInvitationAction}
+      />
+    </li>
+  );
+}
+
+/** A person's token, or an agent's key. */
+export function SecretRow({ item, disabledReason }: RowProps<TokenItem | KeyItem>) {
+  const t = useTranslations('people');
+  const isKey = 'agent' in item;
+  const name = isKey ? item.agent : (item.email ?? item.id);
+  return (
+    <li>
+      <RowTitle title={name}>
+        {isKey && (
+          <p>
+            {item.context} <RecordModeBadge context={item.context} />{' '}
+            {item.owner && `· ${t('ownedBy', { owner: item.owner })}`}
+          </p>
+        )}
+        <p className="text-xs">
+          <code>{item.id}</code> · {t('made')} <Time value={item.created_at} /> ·{' '}
+          {item.last_used_at ? (
+            <>
+              {t('lastUsed')} <Time value={item.last_used_at} />
+            </>
+          ) : (
+            t('neverUsed')
+          )}
+        </p>
+      </RowTitle>
+      {item.revoked_at ? (
+        <Badge>{t('revoked')}</Badge>
+      ) : (
+        <ActionDialog
+          size="sm"
+          variant="danger"
+          disabledReason={disabledReason}
+          label={t('revoke')}
+          description={t('revokeBody', { name })}
+          given={{ id: item.id }}
+          action={isKey ? revokeKeyAction : revokeTokenAction}
+        />
+      )}
+    </li>
+  );
+}
+
+export function SsoRuleRow({ item, disabledReason }: RowProps<SsoRule>) {
+  const t = useTranslations('people');
+  const { provider_group } = item;
+  const shared = { size: 'sm', disabledReason, given: { provider_group } } as const;
+  return (
+    <li>
+      <RowTitle title={provider_group}>
+        <HoldingText held={item} />
+      </RowTitle>
+      <ActionDialog
+        {...shared}
+        label={t('edit')}
+        title={provider_group}
+        submit={t('save')}
+        action={setSsoRuleAction}
+      >
+        <HoldingFields held={item} />
+      </ActionDialog>
+      <ActionDialog
+        {...shared}
+        variant="danger"
+        label={t('remove')}
+        description={t('removeRuleBody')}
+        action={removeSsoRuleAction}
+      />
+    </li>
+  );
+}

@@ -1,0 +1,21 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { switchTenantAction } from '@/app/(console)/account/actions';
+import { unwrap } from '@/lib/web/client';
+
+const CHANNEL = 'trisluice.tenant';
+
+/** A browser's tabs share one session. All of them start afresh, so that no form of one tenant is sent to another. */
+export function useTenantSwitch() {
+  useEffect(() => {
+    const channel = new BroadcastChannel(CHANNEL);
+    channel.onmessage = () => location.assign('/');
+    return () => channel.close();
+  }, []);
+  return useMutation({
+    mutationFn: (tenant: string) => unwrap(switchTenantAction(tenant)),
+    onSuccess: () => new BroadcastChannel(CHANNEL).postMessage(null),
+  });
+}

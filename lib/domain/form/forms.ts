@@ -1,0 +1,14 @@
+import { CONTEXT_FORM } from './context-form';
+import { code, list, text, type Form } from './field';
+import { namedValues, TOOL_FORM } from './tool-form';
+
+const SERVER_FORM = {
+  identity: { name: text(), environments: list(text({ suggest: 'environments' })) },
+  remote: { url: code('https://tools.example.com/mcp'), headers: namedValues },
+  program: { command: list(code()), env: namedValues },
+} satisfies Form;
+
+export const FORMS = { tool: TOOL_FORM, context: CONTEXT_FORM, server: SERVER_FORM };
+export type FormKind = keyof typeof FORMS;
+
+export const nameKeyOf = (kind: FormKind) => (kind === 'tool' ? 'tool' : 'name');
