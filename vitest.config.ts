@@ -1,7 +1,16 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const NOT_FOR = { embedded: ['**/server-store.test.ts'], postgres: ['**/embedded-store.test.ts'] };
+const hasServer = Boolean(process.env.TEST_DATABASE_URL);
+
+/** These test what stands above the store, so one store is enough for them. */
+const ABOVE_THE_STORE =
+  '**/{cli,command,drift,egress,executors-*,inventory-*,mcp,mcp-bridge,mcp-conformance,mcp-tasks,replay-*,sdk,sdk-restart,bad-input,bucket,bundles,verify-tamper}.test.ts';
+
+const NOT_FOR = {
+  embedded: ['**/server-store.test.ts', ...(hasServer ? [ABOVE_THE_STORE] : [])],
+  postgres: ['**/embedded-store.test.ts'],
+};
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -37,7 +46,7 @@ export default defineConfig({
         test: { name: 'unit', include: ['{lib,app,components,examples,scripts}/**/*.test.{ts,tsx}'] },
       },
       integration('embedded'),
-      ...(process.env.TEST_DATABASE_URL ? [integration('postgres')] : []),
+      ...(hasServer ? [integration('postgres')] : []),
     ],
   },
 });

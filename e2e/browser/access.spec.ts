@@ -70,7 +70,14 @@ async function furnish(tenant, admin, target) {
     invitations: 'invited@example.com',
     'sso-rules': 'staff',
   };
+  const whole = {
+    '/runs/:run/calls/:step/result': '/runs/run/calls/sent/result',
+    '/inbox/batch': '/inbox/batch?tool=pay&agent=spare&context=desk',
+    '/api/console/runs/[run]/events': '/api/console/runs/run/events?from=1&to=9',
+    '/api/console/runs/[run]/steps': '/api/console/runs/run/steps?seqs=2',
+  };
   const fill = (path) =>
+    whole[path] ??
     path.replace(
       /(?<=([\w-]+)\/)(?::(\w+)|\[\.*(\w+)\])|\[step\]/g,
       (_, parent, a, b) => ids[parent] ?? a ?? b ?? 'step',
