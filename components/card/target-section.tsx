@@ -24,7 +24,7 @@ export function TargetSection({ card, pending }: { card: Card; pending: boolean 
       {!described && <div>{target.state === 'absent' ? t('absent') : current}</div>}
       <p className="text-muted text-xs">
         {t.rich('read', { time: () => <Time value={target.read_at} format="relative" /> })}{' '}
-        {pending && t('recheck')}
+        {pending && t(card.registration.conditional ? 'checkedByTarget' : 'recheck')}
       </p>
       {described && target.state === 'present' && (
         <Disclosure summary={t('raw')} className="text-xs">

@@ -5,7 +5,7 @@ import { useMemo, useState } from 'react';
 import { useReview } from '@/components/changes/use-review';
 import { entryLink } from '@/components/registry/links';
 import { isGateError } from '@/lib/core/errors';
-import { same } from '@/lib/domain/change/edits';
+import { same } from '@/lib/domain/change/same';
 import { checkName, draftAs, placeIssues, readDraft } from '@/lib/domain/form/draft';
 import { nameKeyOf, type FormKind } from '@/lib/domain/form/forms';
 import { mergeEdits } from '@/lib/domain/form/merge';

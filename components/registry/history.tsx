@@ -5,7 +5,7 @@ import { ReviewButton } from '@/components/changes/review-button';
 import { Badge } from '@/components/ui/badge';
 import { Time } from '@/components/ui/time';
 import type { List } from '@/lib/core/wire';
-import { same } from '@/lib/domain/change/edits';
+import { same } from '@/lib/domain/change/same';
 import type { EntryRef, Revision } from '@/lib/services/config/history';
 import { Actor } from './actor';
 import { entryLink } from './links';

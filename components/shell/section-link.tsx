@@ -1,5 +1,7 @@
 import clsx from 'clsx';
 import {
+  Activity,
+  Siren,
   Boxes,
   FileSearch,
   Gauge,
@@ -24,6 +26,8 @@ import type { Section } from '@/lib/web/navigation';
 const ICONS: Record<Section['name'], LucideIcon> = {
   inbox: Inbox,
   runs: ListTree,
+  operations: Activity,
+  incidents: Siren,
   questions: MessageCircleQuestion,
   spot_checks: ScanSearch,
   audit: FileSearch,

@@ -2,15 +2,19 @@ import { useTranslations } from 'next-intl';
 import { AgentText } from '@/components/ui/agent-text';
 import { MarkedText } from '@/components/ui/marked-text';
 import type { RunEvent } from '@/lib/domain/run/events';
-import { sentenceOf } from '@/lib/domain/timeline/sentences';
+import { sentenceOf, type Sentence } from '@/lib/domain/timeline/sentences';
 import type { Originals } from '@/lib/domain/timeline/types';
 import { valueOf } from './original';
 
 export function EventSentence({ event, originals = {} }: { event: RunEvent; originals?: Originals }) {
+  const sentence = sentenceOf(event);
+  return <Said sentence={sentence} reason={valueOf<string>(originals, sentence.reason_digest)} />;
+}
+
+export function Said({ sentence, reason }: { sentence: Sentence; reason?: string }) {
   const t = useTranslations('timeline.events');
   const codeSentence = useTranslations('common.callCodes');
-  const { key, who, tool, approvers, code, http_status, reason_digest } = sentenceOf(event);
-  const reason = valueOf<string>(originals, reason_digest);
+  const { key, who, tool, approvers, code, http_status } = sentence;
   const name = (text: string) => (
     <bdi className="font-medium">
       <MarkedText text={text} />

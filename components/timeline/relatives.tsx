@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { type Relative, RELATIVES_SHOWN, type TimelineHead } from '@/lib/domain/timeline/types';
-import { runLink, withSearch } from '@/lib/web/links';
+import { incidentLink, operationLink, runLink, withSearch } from '@/lib/web/links';
 import { Fact } from './part';
 
 function RunLinks({ runs }: { runs: Relative[] }) {
@@ -24,6 +24,20 @@ export function Relatives({ head: { run, relatives } }: { head: TimelineHead }) 
     <dl className="flex flex-wrap gap-x-8 gap-y-2 empty:hidden">
       {run.parent_run_id && (
         <Fact label={t('parent')}>{parents[0] ? <RunLinks runs={parents} /> : run.parent_run_id}</Fact>
+      )}
+      {run.rollback_of && (
+        <Fact label={t('undoes')}>
+          <Link href={operationLink(run.rollback_of.operation_id)} prefetch={false} className="link">
+            {run.rollback_of.operation_id}
+          </Link>
+        </Fact>
+      )}
+      {run.incident && (
+        <Fact label={t('incident')}>
+          <Link href={incidentLink(run.run_id)} prefetch={false} className="link">
+            {t('openIncident')}
+          </Link>
+        </Fact>
       )}
       {children[0] && (
         <Fact label={t('children')}>

@@ -1,4 +1,7 @@
+'use client';
+
 import { useTranslations } from 'next-intl';
+import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { resolveOperationAction } from '@/app/(console)/runs/actions';
 import { Button } from '@/components/ui/button';
@@ -9,7 +12,6 @@ import { Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
 import { useNow } from '@/components/ui/use-now';
-import type { Dispatch } from '@/lib/domain/run/events';
 import { Ids } from './ids';
 import { Parts } from './part';
 import { useRunAction } from './queries';
@@ -18,17 +20,19 @@ const OUTCOMES = ['applied', 'not_applied'] as const;
 
 interface ResolveProps {
   runId: string;
-  dispatch: Dispatch;
+  operation_id: string;
+  inFlightUntil: string;
   allowed: boolean;
 }
 
-export function ResolveUnknown({ runId, dispatch: { operation_id, lease_until }, allowed }: ResolveProps) {
+export function ResolveUnknown({ runId, operation_id, inFlightUntil, allowed }: ResolveProps) {
   const t = useTranslations('timeline.resolve');
+  const router = useRouter();
   const [open, setOpen] = useState(false);
   const [outcome, setOutcome] = useState<(typeof OUTCOMES)[number]>();
   const [reason, setReason] = useState('');
   const resolve = useRunAction(runId, () => resolveOperationAction(operation_id, { outcome, reason }));
-  const inFlight = (useNow() ?? 0) < Date.parse(lease_until);
+  const inFlight = (useNow() ?? 0) < Date.parse(inFlightUntil);
 
   const trigger = (
     <Button size="sm" disabledReason={allowed ? undefined : t('needsRole')}>
@@ -66,7 +70,7 @@ export function ResolveUnknown({ runId, dispatch: { operation_id, lease_until },
                   <span className="block font-medium">{t(`${option}.title`)}</span>
                   <span className="text-muted">
                     {tooEarly
-                      ? t.rich('inFlight', { until: () => <Time value={lease_until} format="time" /> })
+                      ? t.rich('inFlight', { until: () => <Time value={inFlightUntil} format="time" /> })
                       : t(`${option}.body`)}
                   </span>
                 </span>
@@ -86,7 +90,7 @@ export function ResolveUnknown({ runId, dispatch: { operation_id, lease_until },
           className="md:self-end"
           busy={resolve.isPending}
           disabledReason={outcome && reason.trim() ? undefined : t('incomplete')}
-          onClick={() => resolve.mutate()}
+          onClick={() => resolve.mutate(undefined, { onSuccess: () => router.refresh() })}
         >
           {t('confirm')}
         </Button>

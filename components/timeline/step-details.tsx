@@ -6,7 +6,9 @@ import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
 import { SkeletonRows } from '@/components/ui/skeleton';
 import { Time } from '@/components/ui/time';
+import { inFlightUntil, isOperation } from '@/lib/domain/run/state';
 import type { Mark, StepDetail } from '@/lib/domain/timeline/types';
+import { operationLink } from '@/lib/web/links';
 import { CallParts } from './call-parts';
 import { Command } from './command';
 import { EraseStep } from './erase-step';
@@ -66,7 +68,17 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
   return (
     <>
       {step.kind === 'call' && step.status === 'unknown' && step.dispatch && (
-        <ResolveUnknown runId={runId} dispatch={step.dispatch} allowed={detail.may_resolve} />
+        <ResolveUnknown
+          runId={runId}
+          operation_id={step.dispatch.operation_id}
+          inFlightUntil={inFlightUntil({ ...step, dispatch: step.dispatch })}
+          allowed={detail.may_resolve}
+        />
+      )}
+      {isOperation(step) && (
+        <Link href={operationLink(step.dispatch.operation_id)} prefetch={false} className="link self-start">
+          {t('operation')}
+        </Link>
       )}
       {detail.may_lift && <LiftRejection runId={runId} stepId={step.step_id} />}
       {step.kind === 'call' && step.executor === 'agent' && <Notice>{t('cooperation')}</Notice>}

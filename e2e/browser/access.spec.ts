@@ -44,6 +44,8 @@ async function furnish(tenant, admin, target) {
     await call('step', 'pay'),
   ];
   await agent.http.post('/runs/run/questions', { step_id: 'question', question: MARK });
+  const content = { name: MARK, started_at: new Date().toISOString() };
+  await agent.http.post('/runs/run/incident', { step_id: 'alert', part: 'alert', content });
   const email = 'spare@example.com';
   await admin.post('/users', { email, roles: ['auditor'] });
   await admin.post('/invitations', { email: 'invited@example.com', roles: ['auditor'] });
@@ -97,6 +99,13 @@ async function furnish(tenant, admin, target) {
     'POST /runs/:run/questions/:step/answer': [{ answer: 'Yes.' }],
     'POST /runs/:run/calls': [{ step_id: 'more', tool: 'send', params: {} }],
     'POST /runs/:run/finish': [{ status: 'completed' }],
+    'POST /operations/:id/rollback': [reason],
+    'POST /operations/:id/close-task': [reason],
+    'POST /incidents/:run/label': [{ cause: 'other' }],
+    lookAgainAction: [operation_id],
+    rollBackAction: [form({ operation_id, ...reason })],
+    closeTaskAction: [form({ operation_id, ...reason })],
+    labelIncidentAction: [form({ run_id: 'run', cause: 'other' })],
     decideAction: [approval_id, JSON.stringify(decision)],
     previewEditAction: [approval_id, '{}'],
     askAgainAction: [approval_id],

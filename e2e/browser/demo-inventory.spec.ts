@@ -66,6 +66,16 @@ test('a visitor starts a run and answers its question, which is then on the time
   await screenshots(page, 'timeline-model');
 });
 
+test('with no Prometheus, the stream job falls behind, and its agent’s plan waits for approval', async ({
+  page,
+}) => {
+  await signIn(page, await account('approver'), '/incidents');
+  await page.getByRole('link', { name: 'ConsumerLagGrowing' }).click({ timeout: 90_000 });
+  await page.getByRole('link', { name: 'Decide it' }).click();
+  await expect(cardOf(page)).toContainText('Takes the sink concurrency of orders-etl from 16 to 8');
+  await screenshots(page, 'plan-card');
+});
+
 test('from a transfer’s number alone, an auditor gets its page after the tool, approver and keys have gone', async ({
   page,
 }, info) => {

@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { setCredential } from '@/lib/services/credentials/set';
 import { startGate } from '../support/gate';
 import { httpAs } from '../support/http';
 import { startServer } from '../support/server';
+import { openShop } from '../support/shop';
 import { startTarget } from '../support/target';
 
 const SECRET = 'planted-7f3a9c51e2d8';
@@ -73,6 +75,21 @@ test('a credential reaches its target, and is in no table, bundle or answer, tho
   );
   expect(JSON.stringify(dump)).toContain('Bearer');
   expect(JSON.stringify([set.body, answer, dump, read])).not.toContain(SECRET);
+});
+
+test('the gate’s own read of a target carries the reading tool’s credential', async () => {
+  const target = await echoingTarget();
+  const executor = { kind: 'http', method: 'GET', url: `${target.url}/look`, credential: 'reader' };
+  const { tenant, call } = await openShop(node, target, {
+    look: { executor },
+    note: { target: { read: { tool: 'look' } } },
+  });
+  await setCredential(node.gate, tenant.operator, { name: 'reader', value: 'for-reading-only' });
+  expect((await call('s', 'note', {}, { wait: 30 })).status).toBe('succeeded');
+  expect(target.requests.map(({ headers }) => headers.authorization)).toEqual([
+    'Bearer for-reading-only',
+    undefined,
+  ]);
 });
 
 test('it is rotated and revoked from the next call, on the record', async () => {

@@ -4,7 +4,7 @@ import { Hono } from 'hono';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { CONTEXT, inventoryConfig } from '@/examples/inventory/config';
 import { startErp } from '@/examples/inventory/erp/server';
-import { listen } from '@/examples/inventory/listen';
+import { listen } from '@/examples/shared/listen';
 import { packagePath } from '@/lib/settings/package-path';
 import { startGate } from '../support/gate';
 

@@ -134,6 +134,7 @@ export function simulate() {
     draw: () => 0.5,
     step: (id) => world.steps.get(id),
     blob: (digest) => world.blobs.get(digest),
+    lockHolder: () => undefined,
     usage: (charges) => charges.map(() => 0),
     unknownTwin(tool, params) {
       const twin = twins(tool, params).find((step) => step.status === 'unknown');

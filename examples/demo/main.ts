@@ -3,18 +3,20 @@ import { prepareFiles } from './files';
 import { prepareInventory } from './inventory';
 import { CONSOLE_URL, post, TENANT } from './operator';
 import { addPeople } from './people';
+import { prepareStream } from './stream';
 
 process.stdin.on('end', () => process.exit()).resume();
 
 const files = prepareFiles();
 const inventory = await prepareInventory();
+const stream = await prepareStream();
 const config = {
   tenant: TENANT,
   servers: files.config.servers,
-  tools: [...inventory.config.tools, ...files.config.tools],
-  contexts: [...inventory.config.contexts, ...files.config.contexts],
+  tools: [...inventory.config.tools, ...files.config.tools, ...stream.config.tools],
+  contexts: [...inventory.config.contexts, ...files.config.contexts, ...stream.config.contexts],
 };
-await post('/config', { text: stringify(config), force: true });
+await post('/config', { text: stringify(config, { aliasDuplicateObjects: false }), force: true });
 const signIns = await addPeople();
 const waiting = [...(await inventory.start()), await files.start()];
 
@@ -26,6 +28,7 @@ console.log(
     ...waiting.map((line) => `  ${line}`),
     `\n${inventory.about}`,
     'Give it another goal with “Start a run”, under Runs.',
+    await stream.start(),
     '\nThe demo is ready. Ctrl-C stops it.',
   ].join('\n'),
 );

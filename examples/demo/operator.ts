@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { staffAt } from '../shared/staff';
 
 function required(name: string): string {
   const value = process.env[name];
@@ -12,24 +13,7 @@ export const GATE_URL = required('TRISLUICE_URL');
 export const CONSOLE_URL = required('TRISLUICE_PUBLIC_URL');
 export const DATA_DIR = required('TRISLUICE_DATA');
 
-async function send<Answer>(method: string, path: string, body?: object): Promise<Answer> {
-  const response = await fetch(`${GATE_URL}/api/v1${path}`, {
-    method,
-    headers: { authorization: `Bearer ${required('TRISLUICE_TOKEN')}`, 'trisluice-tenant': TENANT },
-    body: JSON.stringify(body),
-  });
-  const answer = (await response.json()) as Answer & { detail?: string };
-  if (!response.ok) throw new Error(`${method} ${path}: ${answer.detail}`);
-  return answer;
-}
-
-export function post<Answer>(path: string, body: object): Promise<Answer> {
-  return send('POST', path, body);
-}
-
-export async function list<Item>(path: string, filter: Record<string, string>): Promise<Item[]> {
-  return (await send<{ items: Item[] }>('GET', `${path}?${new URLSearchParams(filter)}`)).items;
-}
+export const { post, list } = staffAt(GATE_URL, required('TRISLUICE_TOKEN'), TENANT);
 
 /** A key is kept, so that after a restart its agent finds the request that it left waiting. */
 export async function keyFor(context: string, agent: string): Promise<string> {

@@ -29,11 +29,16 @@ tools:
     affected_count: 1
     approval_policy: { sla_minutes: 480, on_reject: replan }
     target:
+      resource: "'file:' + params.path"
       read: { tool: read_text_file, params: { path: params.path } }
       absent_when: error.contains('ENOENT')
       before:
         content: current.content[0].text
-    rollback: { method: Write the earlier text back, cost: One more approval. }
+    rollback:
+      method: Write the earlier text back
+      cost: One more approval.
+      tool: write_file
+      params: { path: params.path, content: 'current.content[0].text' }
     executor: { kind: mcp, server: files }
 
   - tool: move_file # registered, but in no context

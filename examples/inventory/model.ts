@@ -1,20 +1,6 @@
-import { createAnthropic } from '@ai-sdk/anthropic';
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import type { LanguageModel } from 'ai';
+import { type Model, namedModel } from '../shared/model';
 import { rulePlanner } from './planner/model';
 
-export type Model = Extract<LanguageModel, { specificationVersion: 'v3' }>;
+export type { Model };
 
-/** The model that `AGENT_MODEL` names, as `anthropic:NAME` or `openai:NAME`. With none, the rule-based planner. */
-export function modelFrom(env: Record<string, string | undefined>): Model {
-  if (!env.AGENT_MODEL) return rulePlanner;
-  const [, provider, name = ''] = /^(anthropic|openai):(.+)$/.exec(env.AGENT_MODEL) ?? [];
-  if (provider === 'anthropic') {
-    return createAnthropic({ apiKey: env.ANTHROPIC_API_KEY, baseURL: env.ANTHROPIC_BASE_URL })(name);
-  }
-  if (provider === 'openai') {
-    const baseURL = env.OPENAI_BASE_URL ?? 'https://api.openai.com/v1';
-    return createOpenAICompatible({ name: 'openai', baseURL, apiKey: env.OPENAI_API_KEY })(name);
-  }
-  throw new Error(`AGENT_MODEL must be anthropic:NAME or openai:NAME, not "${env.AGENT_MODEL}".`);
-}
+export const modelFrom = (env: Record<string, string | undefined>): Model => namedModel(env) ?? rulePlanner;

@@ -3,7 +3,7 @@ import { bodyLimit } from 'hono/body-limit';
 import type { RunOptions, Trisluice } from 'trisluice/sdk';
 import { z } from 'zod';
 import { runAgent } from './agent';
-import { listen } from './listen';
+import { jsonBody, listen } from '../shared/listen';
 import type { Model } from './model';
 
 const MOST_RUNS_AT_ONCE = 50;
@@ -26,10 +26,7 @@ export async function startAgentService(connect: () => Promise<Trisluice>, model
   }
 
   const app = new Hono().use(bodyLimit({ maxSize: 64 * 1024 })).post('/runs', async (c) => {
-    // A web page can post a form to loopback, but not JSON.
-    if (!c.req.header('content-type')?.startsWith('application/json'))
-      return c.json({ error: 'Send JSON.' }, 415);
-    const brief = Start.safeParse(await c.req.json().catch(() => undefined));
+    const brief = Start.safeParse(await jsonBody(c));
     if (!brief.success) return c.json({ error: z.prettifyError(brief.error) }, 400);
     if (working.size >= MOST_RUNS_AT_ONCE) return c.json({ error: 'Too many runs are open.' }, 429);
     return c.json({ run_id: await start(brief.data) }, 202);

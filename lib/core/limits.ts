@@ -18,6 +18,12 @@ export const LIMITS = {
   /** What a fork may copy. */
   forkSteps: 10_000,
   forkBytes: 64 * MIB,
+  /** An observation's window, its reads, and its samples on either side of the call. */
+  observeSeconds: 86_400,
+  observedReads: 12,
+  observationSamples: 60,
+  /** Of each of an incident's lists: records of evidence, and writes. */
+  incidentItems: 50,
   waitSeconds: 300,
   pageItems: 500,
 } as const;

@@ -13,7 +13,7 @@ export type AutonomyLevel = (typeof AUTONOMY_LEVELS)[number];
 export const STOP_SCOPES = ['tenant', 'agent', 'tool'] as const;
 
 /** What an agent records beside its calls. `order` is the order in which its parallel steps finished. */
-export const RECORD_TYPES = ['model', 'clock', 'random', 'read', 'state', 'order'] as const;
+export const RECORD_TYPES = ['model', 'clock', 'random', 'read', 'state', 'order', 'incident'] as const;
 export type RecordType = (typeof RECORD_TYPES)[number];
 
 export const CALL_STATUSES = [
@@ -30,6 +30,10 @@ export const CALL_STATUSES = [
   'cancelled',
 ] as const;
 export type CallStatus = (typeof CALL_STATUSES)[number];
+
+/** What was observed after a call. */
+export const EFFECT_VERDICTS = ['recovered', 'no_effect', 'harmful', 'inconclusive'] as const;
+export type EffectVerdict = (typeof EFFECT_VERDICTS)[number];
 
 export const APPROVAL_STATUSES = [
   'pending',
@@ -75,6 +79,7 @@ export const CALL_CODES = {
   key_held: 'The key is held after its run was stopped.',
   key_revoked: 'The key that proposed the call was revoked.',
   twin_unknown: 'An identical write has an unknown outcome.',
+  resource_locked: 'Another operation holds the resource. The call waits for its turn.',
   target_unreadable: 'The target’s state could not be read.',
   precondition_failed: 'A precondition on the target does not hold.',
   target_changed: 'The target changed after it was shown.',

@@ -5,9 +5,10 @@ import {
   APPROVAL_STATUSES,
   CALL_CODES,
   CALL_STATUSES,
-  type CallCode,
+  EFFECT_VERDICTS,
   RISK_LEVELS,
   RUN_STATUSES,
+  type CallCode,
 } from './vocabulary';
 
 export const id = z
@@ -112,6 +113,10 @@ export const Call = z.object({
     .object({ by: z.string(), step_id: id, changes: z.array(Change), reason: z.string().optional() })
     .optional(),
   repeated: z.boolean().optional(),
+  /** On an `unknown` call: the gate is still trying to find out. Without it, the call waits for a person. */
+  reconciling: z.boolean().optional(),
+  /** For a tool with `observe`, once the call has succeeded. The verdict comes when the window ends. */
+  observation: z.object({ until: z.string(), verdict: z.enum(EFFECT_VERDICTS).optional() }).optional(),
   /** True when the request's own `claim_id` holds the call: run the tool now, then report the outcome. */
   claimed: z.boolean().optional(),
 });
@@ -205,6 +210,14 @@ export const ResolveOperation = z.strictObject({
   outcome: z.enum(['applied', 'not_applied']),
   reason: text.min(1),
 });
+
+export const RollBackOperation = z.strictObject({
+  reason: text.min(1),
+  /** Proposes it anew if the last rollback ended without taking effect. */
+  again: z.boolean().optional(),
+});
+
+export const CloseTask = z.strictObject({ reason: text.min(1) });
 
 export const RunSummary = RunStatusAnswer.extend({
   agent: z.string(),

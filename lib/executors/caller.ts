@@ -1,5 +1,6 @@
 import type { Context } from '@/lib/domain/config/schema';
-import type { Authority } from '@/lib/domain/run/authority';
+import { keyOf, type Authority } from '@/lib/domain/run/authority';
+import type { RunState } from '@/lib/domain/run/state';
 
 /** On whose behalf a target is reached. It decides which credentials are used, and which addresses. */
 export interface Caller {
@@ -14,13 +15,18 @@ export interface Caller {
 /** Undefined once the context or the key is gone: a key that is unknown must not pass for one with no owner. */
 export function callerOf(
   authority: Authority,
-  run: { run_id: string; context: string },
+  run: Pick<RunState, 'run_id' | 'context' | 'rollback_of'>,
   keyId: string,
 ): Caller | undefined {
-  const context = authority.policy.contexts.get(run.context)?.spec;
-  const key = authority.keys.get(keyId);
-  return (
-    context &&
-    key && { authorityVersion: authority.version, context, runId: run.run_id, ownerId: key.ownerId }
-  );
+  const key = keyOf(authority, run, keyId);
+  return key && callerAs(authority, run, key.ownerId);
+}
+
+export function callerAs(
+  { policy, version }: Authority,
+  run: Pick<RunState, 'run_id' | 'context'>,
+  ownerId: string | undefined,
+): Caller | undefined {
+  const context = policy.contexts.get(run.context)?.spec;
+  return context && { authorityVersion: version, context, runId: run.run_id, ownerId };
 }

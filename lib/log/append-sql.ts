@@ -54,16 +54,22 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
     keys: 'tenant_id, run_id',
     columns: `context text, agent text, status text, parent_run_id text, root_run_id text,
       implicit_key text, started_at timestamptz,
-      ended_at timestamptz, due_at timestamptz`,
-    onConflict: update('tenant_id, run_id', ['status', 'implicit_key', 'ended_at', 'due_at']),
+      ended_at timestamptz, incident_at timestamptz, due_at timestamptz`,
+    onConflict: update('tenant_id, run_id', ['status', 'implicit_key', 'ended_at', 'incident_at', 'due_at']),
   },
   steps: {
     keys: 'tenant_id, run_id',
-    columns: `step_id text, seq int, kind text, status text, agent text, tool text, operation_id text, spot_check text,
+    columns: `step_id text, seq int, kind text, status text, agent text, tool text, operation_id text, spot_check text, ledger text,
       fingerprint text, origin_fingerprint text, reference text, created_at timestamptz, due_at timestamptz, state text`,
     onConflict:
-      update('tenant_id, run_id, step_id', ['status', 'operation_id', 'spot_check', 'due_at', 'state']) +
-      ', reference = coalesce(excluded.reference, steps.reference)',
+      update('tenant_id, run_id, step_id', [
+        'status',
+        'operation_id',
+        'spot_check',
+        'ledger',
+        'due_at',
+        'state',
+      ]) + ', reference = coalesce(excluded.reference, steps.reference)',
   },
   approvals: {
     keys: 'tenant_id, run_id',

@@ -1,11 +1,11 @@
+import { dueAt } from '@/lib/domain/run/due';
 import type { RunEvent } from '@/lib/domain/run/events';
 import type { JsonObject } from '@/lib/core/json';
 import { IDLE_MS } from '@/lib/domain/run/deadlines';
 import type { CallIndex, Draft } from '@/lib/domain/run/draft';
 import {
-  awaitsDispatch,
-  deadlineOf,
   hasApproval,
+  isOperation,
   type HeldStep,
   type RunState,
   type StepState,
@@ -25,7 +25,9 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
     touched.has(step?.step_id ?? ''),
   );
   const asked = new Set(
-    events.filter(({ event_type }) => event_type !== 'call_outcome').map((event) => event.step_id),
+    events
+      .filter(({ event_type }) => !['call_outcome', 'sample_taken'].includes(event_type))
+      .map((event) => event.step_id),
   );
   const fingerprint = (step: StepState, params?: JsonObject) =>
     step.kind === 'call' && params ? fingerprintOf(tenantId, run, step.tool, params) : undefined;
@@ -37,14 +39,17 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
       seq: snapshot.run.seq,
       state: JSON.stringify(snapshot),
     })),
-    runs: touched.has(null) ? [{ ...runRow(run), due_at: runDueAt(run) }] : [],
+    runs:
+      touched.has(null) || touched.has(run.incident?.alert ?? null)
+        ? [{ ...runRow(run), due_at: runDueAt(run) }]
+        : [],
     steps: steps.map((step) => {
       const index = indexes.get(step.step_id);
       const reference = draft.references.get(step.step_id) ?? index?.reference;
       return {
         ...stepRow(run, step),
         state: JSON.stringify(step),
-        due_at: awaitsDispatch(step) ? draft.ts : deadlineOf(step),
+        due_at: dueAt(step, draft.ts),
         fingerprint: fingerprint(step, index?.params),
         origin_fingerprint: fingerprint(step, index?.originParams),
         reference: reference && columnText(reference, REFERENCE_CHARS),
@@ -75,6 +80,7 @@ export function runRow(run: RunState) {
     root_run_id,
     started_at,
     ended_at,
+    incident_at: run.incident?.opened_at,
     implicit_key: takesCalls ? run.key_id : undefined,
   };
 }
@@ -90,7 +96,27 @@ export function stepRow({ agent }: RunState, step: StepState) {
   const call = step.kind === 'call' ? step : undefined;
   const operation_id = call?.dispatch?.operation_id;
   const spot_check = call?.dispatch && call.spot_check;
-  return { step_id, seq, kind, status, agent, created_at, tool: call?.tool, operation_id, spot_check };
+  return {
+    step_id,
+    seq,
+    kind,
+    status,
+    agent,
+    created_at,
+    tool: call?.tool,
+    operation_id,
+    spot_check,
+    ledger: ledgerOf(step),
+  };
+}
+
+/** Where an operation stands for people. `attended` is settled, after it had asked something of them. */
+export function ledgerOf(step: StepState) {
+  if (!isOperation(step)) return undefined;
+  if (step.status === 'unknown') return 'unknown';
+  if (step.task === 'open') return 'task';
+  if (step.undo || (step.observation?.from && !step.observation.verdict)) return 'observing';
+  return step.task || step.settled_by ? 'attended' : 'plain';
 }
 
 export function approvalRow({ context, agent }: RunState, { step_id, tool, risk_level, approval }: HeldStep) {

@@ -1,6 +1,6 @@
 import type { Database } from '@/lib/db/database';
-import type { RunEvent } from '@/lib/domain/run/events';
-import { type RunState, runStream, type StepState } from '@/lib/domain/run/state';
+import type { RunEvent, StepRef } from '@/lib/domain/run/events';
+import { runStream, type CallStep, type RunState, type StepState } from '@/lib/domain/run/state';
 import type { Envelope } from '@/lib/proof/chain';
 
 export { type BlobRef, Blobs, readBlobs, readRunBlobs } from './read-blobs';
@@ -101,6 +101,23 @@ export async function readSteps(db: Database, tenantId: string, refs: { run_id: 
     [tenantId, refs.map((ref) => ref.run_id), refs.map((ref) => ref.step_id)],
   );
   return rows.map(({ state }) => (state === null ? undefined : parseStep(state)));
+}
+
+/** In the order asked: each call, or its latest replacement. */
+export async function readLatestCalls(
+  db: Database,
+  tenantId: string,
+  refs: StepRef[],
+): Promise<(CallStep | undefined)[]> {
+  const steps = (await readSteps(db, tenantId, refs)).map((step) =>
+    step?.kind === 'call' ? step : undefined,
+  );
+  const onward = refs.flatMap((ref, at) => {
+    const step_id = steps[at]?.replaced_by;
+    return step_id ? [{ ...ref, step_id }] : [];
+  });
+  const latest = onward.length > 0 ? await readLatestCalls(db, tenantId, onward) : [];
+  return steps.map((step) => (step?.replaced_by ? latest.shift() : step));
 }
 
 /** A run's steps in the order that they began, after the one whose first event is `afterSeq`. */

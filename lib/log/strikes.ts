@@ -1,10 +1,12 @@
 import type { Database } from '@/lib/db/database';
 import type { Strike, Subject } from '@/lib/domain/autonomy/lowering';
+import { ROLLBACK_RUN_PREFIX } from '@/lib/domain/run/rollback';
 
 /** Strikes are read from what the decisions themselves committed, so none can be lost. `$1` is the earliest time. */
 const STRIKES = `
   SELECT tenant_id, context, agent, tool, 'rejections' AS cause, closed_at AS at
     FROM approvals WHERE tenant_id = t.id AND status = 'rejected' AND closed_at > $1
+    AND NOT starts_with(run_id, '${ROLLBACK_RUN_PREFIX}')
   UNION ALL
   SELECT s.tenant_id, r.context, s.agent, s.tool, 'spot_checks', review.at
     FROM steps s JOIN runs r USING (tenant_id, run_id),

@@ -40,7 +40,12 @@ export function recordedFacts(moment: Moment): Facts {
       const limits = facts?.verdict_digest ? archive.blob<VerdictBlob>(facts.verdict_digest).limits : [];
       return charges.map((_, index) => limits[index]?.used ?? 0);
     },
-    target(tool, judged) {
+    text: (digest) => JSON.stringify(archive.blob(digest)),
+    // A sample is recorded whole, and decides nothing about the call.
+    read: (reads) => reads.map(() => ({ status: 'failed' })),
+    lockHolder: () => recorded.at(-1)?.lock_holder,
+    target(tool, judged, _read, { undone }) {
+      if (undone) return facts?.undone_target_digest ? archive.blob(facts.undone_target_digest) : NOT_READ;
       if (subject?.target_version) archive.blob(subject.target_version);
       const read = facts?.target_digest ? archive.blob<TargetState>(facts.target_digest) : NOT_READ;
       if (read.state !== 'present') return read;

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from '@/lib/core/json';
+import { Call } from '@/lib/core/wire';
 import {
   callAnswer,
   digestsOfCall,
@@ -6,6 +7,7 @@ import {
   questionAnswer,
   recordAnswer,
   type BlobTexts,
+  type Lineage,
 } from '@/lib/domain/run/answers';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { finishingOrder, isOrder } from '@/lib/domain/run/finishing-order';
@@ -31,6 +33,8 @@ export class RecordedSteps implements BlobTexts {
   readonly own: Map<string, StepState>;
   private readonly view: RunView = { run: undefined, steps: new Map() };
   private readonly opening = new Map<string, StepState>();
+  /** Calls as they stood when their outcome was lost. */
+  private readonly lost = new Map<string, CallStep>();
 
   private readonly archive: Archive;
 
@@ -38,6 +42,8 @@ export class RecordedSteps implements BlobTexts {
     for (const event of recording.events) {
       fold(this.view, recording.run_id, event);
       const step = this.view.steps.get(event.step_id ?? '');
+      if (step?.kind === 'call' && event.event_type === 'call_outcome' && step.status === 'unknown')
+        this.lost.set(step.step_id, step);
       if (!step || !OPENING_EVENTS.includes(event.event_type)) continue;
       this.opening.set(step.step_id, structuredClone(step));
     }
@@ -105,6 +111,13 @@ export class RecordedSteps implements BlobTexts {
     return inherited
       ? Object.assign(this.value(shown.output_digest) as { status: string }, { run_id })
       : recordAnswer(run_id, shown, this);
+  }
+
+  /** A wait ends on `unknown`, so that is what the agent was first told, however it was settled later. */
+  unknownAnswerOf(step: StepState): Call | undefined {
+    if (step.kind !== 'call') return undefined;
+    const lineage = this.lineage(step).map((each) => this.lost.get(each.step_id) ?? each) as Lineage;
+    return lineage.at(-1)?.status === 'unknown' ? callAnswer(this.run.run_id, lineage, this) : undefined;
   }
 
   /** Whether the agent ran this call's tool, and may run it again. */

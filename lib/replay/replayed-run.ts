@@ -17,6 +17,7 @@ export class ReplayedRun {
   private env: JsonObject = {};
   private readonly taken = new Map<string, AgentReport['steps'][number]>();
   private readonly missing: AgentReport['missing'] = [];
+  private readonly answered = new Set<string>();
   private difference?: AgentDifference;
   private finished = false;
   private recordingEnded = false;
@@ -64,7 +65,12 @@ export class ReplayedRun {
   /** How the step ended. */
   settled(step: StepState) {
     const answer = this.recorded.answerOf(step);
-    return ['pending', 'executing'].includes(answer.status) ? this.endOfRecording() : answer;
+    const { reconciling, observation } = answer as Partial<Call>;
+    // An agent that polls for these would wait for ever.
+    const asksAgain =
+      this.answered.has(step.step_id) && (reconciling || (observation && !observation.verdict));
+    this.answered.add(step.step_id);
+    return asksAgain || ['pending', 'executing'].includes(answer.status) ? this.endOfRecording() : answer;
   }
 
   /** Compares what a pure tool gave now. */

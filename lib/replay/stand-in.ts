@@ -101,7 +101,8 @@ function call(run: ReplayedRun, body: unknown, waits: boolean) {
   if (claim_id && run.recorded.isPure(step))
     return { ...run.settled(step), status: 'executing', claimed: true, result: undefined };
   const opening = run.recorded.answerOf(step, true);
-  return waits || (claim_id && opening.status === 'executing') ? run.settled(step) : opening;
+  if (!waits && !(claim_id && opening.status === 'executing')) return opening;
+  return run.recorded.unknownAnswerOf(step) ?? run.settled(step);
 }
 
 function question(run: ReplayedRun, body: unknown, waits: boolean) {

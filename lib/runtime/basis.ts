@@ -30,7 +30,7 @@ export function namedSteps(command: Command): string[] {
 export function assumeBasis(gate: Gate, ref: RunRef, command: Command): Basis | undefined {
   const cached = gate.runs.get(ref);
   const authority = gate.authorities.cached(ref.tenantId);
-  if (!cached || !authority || command.kind === 'look') return undefined;
+  if (!cached || !authority || command.kind === 'look' || command.kind === 'follow_up') return undefined;
   const opens = command.kind === 'add_record' || (command.kind === 'propose' && !command.note?.evidence);
   const newStep = opens ? command.step_id : undefined;
   const known = namedSteps(command).every((id) => id === newStep || cached.steps.has(id));

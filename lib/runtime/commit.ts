@@ -38,5 +38,7 @@ export async function commit(
 
 /** A call that never waited for a person is, nearly always, awaited on the node that sends it. */
 function mayBeAwaitedElsewhere(before: StepState | undefined): boolean {
-  return before?.kind === 'question' || hasApproval(before);
+  return (
+    before?.kind === 'question' || hasApproval(before) || (before?.kind === 'call' && !!before.lock_holder)
+  );
 }

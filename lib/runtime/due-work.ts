@@ -1,5 +1,5 @@
-import type { Command } from '@/lib/domain/run/decide';
 import { startAutonomySweep } from './autonomy';
+import { followUpStep } from './follow-up';
 import type { Gate } from './gate';
 import { startKeepingLog } from './keep-log';
 import { transact } from './transact';
@@ -25,7 +25,7 @@ interface DueRow {
   step_id?: string;
 }
 
-/** Moves on what has come due: deadlines, leases, approved calls, idle runs and held keys. True if there may be more. */
+/** Moves on what has come due: deadlines, leases, approved calls, lookups, samples, idle runs and held keys. True if there may be more. */
 export async function doDueWork(gate: Gate): Promise<boolean> {
   let more = false;
   for (const claim of CLAIMS) {
@@ -38,11 +38,19 @@ export async function doDueWork(gate: Gate): Promise<boolean> {
   return more;
 }
 
-function moveOn(gate: Gate, row: DueRow): Promise<unknown> {
-  const command: Command = row.step_id ? { kind: 'dispatch', step_id: row.step_id } : { kind: 'tick' };
-  return gate.background.run('move on due work', row, () =>
-    transact(gate, { tenantId: row.tenant_id, runId: row.run_id }, command),
+/** A row comes due again while its target is still being read. One node need not read it twice. */
+const underWay = new WeakMap<Gate, Set<string>>();
+
+async function moveOn(gate: Gate, row: DueRow): Promise<void> {
+  const busy = underWay.get(gate) ?? new Set<string>();
+  const key = JSON.stringify(row);
+  if (busy.has(key)) return;
+  underWay.set(gate, busy.add(key));
+  const ref = { tenantId: row.tenant_id, runId: row.run_id };
+  await gate.background.run<unknown>('move on due work', row, () =>
+    row.step_id ? followUpStep(gate, ref, row.step_id) : transact(gate, ref, { kind: 'tick' }),
   );
+  busy.delete(key);
 }
 
 export function startDueWork(gate: Gate): void {

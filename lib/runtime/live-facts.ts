@@ -1,19 +1,22 @@
-import { canonicalJson } from '@/lib/core/hash';
 import { newId } from '@/lib/core/ids';
 import type { Json, JsonObject } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
+import type { Read } from '@/lib/domain/policy/own-read';
 import { judgeTarget } from '@/lib/domain/policy/target';
 import type { LimitCharge, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 import type { Authority } from '@/lib/domain/run/authority';
 import { type Blob, makeBlob } from '@/lib/domain/run/blobs';
 import type { QuotaUse, StepRef } from '@/lib/domain/run/events';
-import type { Facts, UsageScope } from '@/lib/domain/run/facts';
+import type { Facts, Reading, UsageScope } from '@/lib/domain/run/facts';
 import type { RunState, StepState } from '@/lib/domain/run/state';
+import { callerAs } from '@/lib/executors/caller';
+import { notSent } from '@/lib/executors/job';
 import type { Append } from '@/lib/log/append';
 import { familyBucket } from '@/lib/domain/run/quotas';
 import { readFamilyUse } from '@/lib/log/family-use';
 import { readUsage } from '@/lib/log/limit-usage';
+import { readLock } from '@/lib/log/locks';
 import { readImplicitRun, readRunBlobs, readSteps, type RunRef } from '@/lib/log/read';
 import { findLatestTwin, findUnknownTwin, fingerprintOf } from '@/lib/log/twins';
 import type { DriftCheck } from './drift-check';
@@ -48,14 +51,18 @@ export class LiveFacts implements Facts {
   private readonly known = new Map<string, unknown>();
   /** No step has these ids. To look one up would start `decide` again, which would mint another, without end. */
   private readonly minted = new Set<string>();
+  /** A read that was made before another operation took the lock, or while one held it, is made again. */
+  private lockEpoch = '';
 
   constructor(
     private readonly gate: Gate,
     private readonly ref: RunRef,
     private readonly basis: Basis,
     /** Kept across attempts: losing a race is no reason to ask a target again. */
-    private readonly targetReads: Map<string, unknown>,
+    private readonly targetReads: Map<string, Outcome>,
     private readonly drift?: DriftCheck,
+    /** Whose run it is, when the command both starts it and makes its first call. */
+    private readonly starting?: Pick<RunState, 'context' | 'agent'>,
   ) {
     this.authority = basis.authority;
     this.guards = { authority_version: basis.authority.version };
@@ -91,10 +98,14 @@ export class LiveFacts implements Facts {
   }
 
   blob(digest: string): Json {
+    return JSON.parse(this.text(digest)) as Json;
+  }
+
+  text(digest: string): string {
     return this.fetched(`blob ${digest}`, async () => {
-      const value = (await readRunBlobs(this.gate.db, this.ref, [digest])).get(digest);
-      if (value === undefined) throw new Error(`blob ${digest} of run ${this.ref.runId} is missing`);
-      return value;
+      const text = (await readRunBlobs(this.gate.db, this.ref, [digest])).refuseErased(digest).text(digest);
+      if (text === undefined) throw new Error(`blob ${digest} of run ${this.ref.runId} is missing`);
+      return text;
     });
   }
 
@@ -115,22 +126,43 @@ export class LiveFacts implements Facts {
     });
   }
 
-  target(
-    tool: CompiledTool,
-    call: PolicyCall,
-    read: { tool: CompiledTool; params: JsonObject },
-  ): TargetState {
-    const key = `${read.tool.digest} ${canonicalJson(read.params)}`;
-    if (this.targetReads.has(key)) return judgeTarget(tool, call, this.targetReads.get(key) as Outcome);
-    const check = this.drift?.due([tool, read.tool]);
-    if (check) throw new Missing(check, true);
-    const withheld = this.drift?.refusalOf(read.tool);
-    if (withheld) return judgeTarget(tool, call, withheld);
-    const job = { tenantId: this.ref.tenantId, ...read, operationId: newId('read') };
-    throw new Missing(
-      async () => void this.targetReads.set(key, await this.gate.executors.execute(job)),
-      true,
+  lockHolder(bucket: string): StepRef | undefined {
+    const { turn, holder } = this.fetched(bucket, () => readLock(this.gate.db, this.ref.tenantId, bucket));
+    this.turns.set(bucket, turn);
+    this.lockEpoch = `${turn} ${holder ? 'held' : 'free'}`;
+    return holder;
+  }
+
+  read(reads: Read[], { ownerId, patienceSeconds }: Reading): Outcome[] {
+    const keyOf = ({ tool, params }: Read) => `${this.lockEpoch} ${tool.digest} ${JSON.stringify(params)}`;
+    const unread = new Map(reads.map((read) => [keyOf(read), read]));
+    for (const key of unread.keys()) if (this.targetReads.has(key)) unread.delete(key);
+    if (unread.size === 0) return reads.map((read) => this.targetReads.get(keyOf(read)) as Outcome);
+
+    const check = this.drift?.due(
+      reads.map(({ tool }) => tool),
+      patienceSeconds,
     );
+    if (check) throw new Missing(check, true);
+    const caller = callerAs(this.authority, { ...this.owner, run_id: this.ref.runId }, ownerId);
+    const answer = async ({ tool, params }: Read) => {
+      if (!caller) return notSent('tool_not_allowed', 'The run’s context is no longer configured.');
+      const job = { tenantId: this.ref.tenantId, tool: hurried(tool, patienceSeconds), params, caller };
+      return (
+        this.drift?.refusalOf(tool) ?? this.gate.executors.execute({ ...job, operationId: newId('read') })
+      );
+    };
+    throw new Missing(async () => {
+      await Promise.all(
+        [...unread].map(async ([key, read]) => this.targetReads.set(key, await answer(read))),
+      );
+    }, true);
+  }
+
+  target(tool: CompiledTool, call: PolicyCall, read: Read, as: Reading): TargetState {
+    const check = this.drift?.due([tool], as.patienceSeconds);
+    if (check) throw new Missing(check, true);
+    return judgeTarget(tool, call, this.read([read], as)[0] as Outcome);
   }
 
   unknownTwin(tool: string, params: JsonObject): StepRef | undefined {
@@ -159,12 +191,22 @@ export class LiveFacts implements Facts {
     return this.fetched(`implicit ${keyId}`, () => readImplicitRun(this.gate.db, this.ref.tenantId, keyId));
   }
 
+  private get owner(): Pick<RunState, 'context' | 'agent'> {
+    return this.starting ?? (this.basis.run as RunState);
+  }
+
   private fingerprint(tool: string, params: JsonObject): string {
-    return fingerprintOf(this.ref.tenantId, this.basis.run as RunState, tool, params);
+    return fingerprintOf(this.ref.tenantId, this.owner, tool, params);
   }
 
   private fetched<Value>(key: string, fetch: () => Promise<Value>): Value {
     if (this.known.has(key)) return this.known.get(key) as Value;
     throw new Missing(async () => void this.known.set(key, await fetch()));
   }
+}
+
+function hurried(tool: CompiledTool, seconds = Infinity): CompiledTool {
+  const { executor } = tool.spec;
+  if (seconds >= executor.timeout_seconds) return tool;
+  return { ...tool, spec: { ...tool.spec, executor: { ...executor, timeout_seconds: seconds } } };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GateError } from '@/lib/core/errors';
+import type { Outcome } from '@/lib/core/outcome';
 import { type Command, decide, type Decision } from '@/lib/domain/run/decide';
 import type { Draft } from '@/lib/domain/run/draft';
 import type { RunRef } from '@/lib/log/read';
@@ -23,7 +24,7 @@ export interface Transacted {
 
 /** Decides a command against the run as it is now, commits the events, and sends what they permit. Throws its refusal. */
 export async function transact(gate: Gate, ref: RunRef, command: Command): Promise<Transacted> {
-  const targetReads = new Map<string, unknown>();
+  const targetReads = new Map<string, Outcome>();
   const drift = new DriftCheck(gate, ref.tenantId);
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const result = await gate.runs.inTurn(ref, async () => {
@@ -47,10 +48,11 @@ async function decideAndCommit(
   ref: RunRef,
   command: Command,
   basis: Basis,
-  targetReads: Map<string, unknown>,
+  targetReads: Map<string, Outcome>,
   drift: DriftCheck,
 ): Promise<Decision | Missing | 'again'> {
-  const facts = new LiveFacts(gate, ref, basis, targetReads, drift);
+  const starting = command.kind === 'start_rollback' ? command.plan : undefined;
+  const facts = new LiveFacts(gate, ref, basis, targetReads, drift, starting);
   const decision = await withFacts(gate, facts, () => decide(ref.runId, basis.run, command, facts));
   // A target is read only on a fresh basis: a cached one may hold a key or a tool that has been withdrawn.
   if (decision instanceof Missing) return basis.assumed ? 'again' : decision;

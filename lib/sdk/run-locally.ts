@@ -7,6 +7,8 @@ import { reportOutcome, type LocalOutcome } from './report-outcome';
 import type { Step } from './step';
 import type { LocalTool } from './types';
 
+const LOCK_POLL_MS = 500;
+
 type Tool = LocalTool<JsonObject, unknown>;
 
 /** Proposes a call of an `agent` tool, and runs `tool` only if the gate gives the call to this invocation. */
@@ -16,6 +18,9 @@ export async function runLocally(step: Step<Call>, proposal: object, tool: Tool)
   let call = await step.open({ ...proposal, claim_id }, { hold: false });
   if (!call.claimed) call = await step.settle(call);
   if (call.status === 'approved') call = await claim(step, claim_id, call.params);
+  while (call.status === 'approved' && call.code === 'resource_locked' && (await step.pause(LOCK_POLL_MS))) {
+    call = await claim(step, claim_id, call.params);
+  }
   if (call.claimed !== true || call.status !== 'executing' || !call.operation_id) return step.settle(call);
 
   const context = {

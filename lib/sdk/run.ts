@@ -1,3 +1,4 @@
+import type { IncidentParts } from '@/lib/core/wire-incidents';
 import { digestOf } from '@/lib/core/hash';
 import type { Json, JsonObject } from '@/lib/core/json';
 import type { RunStatus } from '@/lib/core/vocabulary';
@@ -21,6 +22,8 @@ import type {
   StepOptions,
   WaitOptions,
 } from './types';
+
+const AFTERMATH_POLL_MS = 1_000;
 
 /** One piece of an agent's work. Get one from `Trisluice.openRun`. */
 export class Run {
@@ -111,6 +114,28 @@ export class Run {
     options: RecordOptions<Value> = {},
   ): Promise<Value> {
     return this.#once({ type: 'model', name, input: recordable(request) }, ask, options);
+  }
+
+  /** Records a part of this run's incident, for the Incidents page. The alert comes first. */
+  async incident<Part extends keyof IncidentParts>(part: Part, content: IncidentParts[Part]): Promise<void> {
+    const subject = { type: 'incident', name: part, input: exactJson(content) } as const;
+    await this.#under('incident', subject, undefined, (id) => this.#recorder.add(id, subject, {}));
+  }
+
+  /**
+   * Waits for what follows a call: until an unknown outcome is settled or left to a person, and until its
+   * observation has a verdict.
+   */
+  async aftermath<Result = Json>(
+    call: Pick<Call, 'step_id'>,
+    options: WaitOptions = {},
+  ): Promise<Call<Result>> {
+    const step = new Step<WireCall>(this.#transport, `${this.#path}/calls`, call.step_id, options);
+    for (;;) {
+      const now = await step.settle(await step.read());
+      const goesOn = now.reconciling || (now.observation && !now.observation.verdict);
+      if (!goesOn || !(await step.pause(AFTERMATH_POLL_MS))) return now as Call<Result>;
+    }
   }
 
   /** The context's tools, as they were when this run first asked. */

@@ -61,6 +61,13 @@ export class Step<State extends { status: string }> {
     return state;
   }
 
+  /** False, at once, if the time to wait is used up. */
+  async pause(ms: number): Promise<boolean> {
+    if (this.pollSeconds() === 0) return false;
+    await pause(ms, this.signal);
+    return true;
+  }
+
   private pollSeconds(): number {
     return Math.max(0, Math.min(POLL_SECONDS, Math.round(this.waitEndsAt - performance.now()) / 1000));
   }

@@ -20,6 +20,9 @@ export function approvalLink(approvalId: string): string {
   return `/approvals/${encodeURIComponent(approvalId)}`;
 }
 
+export const operationLink = (operationId: string) => `/operations/${encodeURIComponent(operationId)}`;
+export const incidentLink = (runId: string) => `/incidents/${encodeURIComponent(runId)}`;
+
 export function signInLink(back: string): string {
   return withSearch('/sign-in', { next: back === '/' ? undefined : back });
 }

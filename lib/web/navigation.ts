@@ -6,6 +6,8 @@ export const SECTION_GROUPS = ['work', 'record', 'administration'] as const;
 const SECTIONS = [
   { name: 'inbox', group: 'work', paths: ['/inbox', '/approvals'], needs: 'read_approvals' },
   { name: 'questions', group: 'work', paths: ['/questions'], needs: 'decide' },
+  { name: 'operations', group: 'work', paths: ['/operations'], needs: 'read_runs' },
+  { name: 'incidents', group: 'work', paths: ['/incidents'], needs: 'read_runs' },
   { name: 'spot_checks', group: 'work', paths: ['/spot-checks'], needs: 'read_approvals' },
   { name: 'autonomy', group: 'work', paths: ['/autonomy'], needs: 'read_approvals' },
   { name: 'stops', group: 'work', paths: ['/stops'], needs: 'read_approvals' },

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { z } from 'zod';
-import { listen } from '../listen';
+import { listen } from '../../shared/listen';
 import { type Books, readBooks, writeBooks } from './books';
 import { cancelTransfer, createTransfer, refusal, stockReport } from './stock';
 
@@ -41,6 +41,10 @@ export async function startErp({ port = 0, file }: { port?: number; file?: strin
     .use(bodyLimit({ maxSize: 64 * 1024 }))
     .get('/stock', (c) => c.json(stockReport(books, c.req.query('sku') ?? '')))
     .get('/transfers', (c) => c.json({ items: books.transfers }))
+    .get('/operations/:key', (c) => {
+      const found = books.answered.find(({ key }) => key === c.req.param('key'));
+      return found ? c.json(found.answer) : c.notFound();
+    })
     .post('/transfers', (c) =>
       write(c, (draft, body) => {
         const order = Order.safeParse(body);

@@ -4,7 +4,9 @@ import { agentRoutes } from './agent';
 import { auditRoutes } from './audit';
 import { changeRoutes } from './changes';
 import { credentialRoutes } from './credentials';
+import { incidentRoutes } from './incidents';
 import { joiningRoutes } from './joining';
+import { operationRoutes } from './operations';
 import { oversightRoutes } from './oversight';
 import { peopleRoutes } from './people';
 import { proofRoutes } from './proof';
@@ -17,6 +19,8 @@ export const routes: Route[] = [
   ...agentRoutes,
   ...recordRoutes,
   ...peopleRoutes,
+  ...operationRoutes,
+  ...incidentRoutes,
   ...oversightRoutes,
   ...proofRoutes,
   ...auditRoutes,

@@ -4,7 +4,6 @@ import { decideApproval } from '@/lib/services/approvals/decide';
 import { getApproval } from '@/lib/services/approvals/get';
 import { listApprovals } from '@/lib/services/approvals/list';
 import { liftRejection } from '@/lib/services/calls/lift-rejection';
-import { resolveOperation } from '@/lib/services/operations/resolve';
 import { answerQuestion } from '@/lib/services/questions/answer';
 import { listEvents } from '@/lib/services/runs/events';
 import { listRuns } from '@/lib/services/runs/list';
@@ -78,11 +77,5 @@ export const peopleRoutes = [
     path: '/runs/:run/questions/:step/answer',
     summary: 'Answer an agent’s question',
     handle: ({ gate, who, path, body }) => answerQuestion(gate, who, path.run, path.step, body),
-  }),
-  staffRoute({
-    method: 'POST',
-    path: '/operations/:id/resolve',
-    summary: 'Settle a write whose outcome is unknown',
-    handle: ({ gate, who, path, body }) => resolveOperation(gate, who, path.id, body),
   }),
 ];

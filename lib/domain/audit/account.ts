@@ -83,13 +83,15 @@ function recheckOf(record: StepRecord): Recheck | undefined {
 }
 
 function answersOf(record: StepRecord): TargetAnswer[] {
-  return eventsOf(record, 'call_outcome', 'late_answer').map(({ event_type, ts, payload }) => {
-    const { status, code, http_status, result_cut } = payload;
-    const result = record.blobs.text(payload.result_digest);
-    return {
-      ...{ at: ts, late: event_type === 'late_answer', status, code, http_status, result_cut },
-      reason: record.blobs.get<string>(payload.reason_digest),
-      result: result === undefined ? undefined : parseResult(result),
-    };
-  });
+  return eventsOf(record, 'call_outcome', 'late_answer', 'resend_answered', 'call_reconciled').map(
+    ({ event_type, ts, payload }) => {
+      const { status, code, http_status, result_cut } = payload;
+      const result = record.blobs.text(payload.result_digest);
+      return {
+        ...{ at: ts, late: event_type !== 'call_outcome', status, code, http_status, result_cut },
+        reason: record.blobs.get<string>(payload.reason_digest),
+        result: result === undefined ? undefined : parseResult(result),
+      };
+    },
+  );
 }

@@ -1,5 +1,4 @@
 import { GateError } from '@/lib/core/errors';
-import { canonicalJson } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
 import { checkDefinitions } from '@/lib/domain/config/check-definitions';
 import { pickDefinitions } from '@/lib/domain/config/definitions';
@@ -7,6 +6,7 @@ import { checkConfig, label } from '@/lib/domain/config/load';
 import type { Problem } from '@/lib/domain/config/problems';
 import type { Config } from '@/lib/domain/config/schema';
 import type { Definitions } from '@/lib/domain/policy/types';
+import { same } from './same';
 
 export const ENTRY_KINDS = ['server', 'tool', 'context', 'definitions'] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];
@@ -36,15 +36,6 @@ function entriesOf({ config, definitions }: Setup, kind: EntryKind): Map<string,
 
 export function entryOf(setup: Setup, kind: EntryKind, name: string): JsonObject | null {
   return entriesOf(setup, kind).get(name) ?? null;
-}
-
-/** A server's text need not be well-formed, and so need not have a canonical form. */
-export function same(left: unknown, right: unknown): boolean {
-  try {
-    return canonicalJson([left]) === canonicalJson([right]);
-  } catch {
-    return JSON.stringify(left) === JSON.stringify(right);
-  }
 }
 
 export function editsBetween(before: Setup, after: Setup): Edit[] {

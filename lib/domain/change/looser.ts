@@ -1,7 +1,7 @@
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
 import type { Constraint, Context, Tool } from '@/lib/domain/config/schema';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
-import { same } from './edits';
+import { same } from './same';
 
 /** For each key that can change without loosening anything: whether this change of it does not. Any other key loosens. */
 type Proofs<Entry> = {
@@ -45,9 +45,13 @@ const TOOL: Proofs<Tool> = {
   action: (_, is) => is !== 'read',
   risk_level: (was, is) => RISK_LEVELS.indexOf(is) >= RISK_LEVELS.indexOf(was),
   reversible: (_was, _is, before, after) => !isIrreversible(before) || isIrreversible(after),
-  rollback: (_was, _is, before, after) => !isIrreversible(before) || isIrreversible(after),
+  // Harm proposes the rollback with no person's word, so what it would call is reviewed.
+  rollback: (was, is, before, after) =>
+    (!isIrreversible(before) || isIrreversible(after)) &&
+    (!is?.tool || same([was?.tool, was?.params], [is.tool, is.params])),
   input_schema: (was, _, before) => was === undefined && before.executor.kind !== 'mcp',
   target: (was) => was === undefined,
+  evidence: (was) => was === undefined,
   param_constraints: (was, is) =>
     Object.entries(was).every(([name, old]) => {
       const now = Object.hasOwn(is, name) ? is[name] : undefined;

@@ -1,7 +1,8 @@
 import { hasServer } from '@/lib/domain/config/plan-apply';
 import type { Config } from '@/lib/domain/config/schema';
 import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/compile';
-import { same } from './edits';
+import { readersOf } from '@/lib/domain/policy/own-read';
+import { same } from './same';
 import { looserContextKeys, looserToolKeys } from './looser';
 
 /** One way in which a change may let agents in production do more. What cannot be shown to narrow counts. */
@@ -26,7 +27,9 @@ export function wideningsOf(before: Policy, after: Policy): Widening[] {
       ...(spec.exemptions ?? []).map(({ tool }) => tool),
     ]),
   );
-  for (const tool of [...inUse]) inUse.add(after.tools.get(tool)?.spec.target?.read.tool ?? tool);
+  for (const { spec } of after.tools.values()) {
+    if (inUse.has(spec.tool)) for (const reader of readersOf(spec)) inUse.add(reader);
+  }
   return [
     ...guarded.flatMap((context) => ofContext(before.contexts.get(context.spec.name), context)),
     ...[...inUse].flatMap((tool) => ofTool(before.tools.get(tool), after.tools.get(tool))),

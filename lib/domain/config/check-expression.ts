@@ -5,7 +5,7 @@ import { CEL_FIELDS } from '@/lib/domain/policy/cel';
 import { environment } from '@/lib/domain/policy/cel-env';
 import { linearPattern } from '@/lib/domain/policy/regex';
 import { templateParts } from '@/lib/domain/policy/template';
-import { didYouMean, within, type Problem } from './problems';
+import { didYouMean, within, type Path, type Problem } from './problems';
 
 type Expr = ReturnType<typeof parse>['expr'];
 type Kind<Case> = Extract<NonNullable<Expr>['exprKind'], { case: Case }>['value'];
@@ -97,3 +97,9 @@ export function checkTemplate(template: Json | undefined, variables: Names): Pro
     return [{ path: [], message: messageOf(error) }];
   }
 }
+
+export const expressionAt = (path: Path, source: string | undefined, names: Names) =>
+  within(path, checkExpression(source, names));
+
+export const expressionsAt = (path: Path, sources: Record<string, string>, names: Names) =>
+  Object.entries(sources).flatMap(([name, source]) => expressionAt([...path, name], source, names));

@@ -21,30 +21,32 @@ function serves({ environments, executor }: Tool, environment: string, { servers
   return [environments, server?.environments].every((listed) => listed?.includes(environment) ?? true);
 }
 
-function checkReader(name: string, owner: Tool, config: Config): Problem[] {
+/** A tool that the gate calls on another's account: to read its target, to observe it, or to undo it. */
+function checkHelper(path: Path, name: string, owner: Tool, config: Config): Problem[] {
   const { tools, contexts } = config;
-  const path = ['target', 'read', 'tool'];
-  const reader = tools.find(({ tool }) => tool === name);
-  if (!reader)
+  const helper = tools.find(({ tool }) => tool === name);
+  if (!helper)
     return missing(
       path,
       'tool',
       name,
       tools.map(({ tool }) => tool),
     );
-  if (reader.action !== 'read') return [{ path, message: `"${name}" must have "action: read"` }];
-  if (reader.executor.kind === 'agent')
+  const reads = path[0] !== 'rollback';
+  if (reads !== (helper.action === 'read'))
+    return [{ path, message: `"${name}" must ${reads ? '' : 'not '}have "action: read"` }];
+  if (helper.executor.kind === 'agent')
     return [{ path, message: `"${name}" must be run by the gate, not the agent` }];
   const apart = contexts.find(
-    ({ environment }) => serves(owner, environment, config) && !serves(reader, environment, config),
+    ({ environment }) => serves(owner, environment, config) && !serves(helper, environment, config),
   );
   if (apart)
     return [{ path, message: `"${name}" is not available in ${apart.environment}, where this tool is` }];
-  return reader.target ? [{ path, message: `"${name}" must have no target of its own` }] : [];
+  return reads && helper.target ? [{ path, message: `"${name}" must have no target of its own` }] : [];
 }
 
 function checkToolReferences(tool: Tool, config: Config): Problem[] {
-  const { executor, target, environments } = tool;
+  const { executor, target, observe, rollback, environments } = tool;
   const servers = config.servers.map(({ name }) => name);
   const server = config.servers.find(({ name }) => executor.kind === 'mcp' && name === executor.server);
   const inUse = [...new Set(config.contexts.map(({ environment }) => environment))];
@@ -52,7 +54,11 @@ function checkToolReferences(tool: Tool, config: Config): Problem[] {
   const message = `is required, since there are contexts in ${inUse.join(' and ')}`;
   return [
     ...(executor.kind === 'mcp' ? missing(['executor', 'server'], 'server', executor.server, servers) : []),
-    ...(target ? checkReader(target.read.tool, tool, config) : []),
+    ...(target?.read ? checkHelper(['target', 'read', 'tool'], target.read.tool, tool, config) : []),
+    ...Object.entries(observe?.reads ?? {}).flatMap(([name, read]) =>
+      checkHelper(['observe', 'reads', name, 'tool'], read.tool, tool, config),
+    ),
+    ...(rollback?.tool ? checkHelper(['rollback', 'tool'], rollback.tool, tool, config) : []),
     ...(unplaced ? [{ path: ['environments'], message }] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { bearerCredential } from '@/lib/domain/credentials/references';
-import { URL_HOLE } from '@/lib/domain/policy/url-holes';
+import { URL_HOLE, urlHoles } from '@/lib/domain/policy/url-holes';
 import { checkTemplate } from './check-expression';
 import { within, type Problem } from './problems';
 import type { HttpExecutor, NamedValues } from './schema';
@@ -25,13 +25,24 @@ export function checkAddress({ url, headers }: { url: string; headers: NamedValu
   ];
 }
 
+function lookupFault({ url, lookup_url }: HttpExecutor): string | undefined {
+  if (lookup_url === undefined) return undefined;
+  const fault = urlFault(lookup_url);
+  if (fault) return fault;
+  if (!urlHoles(lookup_url).includes('operation_id')) return 'must have an {operation_id} hole';
+  const apart = !urlFault(url) && new URL(url).origin !== new URL(lookup_url).origin;
+  return apart ? 'must be on the same host and port as "url"' : undefined;
+}
+
 export function checkRequest(executor: HttpExecutor, variables: readonly string[]): Problem[] {
   const { method, headers, body } = executor;
   const templates = Object.entries(headers).filter(([, value]) => typeof value === 'string');
   const taken =
     bearerCredential(executor) && Object.keys(headers).find((name) => /^authorization$/i.test(name));
+  const lookup = lookupFault(executor);
   return [
     ...checkAddress(executor),
+    ...(lookup ? [{ path: ['lookup_url'], message: lookup }] : []),
     ...within(['headers'], checkTemplate(Object.fromEntries(templates), variables)),
     ...(taken
       ? [{ path: ['headers', taken], message: 'is where "credential" goes; remove one of the two' }]

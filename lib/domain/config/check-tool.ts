@@ -1,7 +1,8 @@
 import { CEL_VARIABLES } from '@/lib/domain/policy/cel';
 import { schemaErrors } from '@/lib/domain/policy/json-schema';
 import { schemaIssue } from '@/lib/domain/policy/schema-issue';
-import { checkExpression, checkTemplate } from './check-expression';
+import { checkObserve, checkRollback, checkTarget } from './check-effect';
+import { checkTemplate, expressionAt, expressionsAt } from './check-expression';
 import { checkInputSchema } from './check-input-schema';
 import { checkConstraintForms, checkParamNames, ownSchema } from './check-param-names';
 import { checkRequest } from './check-request';
@@ -10,11 +11,6 @@ import type { Tool } from './schema';
 import { RISK_APPROVERS } from './tool-schema';
 
 type Names = readonly string[];
-
-const one = (path: Path, source: string | undefined, names: Names) =>
-  within(path, checkExpression(source, names));
-const each = (path: Path, sources: Record<string, string>, names: Names) =>
-  Object.entries(sources).flatMap(([name, source]) => one([...path, name], source, names));
 
 function checkApproval({ risk_level, approval_policy: { required, approvers } }: Tool): Problem[] {
   const least = RISK_APPROVERS[risk_level];
@@ -34,27 +30,14 @@ function checkRulesAndLimits({ rules, limits }: Tool): Problem[] {
       : [];
   return [
     ...rules.flatMap((rule, at) => [
-      ...one(['rules', at, 'when'], rule.when, call),
+      ...expressionAt(['rules', at, 'when'], rule.when, call),
       ...idle(['rules', at], rule),
     ]),
     ...limits.flatMap((limit, at) => [
-      ...one(['limits', at, 'sum'], limit.sum, call),
-      ...one(['limits', at, 'per'], limit.per, call),
+      ...expressionAt(['limits', at, 'sum'], limit.sum, call),
+      ...expressionAt(['limits', at, 'per'], limit.per, call),
       ...idle(['limits', at], limit),
     ]),
-  ];
-}
-
-function checkTarget(target: NonNullable<Tool['target']>): Problem[] {
-  const { call, card, absence } = CEL_VARIABLES;
-  return [
-    ...each(['read', 'params'], target.read.params, call),
-    ...one(['version'], target.version, card),
-    ...one(['absent_when'], target.absent_when, absence),
-    ...target.preconditions.flatMap(({ check }, at) => one(['preconditions', at, 'check'], check, card)),
-    ...(target.warnings ?? []).flatMap(({ when }, at) => one(['warnings', at, 'when'], when, card)),
-    ...each(['before'], target.before, card),
-    ...within(['summary'], checkTemplate(target.summary, card)),
   ];
 }
 
@@ -91,7 +74,7 @@ function checkPure({ pure, action, executor }: Tool): Problem[] {
 
 /** What can be told from one registration alone. */
 export function checkTool(tool: Tool): Problem[] {
-  const known = (names: Names) => (tool.target ? names : names.filter((name) => name !== 'current'));
+  const known = (names: Names) => (tool.target?.read ? names : names.filter((name) => name !== 'current'));
   const card = known(CEL_VARIABLES.card);
   const { executor, target } = tool;
   return [
@@ -99,12 +82,15 @@ export function checkTool(tool: Tool): Problem[] {
     ...within(['output_schema'], checkOutputSchema(tool)),
     ...checkApproval(tool),
     ...checkRulesAndLimits(tool),
-    ...one(['reference'], tool.reference, CEL_VARIABLES.reference),
+    ...expressionAt(['reference'], tool.reference, CEL_VARIABLES.reference),
+    ...expressionAt(['evidence'], tool.evidence, CEL_VARIABLES.call),
     ...checkPure(tool),
-    ...one(['affected_count'], tool.affected_count, card),
-    ...each(['suggest'], tool.suggest, card),
+    ...expressionAt(['affected_count'], tool.affected_count, card),
+    ...expressionsAt(['suggest'], tool.suggest, card),
     ...within(['side_effects'], checkTemplate(tool.side_effects, card)),
     ...within(['target'], target ? checkTarget(target) : []),
+    ...within(['observe'], checkObserve(tool)),
+    ...within(['rollback'], checkRollback(tool, known(CEL_VARIABLES.rollback))),
     ...within(
       ['executor'],
       executor.kind === 'http' ? checkRequest(executor, known(CEL_VARIABLES.request)) : [],

@@ -15,6 +15,8 @@ const httpExecutor = z.strictObject({
   body: json.optional(),
   timeout_seconds: seconds.default(30),
   idempotent: z.boolean().default(false),
+  /** Has an `{operation_id}` hole. Its 200 is the outcome of a write whose answer was lost. */
+  lookup_url: text.optional(),
 });
 
 const mcpExecutor = z.strictObject({

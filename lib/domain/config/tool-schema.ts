@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LIMITS } from '@/lib/core/limits';
 import { RISK_LEVELS, TOOL_ACTIONS, type RiskLevel } from '@/lib/core/vocabulary';
 import { RESULT_CHARS } from '@/lib/domain/results/limits';
 import { executorSchema, type Executor } from './executor-schema';
@@ -58,15 +59,49 @@ const approvalPolicy = z.strictObject({
   spot_check_rate: z.number().min(0).max(1).optional(),
 });
 
+const ownRead = z.strictObject({ tool: toolName, params: expressions.default({}) });
+export type OwnRead = z.output<typeof ownRead>;
+
+const checks = z.array(z.strictObject({ check: expression, message: text }));
+
 const target = z.strictObject({
-  read: z.strictObject({ tool: toolName, params: expressions.default({}) }),
+  /** The name of the lock that a call holds from its dispatch until its outcome is known. */
+  resource: expression.optional(),
+  read: ownRead.optional(),
   version: expression.optional(),
+  version_after: expression.optional(),
   absent_when: expression.optional(),
-  preconditions: z.array(z.strictObject({ check: expression, message: text })).default([]),
+  preconditions: checks.default([]),
   /** Each that holds, or fails, stands at the top of the card, and approving then takes a second look. */
   warnings: z.array(z.strictObject({ when: expression, message: text })).optional(),
   before: expressions.default({}),
   summary: z.array(text).default([]),
+});
+
+const observe = z.strictObject({
+  seconds: z.union([z.number().min(1).max(LIMITS.observeSeconds), expression]),
+  every_seconds: z.number().min(1).max(LIMITS.observeSeconds).optional(),
+  reads: z
+    .record(
+      z.string().regex(/^[a-z_]\w{0,63}$/i, 'use letters, digits and "_", so that a check can name it'),
+      ownRead.extend({ value: expression, label: text.optional() }),
+    )
+    .refine((reads) => Object.keys(reads).length > 0, 'must name a read to sample')
+    .refine(
+      (reads) => Object.keys(reads).length <= LIMITS.observedReads,
+      `may name at most ${LIMITS.observedReads} reads`,
+    ),
+  benefit: checks.min(1),
+  harm: checks.default([]),
+  /** One that holds, such as a silenced alert, means that the samples prove nothing. */
+  doubt: checks.default([]),
+});
+
+const rollback = z.strictObject({
+  method: text,
+  cost: text.optional(),
+  tool: toolName.optional(),
+  params: expressions.optional(),
 });
 
 const writtenTool = z.strictObject({
@@ -92,12 +127,15 @@ const writtenTool = z.strictObject({
   rules: z.array(rule).default([]),
   limits: z.array(limit).default([]),
   reference: expression.optional(),
+  /** The ids of the steps that a call rests on. It is blocked unless there are some, and all are in its run. */
+  evidence: expression.optional(),
   suggest: expressions.default({}),
   approval_policy: approvalPolicy.prefault({}),
   side_effects: z.array(text).default([]),
   affected_count: expression.optional(),
   target: target.optional(),
-  rollback: z.strictObject({ method: text, cost: text.optional() }).optional(),
+  observe: observe.optional(),
+  rollback: rollback.optional(),
   executor: executorSchema,
 });
 

@@ -1,5 +1,6 @@
 import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/compile';
 import { type Endpoint, endpointOf, isLocalName } from '@/lib/domain/policy/egress';
+import { readersOf } from '@/lib/domain/policy/own-read';
 import { selects } from '@/lib/domain/policy/select';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
 import { serverWarnings } from '@/lib/domain/servers/warnings';
@@ -28,10 +29,10 @@ function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Pol
   const recording = spec.record_mode_until
     ? [`context ${spec.name} holds nothing for approval until ${spec.record_mode_until}`]
     : [];
-  const closed = [...tools.values()].flatMap(({ spec: { tool, target }, endpoint }) => {
-    const needed = [endpoint, target && policy.tools.get(target.read.tool)?.endpoint];
+  const closed = [...tools.values()].flatMap(({ spec: registered, endpoint }) => {
+    const needed = [endpoint, ...readersOf(registered).map((reader) => policy.tools.get(reader)?.endpoint)];
     const shut = needed.find((each) => each && !mayReach(each));
-    return shut ? [`context ${spec.name} allows ${tool}, but ${lacks(shut)}`] : [];
+    return shut ? [`context ${spec.name} allows ${registered.tool}, but ${lacks(shut)}`] : [];
   });
   const start = spec.start && endpointOf(spec.start.url);
   return [

@@ -11,6 +11,7 @@ const EXECUTORS = {
     url: code('https://erp.example.com/stock/{sku}'),
     credential: text(),
     idempotent: flag(false),
+    lookup_url: code('https://erp.example.com/operations/{operation_id}'),
     headers: namedValues,
     body: yaml({ long: true, example: "quantity: '{{params.quantity}}'" }),
   },
@@ -56,6 +57,9 @@ const limit = group({
   approvers: number(),
 });
 
+const ownRead = { tool: text({ suggest: 'tools' }), params: map(code('params.sku')) };
+const checks = (example: string) => list(group({ check: code(example), message: text({ long: true }) }));
+
 export const TOOL_FORM = {
   identity: {
     tool: text(),
@@ -68,7 +72,12 @@ export const TOOL_FORM = {
     action: choice(TOOL_ACTIONS, 'write'),
     reversible: choice(['full', 'partial', 'none'], 'none'),
     impact_scope: choice(['single_record', 'single_domain', 'cross_domain', 'global'], 'global'),
-    rollback: group({ method: text(), cost: text() }),
+    rollback: group({
+      method: text(),
+      cost: text(),
+      tool: text({ suggest: 'tools' }),
+      params: map(code('result.id')),
+    }),
   },
   executor: {
     executor: { ...group({ kind: choice(Object.keys(EXECUTORS)) }), kinds: EXECUTORS },
@@ -76,6 +85,7 @@ export const TOOL_FORM = {
   parameters: {
     input_schema: yaml({ long: true, example: 'type: object\nproperties:\n  amount: { type: number }' }),
     param_constraints: map(constraint, { suggest: 'params' }),
+    evidence: code('params.evidence'),
     sensitive: list(text({ suggest: 'params' })),
   },
   rules: { rules: list(rule), limits: list(limit) },
@@ -99,13 +109,25 @@ export const TOOL_FORM = {
   },
   target: {
     target: group({
-      read: group({ tool: text({ suggest: 'tools' }), params: map(code('params.sku')) }),
+      resource: code("'stock/' + params.sku"),
+      read: group(ownRead),
       version: code('current.etag'),
+      version_after: code('result.etag'),
       absent_when: code('status == 404'),
-      preconditions: list(group({ check: code('current.stock > 0'), message: text({ long: true }) })),
+      preconditions: checks('current.stock > 0'),
       before: byParameter('current.text'),
       warnings: list(group({ when: code('params.quantity > current.room'), message: text({ long: true }) })),
       summary: list(code('Holds {{current.stock}}.')),
+    }),
+  },
+  effect: {
+    observe: group({
+      seconds: yaml({ example: '300' }),
+      every_seconds: number(),
+      reads: map(group({ ...ownRead, value: code('result.lag'), label: text() })),
+      benefit: checks('after.lag.slope < 0'),
+      harm: checks('after.errors.mean > before.errors.mean'),
+      doubt: checks('after.silenced.max > 0'),
     }),
   },
   result: { output_schema: yaml({ long: true }), max_result_chars: number(), pure: flag() },

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from '@/lib/core/json';
 import type { Change } from '@/lib/core/wire';
 import type { Tool } from '@/lib/domain/config/schema';
+import type { Sample } from '@/lib/domain/observe/types';
 import { celValue } from '@/lib/domain/policy/cel';
 import { ruleGround } from '@/lib/domain/policy/grounds';
 import { renderText } from '@/lib/domain/policy/template';
@@ -45,11 +46,20 @@ export function maskOfCall(field: string, value: unknown, call: MaskedCall): unk
       return maskData(value as Json, call);
     case 'target_digest':
     case 'recheck_target_digest':
+    case 'sent_target_digest':
+    case 'left_target_digest':
+    case 'moved_target_digest':
+    case 'undone_target_digest':
       return maskTarget(value as TargetState, call);
     case 'card_digest':
       return maskCard(value as CardBlob, call);
     case 'verdict_digest':
       return maskVerdict(value as VerdictBlob, call);
+    case 'sample_digest':
+      return { at: (value as Sample).at, values: {} } satisfies Sample;
+    case 'findings_digest':
+      // They hold the registration's own sentences, and no value.
+      return value;
     case 'changes_digest':
       return maskChanges(value as Change[], call);
     default:
@@ -103,9 +113,9 @@ function maskCard(card: CardBlob, call: MaskedCall): CardBlob {
     ]);
     return secrets.mask(Object.fromEntries(entries)) as JsonObject;
   };
-  const { description, reversible, impact_scope, rollback, affected_count } = card;
+  const { description, reversible, impact_scope, rollback, conditional, affected_count } = card;
   return {
-    ...{ description, reversible, impact_scope, rollback },
+    ...{ description, reversible, impact_scope, rollback, conditional },
     side_effects: sentences(tool?.side_effects),
     affected_count: valueOf(tool?.affected_count) === affected_count ? affected_count : undefined,
     reference: card.reference && maskReference(card.reference, call),

@@ -1,13 +1,16 @@
 import type { Config, Tool } from '@/lib/domain/config/schema';
+import { readersOf } from '@/lib/domain/policy/own-read';
 import { selects } from '@/lib/domain/policy/select';
 
 /** The end of a mark that is still in force. */
 const NEVER = Date.parse('9999-01-01T00:00:00Z');
 
-/** A tool's own sensitive fields, and those of the tool that reads its target. */
+/** A tool's own sensitive fields, and those of the tools that read its target. */
 function fieldsOf(tool: Tool, { tools }: Config): string[] {
-  const reader = tool.target && tools.find((other) => other.tool === tool.target?.read.tool);
-  return [...(tool.sensitive ?? []), ...(reader?.sensitive ?? [])];
+  const readers = readersOf(tool);
+  return [tool, ...tools.filter((other) => readers.includes(other.tool))].flatMap(
+    ({ sensitive = [] }) => sensitive,
+  );
 }
 
 interface Mark {

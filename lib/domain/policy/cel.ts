@@ -6,12 +6,16 @@ import { fromCel, toCel } from './cel-values';
 
 /** What an expression may name, by where it stands. `current` needs the tool to have a `target`. */
 export const CEL_VARIABLES = {
-  /** `rules`, `limits` and `target.read.params`. */
+  /** `rules`, `limits`, `target.resource`, `observe.seconds`, and the `params` of the gate's own reads. */
   call: ['params', 'context', 'run'],
   /** `side_effects`, `affected_count`, `suggest` and the rest of `target`. */
   card: ['params', 'context', 'run', 'current'],
-  /** `reference`. `result` is there once the call has succeeded. */
+  /** `reference` and `target.version_after`, with the call's result. An observed read's `value`, with the read's. */
   reference: ['params', 'context', 'run', 'result'],
+  /** `rollback.params`. `current` is the target as it was before the call. */
+  rollback: ['params', 'context', 'run', 'result', 'current'],
+  /** The checks of `observe`. */
+  effect: ['params', 'context', 'run', 'before', 'after'],
   /** `target.absent_when`. */
   absence: ['params', 'context', 'run', 'status', 'result', 'error'],
   /** An http executor's `headers` and `body`. */

@@ -21,7 +21,7 @@ function notAllowed(tool: string): Refusal {
 
 function checkReach(policy: Policy, context: CompiledContext, tool: CompiledTool): Refusal | undefined {
   if ('unavailable' in tool.checks) return unavailable(tool, tool.checks.unavailable);
-  const reader = tool.spec.target && policy.tools.get(tool.spec.target.read.tool);
+  const reader = tool.spec.target?.read && policy.tools.get(tool.spec.target.read.tool);
   const held = [tool, reader].find((each) => each && policy.held.has(each.spec.tool));
   if (held) {
     const reason = `The server behind "${held.spec.tool}" has changed since it was registered, so nothing was sent. It is on hold until an admin accepts the change. Tell the user.`;

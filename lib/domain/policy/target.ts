@@ -1,11 +1,11 @@
 import { messageOf } from '@/lib/core/errors';
 import { digestOf } from '@/lib/core/hash';
-import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
+import { isJsonObject, type Json } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
 import type { Tool } from '@/lib/domain/config/schema';
-import { celBoolean, celValue, celValues, type Scope } from './cel';
-import { checkParams } from './check-params';
-import { servesEnvironment, type CompiledTool, type Policy } from './compile';
+import { celBoolean, celValue, type Scope } from './cel';
+import type { CompiledTool, Policy } from './compile';
+import { ownRead, type Read } from './own-read';
 import { failureText, parseResult } from './read-result';
 import type { PolicyCall, Refusal, TargetState } from './types';
 
@@ -13,28 +13,34 @@ type Target = NonNullable<Tool['target']>;
 
 const REASON_CHARS = 500;
 
-/** The gate's own read for a call. The context need not list its tool, whose schema and constraints still hold. */
-export function targetRead(
-  policy: Policy,
-  tool: CompiledTool,
-  call: PolicyCall,
-): { tool: CompiledTool; params: JsonObject } | Refusal | undefined {
-  const read = tool.spec.target?.read;
-  if (!read) return undefined;
-  const refuse = (cause: string): Refusal => {
-    return { code: 'target_unreadable', reason: `The target cannot be read first. ${cause}` };
-  };
-  const reader = policy.tools.get(read.tool);
-  const context = policy.contexts.get(call.context);
-  if (!reader || !context || !servesEnvironment(reader, context.spec.environment)) {
-    return refuse('The tool that reads it is not offered in this environment.');
-  }
+export function targetRead(policy: Policy, tool: CompiledTool, call: PolicyCall): Read | Refusal | undefined {
+  const spec = tool.spec.target?.read;
+  const read = spec && ownRead(policy, tool, call, spec);
+  if (typeof read !== 'string') return read;
+  return { code: 'target_unreadable', reason: `The target cannot be read first. ${read}` };
+}
+
+/** Never true of a state that could not be read. */
+export function isSameVersion(left: TargetState, right: TargetState): boolean {
+  if (left.state === 'unreadable' || right.state === 'unreadable') return false;
+  return JSON.stringify([left.state, left.version]) === JSON.stringify([right.state, right.version]);
+}
+
+/** Whether the request carries what was read, so that the target itself can refuse a write to another version. */
+export function sendsVersion({ executor, target }: Tool): boolean {
+  if (executor.kind !== 'http' || !target?.read) return false;
+  return /\{\{[^}]*\bcurrent\b/.test(JSON.stringify([executor.headers, executor.body]));
+}
+
+/** The state that a write left, as far as its result tells. Only its version is known. */
+export function stateAfter(tool: CompiledTool, call: PolicyCall, result: Json): TargetState | undefined {
+  const source = tool.spec.target?.version_after;
+  if (source === undefined) return undefined;
   try {
-    const params = celValues(read.params, tool.scopeOf(call));
-    const refusal = checkParams(reader, params);
-    return refusal ? refuse(refusal.reason) : { tool: reader, params };
-  } catch (error) {
-    return refuse(`The read’s parameters could not be computed: ${messageOf(error)}.`);
+    const version = celValue(source, { ...tool.scopeOf(call), result });
+    return { state: version === null ? 'absent' : 'present', current: null, version, failed: [] };
+  } catch {
+    return undefined;
   }
 }
 

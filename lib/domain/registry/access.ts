@@ -25,7 +25,7 @@ function barrierOf(policy: Policy, context: CompiledContext, tool: CompiledTool)
   if (!servesEnvironment(tool, context.spec.environment)) return 'other_environment';
   if (!context.tools.has(spec.tool)) return selects(context.spec.denied_tools)(spec) ? 'denied' : 'unlisted';
   if ('unavailable' in tool.checks) return 'unavailable';
-  const reader = spec.target && policy.tools.get(spec.target.read.tool);
+  const reader = spec.target?.read && policy.tools.get(spec.target.read.tool);
   return [tool.endpoint, reader?.endpoint].some((each) => each && !context.mayReach(each))
     ? 'egress'
     : undefined;

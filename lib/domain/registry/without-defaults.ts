@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
-import { same } from '@/lib/domain/change/edits';
+import { same } from '@/lib/domain/change/same';
 import { configSchema } from '@/lib/domain/config/schema';
 import type { FormKind } from '@/lib/domain/form/forms';
 

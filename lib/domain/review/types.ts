@@ -11,6 +11,7 @@ import type { BatchTable } from './batch-table';
 import type { LineDiff } from './line-diff';
 import type { ParamRow } from './param-rows';
 import type { Standing } from './standing';
+import type { TargetChange } from './target-change';
 
 export const INBOX_TABS = ['mine', 'all', 'decided'] as const;
 export type InboxTab = (typeof INBOX_TABS)[number];
@@ -72,6 +73,10 @@ export interface Progress {
   reason?: string;
   votes: Approval['decisions'];
   closed_at?: string;
+  /** Set once a write has been sent. */
+  operation_id?: string;
+  /** For a call that went stale: what the recheck found changed. */
+  moved?: TargetChange;
   /** The request that an edit opened in this one's place. */
   replacement_id?: string;
   barred?: Ineligibility | 'already_voted';
@@ -131,6 +136,8 @@ export interface Card extends Likeness {
   /** The call has sensitive fields that this reader may not see. */
   masked: boolean;
   may_audit: boolean;
+  /** On a rollback, which no agent asked for. */
+  undoes?: { operation_id: string; by: string; reason?: string; conditional: boolean };
   registration: Omit<CardBlob, 'before' | 'suggested' | 'target_summary'>;
   grounds: Ground[];
   limits: LimitUse[];

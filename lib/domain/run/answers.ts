@@ -5,6 +5,7 @@ import type { Call, Question } from '@/lib/core/wire';
 import type { Recorded } from '@/lib/core/wire-records';
 import type { QuestionBlob } from './blobs';
 import { changesBetween } from './changes';
+import { attemptDueAt } from './due';
 import { awaitsDispatch, type CallStep, type QuestionStep, type RecordStep } from './state';
 
 /* What an agent is told of a step. The live gate, a fork and a replay all answer from here. */
@@ -49,7 +50,7 @@ export function callAnswer(run_id: string, lineage: Lineage, blobs: BlobTexts, p
   const { asked, step, edit } = partsOf(lineage);
   const params = read<JsonObject>(blobs, step.params_digest) ?? {};
   const result = blobs.text(step.result_digest);
-  const { approval } = step;
+  const { approval, observation } = step;
   return {
     run_id,
     step_id: asked.step_id,
@@ -72,6 +73,8 @@ export function callAnswer(run_id: string, lineage: Lineage, blobs: BlobTexts, p
       reason: read<string>(blobs, edit.reason_digest),
     },
     repeated: step.repeats ? true : undefined,
+    reconciling: attemptDueAt(step) ? true : undefined,
+    observation: observation?.until ? { until: observation.until, verdict: observation.verdict } : undefined,
   };
 }
 

@@ -1,6 +1,7 @@
 import type { AutonomyLevel, STOP_SCOPES } from '@/lib/core/vocabulary';
 import type { Agent, Person } from '@/lib/domain/permissions';
 import type { Policy } from '@/lib/domain/policy/compile';
+import type { RunState } from './state';
 
 /** A stop switch that is on. The tenant's has an empty name. */
 export interface Stop {
@@ -23,10 +24,22 @@ export interface Authority {
   stops: Stop[];
 }
 
-export function stopOn({ stops }: Authority, agent: string, tool: string): Stop | undefined {
+export function stopOn({ stops }: Authority, agent: string | undefined, tool: string): Stop | undefined {
   return stops.find(({ scope, name }) => scope === 'tenant' || name === (scope === 'agent' ? agent : tool));
 }
 
 export function autonomyKey(who: { context: string; agent: string }, tool: string): string {
   return JSON.stringify([who.context, who.agent, tool]);
+}
+
+/** Stands for a key on a rollback's call, which must work even after the agent's own has been revoked. */
+export const ROLLBACK_KEY = 'rollback';
+
+/** Undefined once it has been revoked. */
+export function keyOf(
+  { keys }: Authority,
+  { rollback_of }: Pick<RunState, 'rollback_of'>,
+  keyId: string,
+): Pick<Agent, 'ownerId'> | undefined {
+  return rollback_of ? { ownerId: rollback_of.key_owner } : keys.get(keyId);
 }

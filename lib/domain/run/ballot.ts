@@ -75,5 +75,6 @@ export function approve(draft: Draft, person: Person, step: HeldStep, reason?: s
 
   // A recheck that reads the target is a commit of its own, so that a slow target never holds up a decision.
   const granted = draft.call(step.step_id);
-  if (awaitsDispatch(granted) && !granted.target_version) recheckAndDispatch(draft, granted);
+  const reads = granted.target_version || granted.observation || draft.run.rollback_of;
+  if (awaitsDispatch(granted) && !reads) recheckAndDispatch(draft, granted);
 }

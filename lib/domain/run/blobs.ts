@@ -1,7 +1,7 @@
 import type { FieldIssue } from '@/lib/core/errors';
 import { sha256 } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
-import type { CallDescription, Ground, LimitUse } from '@/lib/domain/policy/types';
+import type { CallDescription, Ground, LimitUse, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 
 export interface Blob {
   digest: string;
@@ -44,6 +44,15 @@ export interface CardBlob extends CallDescription {
   reversible: 'full' | 'partial' | 'none';
   impact_scope: 'single_record' | 'single_domain' | 'cross_domain' | 'global';
   rollback?: { method: string; cost?: string };
+  /** The request carries the version that was read, for the target to check. */
+  conditional?: true;
+}
+
+/** The operation that a rollback undoes. `left` is the version on which the rollback is conditional. */
+export interface UndoneBlob {
+  call: PolicyCall;
+  resource?: string;
+  left?: TargetState;
 }
 
 export interface QuestionBlob {

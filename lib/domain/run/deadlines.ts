@@ -1,5 +1,6 @@
 import { type Draft, GATE } from './draft';
 import { endRun } from './end-run';
+import { closeRollbackRun } from './rollback';
 import { isWrite, type RunState, type StepState } from './state';
 
 export const IDLE_MS = 30 * 60_000;
@@ -22,6 +23,7 @@ export function settleDeadlines(draft: Draft): string | undefined {
       return next.deadline;
     }
     settleImplicitRun(draft);
+    closeRollbackRun(draft);
     return next?.deadline;
   }
 }

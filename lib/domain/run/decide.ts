@@ -1,5 +1,10 @@
 import { GateError, isGateError } from '@/lib/core/errors';
 import type { Agent, Person } from '@/lib/domain/permissions';
+import { followUp } from '@/lib/domain/run/commands/follow-up';
+import { labelIncident } from '@/lib/domain/run/commands/incident';
+import { closeTask, lookAgain } from '@/lib/domain/run/commands/resolve';
+import { noteRollback, startRollback } from '@/lib/domain/run/commands/roll-back';
+import { ROLLBACK_KEY } from './authority';
 import { askAgain } from './commands/ask-again';
 import { cancelCall } from './commands/cancel-call';
 import { claim } from './commands/claim';
@@ -18,6 +23,7 @@ import { vote } from './commands/vote';
 import { settleDeadlines } from './deadlines';
 import { Draft, noSuchRun } from './draft';
 import type { Facts } from './facts';
+import { closeRollbackRun } from './rollback';
 import type { RunState } from './state';
 
 /** Each returns the id of the step that answers it, if there is one. A refusal keeps what was emitted before it. */
@@ -34,10 +40,16 @@ const HANDLERS = {
   lift_rejection: liftRejection,
   cancel_call: cancelCall,
   dispatch: dispatchApproved,
+  follow_up: followUp,
   claim,
   report_outcome: reportOutcome,
   record_answer: recordAnswer,
   resolve: resolveUnknown,
+  look_again: lookAgain,
+  close_task: closeTask,
+  start_rollback: startRollback,
+  note_rollback: noteRollback,
+  label_incident: labelIncident,
   deliver,
   review_spot_check: reviewSpotCheck,
   ask_question: askQuestion,
@@ -69,10 +81,11 @@ export function decide(runId: string, run: RunState | undefined, command: Comman
   let notAfter: string | undefined;
   try {
     const admitted = admit(draft, command);
-    if (!run && command.kind !== 'start_run') throw noSuchRun(runId);
+    if (!run && command.kind !== 'start_run' && command.kind !== 'start_rollback') throw noSuchRun(runId);
     if (run) notAfter = settleDeadlines(draft);
     const handle = HANDLERS[command.kind] as (draft: Draft, command: Command) => string | undefined;
     const stepId = handle(draft, admitted);
+    closeRollbackRun(draft);
     // The answer is made from the draft, so it must hold each replacement of the step.
     if (stepId !== undefined && draft.step(stepId)?.kind === 'call') draft.latest(stepId);
     return { draft, notAfter, stepId };
@@ -82,7 +95,9 @@ export function decide(runId: string, run: RunState | undefined, command: Comman
   }
 }
 
-export function ownsRun(agent: Agent, run: Pick<RunState, 'context' | 'agent'>): boolean {
+/** An agent has no say in the rollback of its own operation. */
+export function ownsRun(agent: Agent, run: Pick<RunState, 'context' | 'agent' | 'rollback_of'>): boolean {
+  if (run.rollback_of && agent.keyId !== ROLLBACK_KEY) return false;
   return run.context === agent.context && run.agent === agent.agent;
 }
 

@@ -1,11 +1,13 @@
+import { stopOn } from './authority';
 import { GateError } from '@/lib/core/errors';
 import { canonicalJson } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
-import type { Person } from '@/lib/domain/permissions';
+import type { Agent, Person } from '@/lib/domain/permissions';
 import type { CompiledTool, Policy } from '@/lib/domain/policy/compile';
 import { policyAt } from '@/lib/domain/policy/policy-at';
 import type { LimitCharge } from '@/lib/domain/policy/types';
+import { keyOf, type Stop } from './authority';
 import type { Blob } from './blobs';
 import type { Dispatch, PersonRef, RunEvent, RunEventType, RunPayloads } from './events';
 import type { Facts } from './facts';
@@ -62,6 +64,15 @@ export class Draft {
     return policyAt(this.facts.authority.policy, this.facts.now);
   }
 
+  key(keyId: string): Pick<Agent, 'ownerId'> | undefined {
+    return keyOf(this.facts.authority, this.run, keyId);
+  }
+
+  /** Stopping an agent does not stop the undoing of what it did. */
+  stopOn(tool: string): Stop | undefined {
+    return stopOn(this.facts.authority, this.run.rollback_of ? undefined : this.run.agent, tool);
+  }
+
   after(ms: number): string {
     return new Date(this.facts.now + Math.ceil(ms)).toISOString();
   }
@@ -85,9 +96,13 @@ export class Draft {
   }
 
   params(step: Pick<CallStep, 'params_digest'>): JsonObject {
-    // An edit's replacement is dispatched by the decision that makes it, before its blobs are in the store.
-    const unwritten = this.blobs.get(step.params_digest);
-    return (unwritten ? JSON.parse(unwritten.content) : this.facts.blob(step.params_digest)) as JsonObject;
+    return this.blob(step.params_digest);
+  }
+
+  /** It may be one of this decision's own, which is not in the store yet. */
+  blob<Value>(digest: string): Value {
+    const unwritten = this.blobs.get(digest);
+    return (unwritten ? JSON.parse(unwritten.content) : this.facts.blob(digest)) as Value;
   }
 
   /** The digest that `value` has in this run, without storing it. */
@@ -103,6 +118,11 @@ export class Draft {
     const blob = this.facts.blobOf(json);
     this.blobs.set(blob.digest, blob);
     return blob.digest;
+  }
+
+  /** For a target's content, which need not be well-formed and so has no canonical form. */
+  storeRaw(value: unknown): string {
+    return this.storeText(JSON.stringify(value));
   }
 
   /** For sentences, which may quote a target and so need not be well-formed. */

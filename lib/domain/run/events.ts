@@ -2,6 +2,7 @@ import type { JsonObject } from '@/lib/core/json';
 import type {
   AutonomyLevel,
   CallCode,
+  EffectVerdict,
   RecordType,
   RiskLevel,
   Role,
@@ -28,6 +29,8 @@ export interface Dispatch {
   operation_id: string;
   lease_id: string;
   lease_until: string;
+  /** The tool gives the gate some way to find out what came of it, should the answer be lost. */
+  reconciles?: true;
 }
 
 /** What a verdict rested on besides the call, the run, the configuration and the event's time. */
@@ -41,6 +44,9 @@ export interface VerdictFacts {
   /** An identical write whose outcome is unknown. */
   twin?: StepRef;
   stop?: Stop;
+  /** A string blob: the name of the lock that the call needs. And the operation that held it. */
+  resource_digest?: string;
+  lock_holder?: StepRef;
   /** What the other runs that share this one's quotas had used. */
   family?: QuotaUse;
   /** The owner of the key that proposed the call. */
@@ -51,6 +57,11 @@ export interface VerdictFacts {
   draw?: number;
   /** A `TargetState` blob. */
   target_digest?: string;
+  /** For a rollback, a `TargetState` blob: the target of the operation that it undoes. */
+  undone_target_digest?: string;
+  /** For a tool that is observed, a `Sample` blob, and the time between samples. */
+  sample_digest?: string;
+  sample_every_ms?: number;
   /** A `VerdictBlob`, which holds the limits' totals. Left out when nothing but the risk level spoke. */
   verdict_digest?: string;
 }
@@ -85,6 +96,17 @@ export interface Answer {
   reason_digest?: string;
 }
 
+/** What makes a run the rollback of an operation. */
+export interface RollbackOf extends StepRef {
+  operation_id: string;
+  /** The actor who asked for it, and a string blob that says why. */
+  by: string;
+  reason_digest: string;
+  key_owner?: string;
+  /** An `UndoneBlob`. */
+  undone_digest: string;
+}
+
 export interface RunPayloads {
   run_started: {
     context: string;
@@ -101,6 +123,7 @@ export interface RunPayloads {
     config_version?: number;
     /** `step_id` is the first step that it does not share, and `seq` and `hash` are that step's first event. */
     forked_from?: StepRef & { seq: number; hash: string };
+    rollback_of?: RollbackOf;
     /** A `BriefBlob`. */
     brief_digest?: string;
   };
@@ -110,6 +133,7 @@ export interface RunPayloads {
   /** The first call in a minute that was turned away, unrecorded, for its key's rate. */
   rate_limited: { key_id: string; calls_per_minute: number };
   key_released: { person?: PersonRef };
+  incident_labelled: { cause: string; needed_more_evidence: boolean; person: PersonRef };
 
   /** A call and its verdict. An allowed call that is sent at once carries its `dispatch`. */
   tool_call: {
@@ -176,7 +200,7 @@ export interface RunPayloads {
   /** The recheck before dispatch stopped the call. */
   call_blocked: Ending;
   call_stale: Ending;
-  /** A stop switch holds the call back. It stays permitted for as long as its permission lasts. */
+  /** A stop switch or a resource's lock holds the call back. It stays permitted for as long as its permission lasts. */
   call_held: Ending;
   rejection_lifted: { person: PersonRef; reason_digest?: string };
 
@@ -185,6 +209,31 @@ export interface RunPayloads {
   /** An answer from a sender whose lease had gone. It is evidence, and changes no status. */
   late_answer: Answer & { contradicts?: true };
   call_resolved: { outcome: 'applied' | 'not_applied'; person: PersonRef; reason_digest: string };
+  /** One try at finding out what came of an `unknown` write. With no `next_at`, the gate leaves it to a person. */
+  reconcile_attempted: {
+    lookup?: Answer;
+    /** Against the version that the write was sent for. `target_digest` is the `TargetState` blob. */
+    target?: 'unchanged' | 'changed' | 'unreadable';
+    target_digest?: string;
+    /** The intent to send it again under the same operation id, or why an idempotent write is not. */
+    resend?: Pick<Dispatch, 'lease_id' | 'lease_until'>;
+    withheld?: CallCode;
+    next_at?: string;
+  };
+  /** Any answer to a resend that settles nothing. */
+  resend_answered: Answer;
+  call_reconciled: Answer & { status: 'succeeded'; by: 'lookup' | 'resend' };
+  /** A `TargetState` blob: the version that the write left. */
+  version_noted: { left_target_digest: string };
+  observation_started: { until: string; every_ms: number };
+  /** A `Sample` blob. */
+  sample_taken: { sample_digest: string };
+  /** `findings_digest` is a `Finding[]` blob. With `undo`, the gate is to propose the rollback. */
+  observation_concluded: { verdict: EffectVerdict; findings_digest: string; undo?: true };
+  task_closed: { person: PersonRef; reason_digest: string };
+  rollback_proposed: { run_id: string; attempt: number };
+  /** `moved_target_digest` is a `TargetState` blob: the target as someone else has left it. */
+  rollback_refused: { reason_digest: string; moved_target_digest?: string };
   /** An MCP client was handed the outcome of a write or a held call, or the answer to a question. */
   outcome_delivered: Record<string, never>;
   spot_check_reviewed: { verdict: 'fine' | 'not_fine'; person: PersonRef; reason_digest?: string };

@@ -1,5 +1,7 @@
 import type { Json, JsonObject } from '@/lib/core/json';
+import type { Outcome } from '@/lib/core/outcome';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
+import type { Read } from '@/lib/domain/policy/own-read';
 import type { LimitCharge, PolicyCall, TargetState } from '@/lib/domain/policy/types';
 import type { Authority } from './authority';
 import type { Blob } from './blobs';
@@ -10,6 +12,15 @@ import type { RunState, StepState } from './state';
 export interface UsageScope {
   without?: string;
   aheadOf?: string;
+}
+
+export interface Reading {
+  /** The owner of the key that proposed the call, whose credentials are used. */
+  ownerId: string | undefined;
+  /** Less than the reading tool's own time-out. */
+  patienceSeconds?: number;
+  /** It is of the operation that this run rolls back. */
+  undone?: true;
 }
 
 /**
@@ -26,9 +37,15 @@ export interface Facts {
   draw(): number;
   step(stepId: string): StepState | undefined;
   blob(digest: string): Json;
+  /** A blob's JSON text, for a result, whose numbers must be kept. */
+  text(digest: string): string;
   usage(charges: LimitCharge[], scope: UsageScope): number[];
+  /** The answers to reads of the gate's own, in their order. */
+  read(reads: Read[], as: Reading): Outcome[];
   /** The target of `tool`, as `read` finds it. */
-  target(tool: CompiledTool, call: PolicyCall, read: { tool: CompiledTool; params: JsonObject }): TargetState;
+  target(tool: CompiledTool, call: PolicyCall, read: Read, as: Reading): TargetState;
+  /** The operation that holds a resource's lock. Reads that are asked for afterwards are no older than the answer. */
+  lockHolder(bucket: string): StepRef | undefined;
   /** This agent's identical write, in any run, whose outcome is unknown or whose lease has run out. */
   unknownTwin(tool: string, params: JsonObject): StepRef | undefined;
   /** The id of this run's latest step with the same tool and parameters. */

@@ -1,5 +1,7 @@
 import type { ApprovalStatus } from '@/lib/core/vocabulary';
+import { FIRST_ATTEMPT_MS } from './due';
 import type { Ending, RunEvent, VerdictFacts } from './events';
+import { aftermathChange, withBaseline } from './fold-aftermath';
 import type { CallStep, QuestionStep, StepState } from './state';
 
 type StepEvent = RunEvent & { step_id: string };
@@ -43,6 +45,10 @@ function newCall({ payload, ts }: RunEvent<'tool_call'>) {
     calls_before: facts.calls,
     target_digest: facts.target_digest,
     verdict_digest: facts.verdict_digest,
+    key_owner: facts.key_owner,
+    resource_digest: facts.resource_digest,
+    observation: withBaseline(undefined, facts, ts),
+    dispatched_at: payload.dispatch && ts,
 
     spot_check: spot_check && 'open',
     ended_at: status === 'blocked' || status === 'rejected' ? ts : undefined,
@@ -83,24 +89,48 @@ function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
       return { ...stop('blocked', event.payload), ...targetAtRecheck(event.payload.facts) };
     case 'call_stale':
       return { ...stop('stale', event.payload), ...targetAtRecheck(event.payload.facts) };
-    case 'call_held':
-      return { code: event.payload.code, reason_digest: event.payload.reason_digest };
+    case 'call_held': {
+      const { code, reason_digest, facts } = event.payload;
+      return { code, reason_digest, lock_holder: facts?.lock_holder };
+    }
     case 'rejection_lifted':
       return { lifted: true };
     case 'call_dispatched': {
       const { facts, ...dispatch } = event.payload;
-      return { status: 'executing', dispatch, code: undefined, reason_digest: undefined };
+      return {
+        ...{ status: 'executing', dispatch, dispatched_at: ts },
+        ...{ code: undefined, reason_digest: undefined, lock_holder: undefined },
+        sent_target_digest: facts.target_digest,
+        resource_digest: facts.resource_digest,
+        observation: withBaseline(step.observation, facts, ts),
+      };
     }
     case 'call_outcome': {
       const { http_status, ...answer } = event.payload;
       const answered = answer.code === 'lease_lost' ? undefined : true;
-      return { ...answer, answered, ended_at: answer.status === 'unknown' ? undefined : ts };
+      if (answer.status !== 'unknown') return { ...answer, answered, ended_at: ts };
+      const next_at = new Date(Date.parse(ts) + FIRST_ATTEMPT_MS).toISOString();
+      return {
+        ...answer,
+        answered,
+        reconciliation: step.dispatch?.reconciles && { attempts: 0, resends: 0, next_at },
+      };
     }
     case 'late_answer':
-      return { answered: true, late: event.payload.status };
+      return {
+        answered: true,
+        late: event.payload.status,
+        task: event.payload.contradicts ? 'open' : step.task,
+      };
     case 'call_resolved': {
       const { outcome, reason_digest } = event.payload;
-      const settled = { reason_digest, result_digest: undefined, result_cut: undefined, ended_at: ts };
+      const settled = {
+        reason_digest,
+        result_digest: undefined,
+        result_cut: undefined,
+        settled_by: 'person',
+        ended_at: ts,
+      } as const;
       return outcome === 'applied'
         ? { ...settled, status: 'succeeded', code: undefined }
         : { ...settled, status: 'failed', code: 'not_applied' };
@@ -110,12 +140,12 @@ function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
     case 'spot_check_reviewed':
       return { spot_check: event.payload.verdict };
     default:
-      throw new Error(`${event.event_type} does not apply to a call`);
+      return aftermathChange(step, event);
   }
 }
 
 function targetAtRecheck(facts?: VerdictFacts): Partial<CallStep> {
-  return { recheck_target_digest: facts?.target_digest };
+  return { recheck_target_digest: facts?.target_digest, moved_target_digest: facts?.undone_target_digest };
 }
 
 function questionChange(event: StepEvent): Partial<QuestionStep> {

@@ -1,4 +1,5 @@
 import type { RunEvent } from './events';
+import { foldIncident } from './fold-incident';
 import { foldStep } from './fold-step';
 import { SNAPSHOT_EVENTS } from './snapshot';
 import {
@@ -20,12 +21,16 @@ import {
 export function fold(view: RunView, runId: string, event: RunEvent): void {
   const run = foldRun(view.run, runId, event);
   view.run = run;
-  if (event.step_id === null) return;
+  if (event.step_id === null) {
+    run.incident &&= foldIncident(run.incident, event);
+    return;
+  }
 
   const before = view.steps.get(event.step_id);
   const step = foldStep(before, { ...event, step_id: event.step_id }, run.seq);
   view.steps.set(step.step_id, step);
   if (!before) run.steps += 1;
+  if (run.incident || step.kind === 'record') run.incident = foldIncident(run.incident, event, step);
   run.open = run.open.filter((open) => open.step_id !== step.step_id);
   if (OPEN_STATUSES.includes(step.status))
     run.open.push({ step_id: step.step_id, deadline: deadlineOf(step) });

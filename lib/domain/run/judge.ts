@@ -1,13 +1,20 @@
+import { messageOf } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
+import { paceOf } from '@/lib/domain/observe/sample';
+import type { Sample } from '@/lib/domain/observe/types';
 import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
 import { evaluate, EVALUATOR_VERSION } from '@/lib/domain/policy/evaluate';
 import { targetRead } from '@/lib/domain/policy/target';
 import type { LimitCharge, PolicyCall, Refusal, TargetState, Verdict } from '@/lib/domain/policy/types';
 import { autonomyKey } from './authority';
-import type { VerdictBlob } from './blobs';
+import type { UndoneBlob, VerdictBlob } from './blobs';
 import type { Draft } from './draft';
 import type { StepRef, VerdictFacts } from './events';
+import { evidenceRefusal } from './evidence';
 import type { UsageScope } from './facts';
+import { lockOn, resourceOf, type ResourceLock } from './locks';
+import { readTarget, takeSample } from './own-reads';
+import { rollbackRefusal, undoneBy } from './rollback';
 import { isWrite } from './state';
 
 /** All that the gates found about one call. A proposal, an edit and the recheck are judged alike. */
@@ -17,7 +24,11 @@ export interface Judgement {
   verdict: Verdict;
   charges: LimitCharge[];
   twin?: StepRef;
+  lock?: ResourceLock;
   target?: TargetState;
+  /** For a rollback: the target of the operation that it undoes. */
+  undone?: TargetState;
+  baseline?: { sample: Sample; every_ms: number };
 }
 
 export function policyCall({ run }: Draft, tool: string, params: JsonObject, calls = run.calls): PolicyCall {
@@ -30,7 +41,8 @@ export function refuse(draft: Draft, call: PolicyCall, refusal: Refusal): Judgem
   return { call, tool, charges: [], verdict: { decision: 'deny', grounds: [], limits: [], ...refusal } };
 }
 
-export function judge(draft: Draft, call: PolicyCall, scope: UsageScope = {}): Judgement {
+/** At a recheck, which `scope.aheadOf` marks, nothing is read while another operation holds the resource. */
+export function judge(draft: Draft, call: PolicyCall, keyId: string, scope: UsageScope = {}): Judgement {
   const { facts, policy } = draft;
   const tool = usableTool(policy, call.context, call.tool);
   let charges: LimitCharge[] = [];
@@ -46,16 +58,45 @@ export function judge(draft: Draft, call: PolicyCall, scope: UsageScope = {}): J
   if (twin) {
     const reason =
       `An identical call (run ${twin.run_id}, step ${twin.step_id}) was sent, and whether it took effect is unknown. ` +
-      'Do not guess and do not send it again: a person has to settle that one first.';
+      'Do not guess and do not send it again: the gate or a person has to settle that one first. Ask for that step’s outcome.';
     return { ...judged, twin, verdict: deny({ code: 'twin_unknown', reason }) };
   }
 
+  const undone = undoneBy(draft);
+  // A rollback rests on the operation that it undoes.
+  const needs = (undone ? undefined : evidenceRefusal(draft, tool, call)) ?? needsOf(tool, call, undone);
+  if ('code' in needs) return { ...judged, verdict: deny(needs) };
+  const lock = needs.resource === undefined ? undefined : lockOn(draft, needs.resource);
+  if (lock?.holder && scope.aheadOf !== undefined) return { ...judged, lock };
+
   const read = targetRead(policy, tool, call);
-  if (!read) return judged;
-  if ('code' in read) return { ...judged, verdict: deny(read) };
-  const target = facts.target(tool, call, read);
-  const refusal = targetRefusal(target);
-  return { ...judged, target, verdict: refusal ? deny(refusal) : verdict };
+  if (read && 'code' in read) return { ...judged, verdict: deny(read) };
+  const as = { ownerId: draft.key(keyId)?.ownerId };
+  const baseline = needs.pace && { sample: takeSample(draft, tool, call, as), every_ms: needs.pace.every_ms };
+  const found = {
+    target: read && facts.target(tool, call, read, as),
+    undone: undone?.left && readTarget(draft, undone.call, { ...as, undone: true }),
+  };
+  const refusal =
+    (undone && rollbackRefusal(undone.left, found.undone)) ?? (found.target && targetRefusal(found.target));
+  return refusal ? { ...judged, ...found, verdict: deny(refusal) } : { ...judged, ...found, lock, baseline };
+}
+
+/** A rollback is not observed, or harm could set off one after another. */
+function needsOf(
+  tool: CompiledTool,
+  call: PolicyCall,
+  undone?: UndoneBlob,
+): { resource?: string; pace?: ReturnType<typeof paceOf> } | Refusal {
+  let key = 'target.resource';
+  try {
+    const resource = resourceOf(tool, call) ?? undone?.resource;
+    key = 'observe.seconds';
+    return { resource, pace: undone ? undefined : paceOf(tool, call) };
+  } catch (error) {
+    const reason = `The tool’s ${key} could not be evaluated for these parameters: ${messageOf(error)}.`;
+    return { code: 'rule_error', reason };
+  }
 }
 
 function targetRefusal(target: TargetState): Refusal | undefined {
@@ -70,23 +111,22 @@ function targetRefusal(target: TargetState): Refusal | undefined {
     : undefined;
 }
 
-function autonomyOf({ facts, run }: Draft, tool: string) {
+export function autonomyOf({ facts, run }: Draft, tool: string) {
   const { autonomy } = facts.authority;
   const level = autonomy.size > 0 ? autonomy.get(autonomyKey(run, tool)) : undefined;
   return level === 'runs_alone' ? undefined : level;
 }
 
-/** A target's text need not be well-formed, so it is stored in a form that escapes what is not. */
 export function targetVersion(draft: Draft, { target }: Judgement): string | undefined {
   if (!target || target.state === 'unreadable') return undefined;
-  return draft.storeText(JSON.stringify([target.state, target.version]));
+  return draft.storeRaw([target.state, target.version]);
 }
 
 /** Stores what the judgement rested on, for the event that records it. */
 export function recordFacts(
   draft: Draft,
   keyId: string,
-  { call, verdict, twin, target }: Judgement,
+  { call, verdict, twin, lock, target, undone, baseline }: Judgement,
 ): VerdictFacts {
   const { grounds, limits } = verdict;
   const blob: VerdictBlob = {
@@ -102,8 +142,13 @@ export function recordFacts(
     calls: call.run.calls,
     autonomy: autonomyOf(draft, call.tool),
     twin,
-    key_owner: draft.facts.authority.keys.get(keyId)?.ownerId,
-    target_digest: target && draft.storeText(JSON.stringify(target)),
-    verdict_digest: spoke ? draft.storeText(JSON.stringify(blob)) : undefined,
+    resource_digest: lock && draft.store(lock.resource),
+    lock_holder: lock?.holder,
+    undone_target_digest: undone && draft.storeRaw(undone),
+    sample_digest: baseline && draft.storeRaw(baseline.sample),
+    sample_every_ms: baseline?.every_ms,
+    key_owner: draft.key(keyId)?.ownerId,
+    target_digest: target && draft.storeRaw(target),
+    verdict_digest: spoke ? draft.storeRaw(blob) : undefined,
   };
 }

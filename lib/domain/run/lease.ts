@@ -3,7 +3,7 @@ import type { CompiledTool } from '@/lib/domain/policy/compile';
 import type { Draft } from './draft';
 import type { Dispatch } from './events';
 import type { Judgement } from './judge';
-import type { CallStep } from './state';
+import { isWrite, type CallStep } from './state';
 
 /** By how much the gate's lease outlasts the tool's time-out: time to start sending, and to record the outcome. */
 export const LEASE_MARGIN_MS = 10_000;
@@ -13,19 +13,34 @@ export function lease(
   draft: Draft,
   { step_id, action_hash }: Pick<CallStep, 'step_id' | 'action_hash'>,
   tool: CompiledTool,
-  { call, target }: Judgement,
+  { call, target, lock }: Judgement,
   claimId?: string,
 ): Dispatch {
-  const { kind, timeout_seconds } = tool.spec.executor;
+  const { executor } = tool.spec;
+  if (lock) draft.charges.push({ step_id, bucket: lock.bucket, amount: 0, windowMs: 0 });
+  const findable = executor.kind === 'http' && (executor.idempotent || executor.lookup_url);
+  const reconciles = isWrite(tool.spec) && (findable || target) ? (true as const) : undefined;
   const operation = digestOf([draft.facts.authority.tenantId, draft.runId, step_id, action_hash]);
   const operation_id = `op_${operation.slice(0, 32)}`;
-  if (kind === 'agent') {
+  if (executor.kind === 'agent') {
     if (!claimId) throw new Error('an agent tool is dispatched only by a claim');
-    return { operation_id, lease_id: claimId, lease_until: draft.after(timeout_seconds * 1000) };
+    return {
+      operation_id,
+      lease_id: claimId,
+      lease_until: draft.after(executor.timeout_seconds * 1000),
+      reconciles,
+    };
   }
-  const lease_until = draft.after(timeout_seconds * 1000 + LEASE_MARGIN_MS);
-  const dispatch = { operation_id, lease_id: draft.facts.newId('ls'), lease_until };
+  const dispatch = { operation_id, ...leaseToSend(draft, tool), reconciles };
   const current = target?.state === 'unreadable' ? undefined : target?.current;
   draft.sends.push({ ...dispatch, step_id, tool, params: call.params, current });
   return dispatch;
+}
+
+export function leaseToSend(
+  draft: Draft,
+  { spec }: CompiledTool,
+): Pick<Dispatch, 'lease_id' | 'lease_until'> {
+  const lease_until = draft.after(spec.executor.timeout_seconds * 1000 + LEASE_MARGIN_MS);
+  return { lease_id: draft.facts.newId('ls'), lease_until };
 }

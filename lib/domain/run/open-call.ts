@@ -2,11 +2,13 @@ import { digestOf } from '@/lib/core/hash';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
 import { describeCall, referenceOf } from '@/lib/domain/policy/describe';
 import { spotCheckRate } from '@/lib/domain/policy/evaluate';
+import { sendsVersion } from '@/lib/domain/policy/target';
 import type { CardBlob, NoteBlob } from './blobs';
 import { type Draft, GATE } from './draft';
 import type { RunPayloads, VerdictFacts } from './events';
 import { type Judgement, recordFacts, targetVersion } from './judge';
 import { lease } from './lease';
+import { waitForLock } from './locks';
 import type { CallStep } from './state';
 
 const MINUTE_MS = 60_000;
@@ -78,7 +80,8 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
   if (verdict.decision === 'allow' && !replaces) {
     const rate = spotCheckRate(tool, verdict);
     const draw = rate > 0 ? draft.facts.draw() : undefined;
-    const waits = tool.spec.executor.kind === 'agent' && !opening.claim_id;
+    const unclaimed = tool.spec.executor.kind === 'agent' && !opening.claim_id;
+    const waits = unclaimed || judgement.lock?.holder;
     const start = waits
       ? { valid_until: draft.after(valid_ms) }
       : { dispatch: lease(draft, { step_id, action_hash }, tool, judgement, opening.claim_id) };
@@ -90,6 +93,8 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
       },
       draw,
     );
+    if (waits && !unclaimed)
+      waitForLock(draft, draft.call(step_id), recordFacts(draft, opening.key_id, judgement));
     return;
   }
 
@@ -104,21 +109,20 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
     expires_at: draft.after(tool.spec.approval_policy.sla_minutes * MINUTE_MS),
     valid_ms,
     on_reject: tool.spec.approval_policy.on_reject,
-    card_digest: draft.storeText(JSON.stringify(card)),
+    card_digest: draft.storeRaw(card),
   });
 }
 
-export function approversNeeded({ verdict }: Judgement, replaces?: CallStep): number {
+export function approversNeeded({ verdict }: Pick<Judgement, 'verdict'>, replaces?: CallStep): number {
   const own = verdict.decision === 'require_approval' ? verdict.approvers : 0;
   return Math.max(own, replaces?.approval?.approvers_required ?? 0);
 }
 
-export function whoMayDecide({ facts, run }: Draft, tool: CompiledTool, keyId: string) {
-  const { policy, keys } = facts.authority;
-  const selfApproval = policy.contexts.get(run.context)?.spec.self_approval;
+export function whoMayDecide(draft: Draft, tool: CompiledTool, keyId: string) {
+  const selfApproval = draft.facts.authority.policy.contexts.get(draft.run.context)?.spec.self_approval;
   return {
     groups: tool.spec.approval_policy.groups,
-    excluded_user_id: selfApproval ? undefined : keys.get(keyId)?.ownerId,
+    excluded_user_id: selfApproval ? undefined : draft.key(keyId)?.ownerId,
   };
 }
 
@@ -130,5 +134,6 @@ export function cardOf(tool: CompiledTool, { call, target }: Pick<Judgement, 'ca
     reversible,
     impact_scope,
     rollback: rollback && { method: rollback.method, cost: rollback.cost },
+    conditional: sendsVersion(tool.spec) || undefined,
   };
 }

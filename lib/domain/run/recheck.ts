@@ -3,9 +3,11 @@ import { ineligibility } from '@/lib/domain/permissions';
 import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
 import type { Refusal } from '@/lib/domain/policy/types';
 import { type Draft, GATE, personRef } from './draft';
-import { judge, type Judgement, policyCall, recordFacts, refuse, targetVersion } from './judge';
+import { judge, type Judgement, recordFacts, refuse, targetVersion } from './judge';
 import { lease } from './lease';
+import { waitForLock } from './locks';
 import { approversNeeded, whoMayDecide } from './open-call';
+import { callOf } from './sent-call';
 import { holdBack } from './stops';
 import type { CallStep } from './state';
 
@@ -33,7 +35,11 @@ export function recheckAndDispatch(
     ({ user_id }) => draft.facts.authority.people.get(user_id) ?? [],
   );
   const facts = { ...recordFacts(draft, step.key_id, judgement), approvers: approvers?.map(personRef) };
-  const refusal = verdict.decision === 'deny' ? verdict : tool && whatMoved(draft, step, tool, judgement);
+  if (judgement.lock?.holder) return waitForLock(draft, step, facts);
+  const refusal =
+    verdict.decision === 'deny'
+      ? verdict
+      : tool && (lostAuthority(draft, step, tool, judgement) ?? targetMoved(draft, step, judgement));
   if (refusal) {
     const { code, reason } = refusal;
     const type = STALE.includes(code) ? 'call_stale' : 'call_blocked';
@@ -47,16 +53,15 @@ export function recheckAndDispatch(
 }
 
 function judgeAgain(draft: Draft, step: CallStep): Judgement {
-  const { keys } = draft.facts.authority;
-  const call = policyCall(draft, step.tool, draft.params(step), step.calls_before);
-  if (!keys.has(step.key_id)) return refuse(draft, call, KEY_REVOKED);
+  const call = callOf(draft, step);
+  if (!draft.key(step.key_id)) return refuse(draft, call, KEY_REVOKED);
   const tool = usableTool(draft.policy, call.context, call.tool);
   if (tool && tool.digest !== step.registration_digest) {
     const reason =
       'The tool’s registration changed after this call was proposed, so nothing was sent. Ask again.';
     return refuse(draft, call, { code: 'tool_changed', reason });
   }
-  return judge(draft, call, { aheadOf: step.step_id });
+  return judge(draft, call, step.key_id, { aheadOf: step.step_id });
 }
 
 export const KEY_REVOKED: Refusal = {
@@ -64,11 +69,12 @@ export const KEY_REVOKED: Refusal = {
   reason: 'The key that proposed this call has been revoked, so nothing was sent.',
 };
 
-function whatMoved(
+/** Whether the votes that the call has are no longer enough. */
+export function lostAuthority(
   draft: Draft,
   step: CallStep,
   tool: CompiledTool,
-  judgement: Judgement,
+  judgement: Pick<Judgement, 'verdict'>,
 ): Refusal | undefined {
   const { approval } = step;
   const needed = approversNeeded(judgement);
@@ -85,10 +91,12 @@ function whatMoved(
     const reason = `${lost.email} approved this call but may no longer do so, so nothing was sent. Ask again.`;
     return { code: 'approver_ineligible', reason };
   }
-  if (targetVersion(draft, judgement) !== step.target_version) {
-    const reason =
-      'The target changed after this call was proposed, so nothing was sent. Read it again, then ask again.';
-    return { code: 'target_changed', reason };
-  }
   return undefined;
+}
+
+function targetMoved(draft: Draft, step: CallStep, judgement: Judgement): Refusal | undefined {
+  if (targetVersion(draft, judgement) === step.target_version) return undefined;
+  const reason =
+    'The target changed after this call was proposed, so nothing was sent. Read it again, then ask again.';
+  return { code: 'target_changed', reason };
 }

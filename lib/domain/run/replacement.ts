@@ -12,8 +12,8 @@ import type { HeldStep } from './state';
 /** Judges the call that would take the place of `step`. */
 export function judgeInstead(draft: Draft, step: HeldStep, params: JsonObject): Judgement {
   const call = policyCall(draft, step.tool, params, step.calls_before);
-  if (!draft.facts.authority.keys.has(step.key_id)) return refuse(draft, call, KEY_REVOKED);
-  return judge(draft, call, { without: step.step_id });
+  if (!draft.key(step.key_id)) return refuse(draft, call, KEY_REVOKED);
+  return judge(draft, call, step.key_id, { without: step.step_id });
 }
 
 /** The same, refusing a call that the gates would block or that this person could not approve. */

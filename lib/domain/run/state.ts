@@ -2,11 +2,12 @@ import type {
   ApprovalStatus,
   CallCode,
   CallStatus,
+  EffectVerdict,
   RiskLevel,
   RunStatus,
   ToolAction,
 } from '@/lib/core/vocabulary';
-import type { AfterRejection, Dispatch, ExecutorKind, RunPayloads } from './events';
+import type { AfterRejection, Dispatch, ExecutorKind, RollbackOf, RunPayloads, StepRef } from './events';
 
 /** A run's counters. Its size does not follow the number of finished steps. */
 export interface RunState {
@@ -24,6 +25,8 @@ export interface RunState {
   ends_by?: string;
   config_version?: number;
   forked_from?: RunPayloads['run_started']['forked_from'];
+  rollback_of?: RollbackOf;
+  incident?: IncidentState;
   /** The latest step that holds the agent's own state. */
   agent_state?: string;
   brief_digest?: string;
@@ -51,6 +54,40 @@ export interface RunState {
   uncollected?: Record<string, string>;
   /** The write that was last held or dispatched. */
   last_write?: string;
+}
+
+/** The ids of the steps that make up a run's incident. `writes` leaves out replacements. */
+export interface IncidentState {
+  opened_at: string;
+  alert: string;
+  evidence: string[];
+  diagnosis?: string;
+  plan?: string;
+  writes: string[];
+  /** The agent put a question to people. */
+  asked?: true;
+  label?: { cause: string; needed_more_evidence: boolean; by: string; at: string };
+}
+
+export interface Reconciliation {
+  attempts: number;
+  resends: number;
+  next_at?: string;
+  /** The latest resend. */
+  resend?: Pick<Dispatch, 'lease_id' | 'lease_until'> & { answered?: true };
+}
+
+export interface Observation {
+  every_ms: number;
+  sampled_at: string;
+  before: { sample_digest: string }[];
+  after: { sample_digest: string }[];
+  /** These two are set once the call has succeeded. */
+  from?: string;
+  until?: string;
+  verdict?: EffectVerdict;
+  findings_digest?: string;
+  concluded_at?: string;
 }
 
 export interface Vote {
@@ -94,6 +131,7 @@ export interface CallStep extends StepBase {
   note_digest?: string;
   action_hash: string;
   key_id: string;
+  key_owner?: string;
   risk_level: RiskLevel;
   action?: ToolAction;
   executor?: ExecutorKind;
@@ -105,10 +143,27 @@ export interface CallStep extends StepBase {
   target_digest?: string;
   /** The target as the recheck found it, when the recheck stopped the call. */
   recheck_target_digest?: string;
+  /** The target as the request was made from it, as the write left it, and as a refused rollback found it. */
+  sent_target_digest?: string;
+  left_target_digest?: string;
+  moved_target_digest?: string;
+  resource_digest?: string;
+  /** While the call waits for the resource's lock: who had it. */
+  lock_holder?: StepRef;
   verdict_digest?: string;
   approval?: ApprovalState;
   valid_until?: string;
   dispatch?: Dispatch;
+  dispatched_at?: string;
+  reconciliation?: Reconciliation;
+  /** Who ended an unknown outcome. */
+  settled_by?: 'lookup' | 'resend' | 'person';
+  observation?: Observation;
+  /** Something that a person has to look into: an effect that was not recovery, or a late answer that contradicts. */
+  task?: 'open' | 'closed';
+  /** Harm was observed, and the gate has yet to propose the rollback. */
+  undo?: true;
+  rollback?: RunPayloads['rollback_proposed'];
   result_digest?: string;
   result_cut?: true;
   code?: CallCode;
@@ -184,4 +239,17 @@ export type HeldStep = CallStep & { approval: ApprovalState };
 
 export function hasApproval(step: StepState | undefined): step is HeldStep {
   return step?.kind === 'call' && step.approval !== undefined;
+}
+
+export type Operation = CallStep & { dispatch: Dispatch };
+
+/** A write that was sent: an entry of the ledger. */
+export function isOperation(step: StepState | undefined): step is Operation {
+  return step?.kind === 'call' && step.dispatch !== undefined && isWrite(step);
+}
+
+/** Until then, a request for this operation may still reach its target. */
+export function inFlightUntil({ dispatch, reconciliation }: Operation): string {
+  const resent = reconciliation?.resend?.lease_until ?? '';
+  return resent > dispatch.lease_until ? resent : dispatch.lease_until;
 }

@@ -1,6 +1,6 @@
 import { EVALUATOR_VERSION } from '@/lib/domain/policy/evaluate';
 import type { Refusal } from '@/lib/domain/policy/types';
-import { type Stop, stopOn } from './authority';
+import type { Stop } from './authority';
 import { type Draft, GATE } from './draft';
 import type { CallStep } from './state';
 
@@ -14,7 +14,7 @@ export function stopRefusal({ scope }: Stop): Refusal {
 /** Whether a stop switch holds this permitted call back. The first time that one does is logged. */
 export function holdBack(draft: Draft, step: CallStep): boolean {
   const { authority } = draft.facts;
-  const stop = stopOn(authority, draft.run.agent, step.tool);
+  const stop = draft.stopOn(step.tool);
   if (!stop || step.code === 'stopped') return stop !== undefined;
   const reason = `A person has stopped ${STOPPED[stop.scope]}. The call is held, and goes on if the stop is lifted before ${step.valid_until}.`;
   const facts = {

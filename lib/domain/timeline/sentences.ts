@@ -23,6 +23,13 @@ function keyOf(event: RunEvent) {
       return event.payload.contradicts ? 'late_answer.contradicts' : 'late_answer.kept';
     case 'call_resolved':
       return `call_resolved.${event.payload.outcome}` as const;
+    case 'reconcile_attempted':
+      if (event.payload.resend) return 'reconcile_attempted.resent';
+      return event.payload.next_at ? 'reconcile_attempted.unclear' : 'reconcile_attempted.given_up';
+    case 'call_reconciled':
+      return `call_reconciled.${event.payload.by}` as const;
+    case 'observation_concluded':
+      return `observation_concluded.${event.payload.verdict}` as const;
     case 'spot_check_reviewed':
       return `spot_check_reviewed.${event.payload.verdict}` as const;
     case 'step_recorded':

@@ -39,10 +39,11 @@ export async function eraseBlobs(
   authorise(who, 'configure');
   const { ref, run } = await authoriseRun(gate, who, runId);
   const { digests, reason } = parseInput(Erase, input);
-  if (run.status === 'running' || run.open.length > 0) {
+  const where = { tenant_id: ref.tenantId, run_id: ref.runId, due_at: { not: null } };
+  if (run.status === 'running' || run.open.length > 0 || (await gate.db.prisma.step.count({ where })) > 0) {
     throw new GateError(
       'wrong_state',
-      'The gate still needs this run’s content. End the run and resolve its unknown outcomes first.',
+      'The gate still needs this run’s content. End the run, resolve its unknown outcomes and let its observations finish first.',
     );
   }
   const [tenant_id, stream_id] = [ref.tenantId, runStream(ref.runId)];

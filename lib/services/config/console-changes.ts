@@ -1,6 +1,7 @@
 import { GateError } from '@/lib/core/errors';
 import type { Transaction } from '@/lib/db/database';
-import { editsBetween, entryOf, same, type Setup } from '@/lib/domain/change/edits';
+import { editsBetween, entryOf, type Setup } from '@/lib/domain/change/edits';
+import { same } from '@/lib/domain/change/same';
 import { readConfigVersion, type StoredConfig } from '@/lib/log/config-versions';
 
 /** Whether the console has changed anything since the last `apply`. Refuses a file that would undo it, unless `force`. */

@@ -56,6 +56,6 @@ export async function tryCall(gate: Gate, who: Staff, toolName: string, input: u
     ...verdict,
     ...('barred' in access ? access : { exempt_until: access.exempt_until }),
     side_effects: passes ? describeCall(tool, call).side_effects : [],
-    target_unread: passes && tool.spec.target !== undefined,
+    target_unread: passes && tool.spec.target?.read !== undefined,
   };
 }

@@ -5,7 +5,7 @@ import type { TargetState } from '@/lib/domain/policy/types';
 import { annotateRows, describeTarget } from '@/lib/domain/review/card-rows';
 import { type Baseline, paramRows } from '@/lib/domain/review/param-rows';
 import type { Card } from '@/lib/domain/review/types';
-import type { BriefBlob, CardBlob, NoteBlob, VerdictBlob } from '@/lib/domain/run/blobs';
+import type { BriefBlob, CardBlob, NoteBlob, UndoneBlob, VerdictBlob } from '@/lib/domain/run/blobs';
 import { readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { loadApproval } from '@/lib/services/approvals/load';
@@ -26,6 +26,8 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
     target_digest,
     approval.card_digest,
     run.brief_digest,
+    run.rollback_of?.reason_digest,
+    run.rollback_of?.undone_digest,
   ];
   const veil = await veilFor(gate, who, [{ run_id, step }]);
   const blobs = veil.over(await readRunBlobs(gate.db, { tenantId, runId: run_id }, digests));
@@ -75,6 +77,12 @@ export async function getCard(gate: Gate, who: Staff, approvalId: string): Promi
     executed_by_agent: step.executor === 'agent',
     masked,
     may_audit: can(who, 'audit'),
+    undoes: run.rollback_of && {
+      operation_id: run.rollback_of.operation_id,
+      by: run.rollback_of.by,
+      reason: blobs.get<string>(run.rollback_of.reason_digest),
+      conditional: blobs.get<UndoneBlob>(run.rollback_of.undone_digest)?.left !== undefined,
+    },
     registration,
     grounds: verdict?.grounds ?? [],
     limits: verdict?.limits ?? [],

@@ -1,6 +1,8 @@
 import { ineligibility, type Staff } from '@/lib/domain/permissions';
+import type { TargetState } from '@/lib/domain/policy/types';
+import { targetChange } from '@/lib/domain/review/target-change';
 import type { Progress } from '@/lib/domain/review/types';
-import type { ApprovalState } from '@/lib/domain/run/state';
+import { isOperation, type ApprovalState } from '@/lib/domain/run/state';
 import type { Gate } from '@/lib/runtime/gate';
 import { loadApproval } from '@/lib/services/approvals/load';
 import { lowering } from '@/lib/services/autonomy/changes';
@@ -11,7 +13,9 @@ import { readBlobsOf, readRunSteps } from './requests';
 export async function getProgress(gate: Gate, who: Staff, approvalId: string): Promise<Progress> {
   const { run, step } = await loadApproval(gate, who, approvalId);
   const { approval } = step;
-  const digests = [step.reason_digest, ...approval.votes.map((vote) => vote.reason_digest)];
+  const rechecked = step.status === 'stale' && step.recheck_target_digest !== step.target_digest;
+  const readings = rechecked ? [step.target_digest, step.recheck_target_digest] : [];
+  const digests = [step.reason_digest, ...readings, ...approval.votes.map((vote) => vote.reason_digest)];
   const [blobs, [replacement], [precedents = []], autonomy] = await Promise.all([
     readBlobsOf(gate, who, [{ run_id: run.run_id, step }], () => digests),
     readRunSteps(gate, who.tenantId, run.run_id, [step.replaced_by]),
@@ -29,6 +33,8 @@ export async function getProgress(gate: Gate, who: Staff, approvalId: string): P
       return { kind, by: email, at, reason: blobs.get<string>(reason_digest) };
     }),
     closed_at: approval.closed_at,
+    operation_id: isOperation(step) ? step.dispatch.operation_id : undefined,
+    moved: targetChange(...readings.map((digest) => blobs.get<TargetState>(digest))),
     replacement_id: replacement?.kind === 'call' ? replacement.approval?.approval_id : undefined,
     barred: whyBarred(who, approval),
     precedents,

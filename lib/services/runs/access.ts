@@ -7,10 +7,10 @@ import { runRef } from './ref';
 
 /** A condition on `runs r`: the run has asked something of approvers, or left them something to settle. */
 export const CONCERNS_APPROVERS = `(
-  r.implicit_key IS NOT NULL AND r.status <> 'running'
+  r.implicit_key IS NOT NULL AND r.status <> 'running' OR r.incident_at IS NOT NULL
   OR EXISTS (SELECT 1 FROM approvals a WHERE a.tenant_id = r.tenant_id AND a.run_id = r.run_id)
   OR EXISTS (SELECT 1 FROM steps s WHERE s.tenant_id = r.tenant_id AND s.run_id = r.run_id
-    AND (s.kind = 'question' OR s.spot_check IS NOT NULL OR s.status = 'unknown')))`;
+    AND (s.kind = 'question' OR s.spot_check IS NOT NULL OR s.status = 'unknown' OR s.ledger IN ('task', 'attended'))))`;
 
 /** The run, if this person may see it. One that they may not see is not found. */
 export async function authoriseRun(

@@ -46,6 +46,6 @@ function isAsShown(draft: Draft, step: HeldStep, edited: Judgement): boolean {
   const call = { ...edited.call, params: draft.params(step) };
   const read = tool && step.target_version !== undefined && targetRead(draft.policy, tool, call);
   if (!read || 'code' in read) return true;
-  const target = draft.facts.target(tool, call, read);
+  const target = draft.facts.target(tool, call, read, { ownerId: step.key_owner });
   return targetVersion(draft, { ...edited, target }) === step.target_version;
 }

@@ -6,6 +6,7 @@ import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { type Draft, GATE, personRef } from '@/lib/domain/run/draft';
 import { endRun } from '@/lib/domain/run/end-run';
 import { type Fork, inherit } from '@/lib/domain/run/fork';
+import { ROLLBACK_RUN_PREFIX } from '@/lib/domain/run/rollback';
 import type { RunState } from '@/lib/domain/run/state';
 
 interface StartRun {
@@ -21,6 +22,11 @@ interface StartRun {
 export function startRun(draft: Draft, command: StartRun): undefined {
   const { agent, brief, implicit, parent_run_id, root, fork } = command;
   if (draft.view.run) return;
+  if (draft.runId.startsWith(ROLLBACK_RUN_PREFIX))
+    throw new GateError(
+      'run_id_taken',
+      `Ids that start with "${ROLLBACK_RUN_PREFIX}" are the gate’s own. Choose another.`,
+    );
   const context = draft.facts.authority.policy.contexts.get(agent.context);
   if (!context)
     throw new GateError('forbidden', `This key’s context "${agent.context}" is no longer configured.`);

@@ -1,11 +1,9 @@
-import { referenceOf } from '@/lib/domain/policy/describe';
-import { parseResult } from '@/lib/domain/policy/read-result';
-import { policyCall } from '@/lib/domain/run/judge';
+import { afterSuccess } from '@/lib/domain/run/after-success';
 import { GateError } from '@/lib/core/errors';
 import type { Outcome } from '@/lib/core/outcome';
 import { actorOf, type Agent } from '@/lib/domain/permissions';
 import { type Draft, GATE } from '@/lib/domain/run/draft';
-import type { Answer } from '@/lib/domain/run/events';
+import { answerOf } from '@/lib/domain/run/sent-call';
 import type { CallStep } from '@/lib/domain/run/state';
 
 interface RecordAnswer {
@@ -37,23 +35,18 @@ function record(
   { lease_id, outcome, server }: RecordAnswer,
 ): void {
   if (!step.dispatch) throw new GateError('wrong_state', 'This call has not been claimed.');
-  if (step.dispatch.lease_id !== lease_id)
+  if (step.dispatch.lease_id !== lease_id) {
+    if (actor === GATE && step.reconciliation) return recordResend(draft, step, lease_id, outcome);
     throw new GateError('already_claimed', 'Another claim holds this call.');
+  }
   if (step.answered) return;
 
-  const answer: Answer = {
-    status: outcome.status,
-    result_digest: outcome.resultJson === undefined ? undefined : draft.storeText(outcome.resultJson),
-    result_cut: outcome.cut || undefined,
-    http_status: outcome.httpStatus,
-    code: outcome.code,
-    reason_digest: draft.storeReason(outcome.reason),
-  };
-  noteReference(draft, step, outcome);
+  const answer = answerOf(draft, outcome);
   const version = outcome.serverVersion?.slice(0, 100).toWellFormed();
   const env = server && version ? { mcp_server_versions: { [server]: version } } : undefined;
   if (step.status === 'executing') {
     draft.emit(actor, 'call_outcome', step.step_id, answer, env);
+    if (outcome.status === 'succeeded') afterSuccess(draft, step, outcome);
     return;
   }
   const settled = step.status !== 'unknown' && step.code !== 'lease_lost' && outcome.status !== 'unknown';
@@ -61,14 +54,19 @@ function record(
   draft.emit(actor, 'late_answer', step.step_id, { ...answer, contradicts: contradicts || undefined }, env);
 }
 
-/** A document's number is often given by the target, and so is known only now. */
-function noteReference(draft: Draft, step: CallStep, { status, resultJson, cut }: Outcome): void {
-  const tool = draft.policy.tools.get(step.tool);
-  if (!tool?.spec.reference?.includes('result') || status !== 'succeeded' || !resultJson || cut) return;
-  const reference = referenceOf(
-    tool,
-    policyCall(draft, step.tool, draft.params(step)),
-    parseResult(resultJson),
-  );
-  if (reference) draft.references.set(step.step_id, reference);
+/** Only a success settles anything: the target may refuse a second request just because it applied the first. */
+function recordResend(draft: Draft, step: CallStep, leaseId: string, outcome: Outcome): void {
+  const resend = step.reconciliation?.resend;
+  const holds = resend?.lease_id === leaseId && resend.lease_until > draft.ts;
+  const answer = answerOf(draft, outcome);
+  if (holds && step.status === 'unknown' && outcome.status === 'succeeded') {
+    draft.emit(GATE, 'call_reconciled', step.step_id, { ...answer, status: 'succeeded', by: 'resend' });
+    afterSuccess(draft, step, outcome);
+  } else if (holds) {
+    if (!resend.answered && step.settled_by !== 'resend')
+      draft.emit(GATE, 'resend_answered', step.step_id, answer);
+  } else {
+    const contradicts = step.code === 'not_applied' && outcome.status === 'succeeded';
+    draft.emit(GATE, 'late_answer', step.step_id, { ...answer, contradicts: contradicts || undefined });
+  }
 }

@@ -7,8 +7,8 @@ import type { Refusal } from '@/lib/domain/policy/types';
 import type { NoteBlob } from '@/lib/domain/run/blobs';
 import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
-import { stopOn } from '@/lib/domain/run/authority';
 import type { VerdictFacts } from '@/lib/domain/run/events';
+import { unrecorded } from '@/lib/domain/run/evidence';
 import { isInherited } from '@/lib/domain/run/fork';
 import { passedQuota, shareQuotas } from '@/lib/domain/run/quotas';
 import { stopRefusal } from '@/lib/domain/run/stops';
@@ -38,11 +38,11 @@ export function propose(draft: Draft, command: Propose): string {
 
   const call = policyCall(draft, tool, params);
   const facts = {
-    stop: stopOn(draft.facts.authority, agent.agent, tool),
+    stop: draft.stopOn(tool),
     family: shareQuotas(draft, step_id),
   };
   const opening = {
-    actor: actorOf(agent),
+    actor: draft.run.rollback_of?.by ?? actorOf(agent),
     step_id,
     key_id: agent.keyId,
     note,
@@ -59,7 +59,7 @@ export function propose(draft: Draft, command: Propose): string {
     const repeats = draft.call(rejectedStep);
     openCall(draft, { ...opening, repeats }, refuse(draft, call, alreadyRejected(draft, repeats)));
   } else {
-    openCall(draft, opening, judge(draft, call));
+    openCall(draft, opening, judge(draft, call, agent.keyId));
   }
   return step_id;
 }
@@ -109,14 +109,7 @@ function runRefusal(
     const reason = `"${tool}" runs in the agent’s own code, so it cannot be called over MCP.`;
     return { code: 'tool_not_allowed', reason };
   }
-  const missing = note?.evidence?.find((id) => !draft.step(id));
-  if (missing !== undefined) {
-    return {
-      code: 'invalid_evidence',
-      reason: `Evidence must name earlier steps of this run, and "${missing}" is none.`,
-    };
-  }
-  return undefined;
+  return unrecorded(draft, note?.evidence);
 }
 
 function alreadyRejected(draft: Draft, rejected: CallStep): Refusal {

@@ -6,6 +6,7 @@ import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
 import { passedQuota, readFamily, shareQuotas } from '@/lib/domain/run/quotas';
 import type { RecordStep } from '@/lib/domain/run/state';
+import { checkIncidentPart } from './incident';
 
 interface FindRecord {
   agent: Agent;
@@ -47,6 +48,7 @@ export function addRecord(draft: Draft, command: AddRecord): string {
   const earlier = earlierRecord(draft, command);
   if (earlier && (failed || !mayBeRetried(draft, earlier))) return step_id;
   refuseIfFinished(draft);
+  if (type === 'incident') checkIncidentPart(draft, name, input);
 
   const counts = type === 'model' || Boolean(input_tokens) || Boolean(output_tokens);
   const family = counts ? shareQuotas(draft, step_id) : undefined;

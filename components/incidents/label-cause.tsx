@@ -1,0 +1,53 @@
+'use client';
+
+import { useTranslations } from 'next-intl';
+import { useId } from 'react';
+import { labelIncidentAction } from '@/app/(console)/incidents/actions';
+import { ActionDialog } from '@/components/ui/action-dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import type { IncidentItem } from '@/lib/services/incidents/read';
+
+export function LabelCause({
+  incident,
+  causes,
+  allowed,
+}: {
+  incident: IncidentItem;
+  causes: string[];
+  allowed: boolean;
+}) {
+  const t = useTranslations('incidents.label');
+  const words = useTranslations('operations');
+  const list = useId();
+  return (
+    <ActionDialog
+      label={t(incident.label ? 'change' : 'action')}
+      description={t('how')}
+      submit={t('save')}
+      disabledReason={allowed ? undefined : words('needsRole')}
+      given={{ run_id: incident.run_id }}
+      action={labelIncidentAction}
+    >
+      <Field label={t('cause')} hint={t('hint')}>
+        <Input name="cause" required list={list} autoComplete="off" defaultValue={incident.label?.cause} />
+      </Field>
+      <datalist id={list}>
+        {causes.map((cause) => (
+          <option key={cause} value={cause} />
+        ))}
+      </datalist>
+      {incident.planned && (
+        <label className="flex items-center gap-2">
+          <input
+            type="checkbox"
+            name="needed_more_evidence"
+            className="accent-accent size-4"
+            defaultChecked={incident.label?.needed_more_evidence}
+          />
+          {t('neededMore')}
+        </label>
+      )}
+    </ActionDialog>
+  );
+}

@@ -1,0 +1,10 @@
+import canonicalize from 'canonicalize';
+
+/** A server's text need not be well-formed, and so need not have a canonical form. */
+export function same(left: unknown, right: unknown): boolean {
+  try {
+    return canonicalize([left]) === canonicalize([right]);
+  } catch {
+    return JSON.stringify(left) === JSON.stringify(right);
+  }
+}

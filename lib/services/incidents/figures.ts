@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { parseInput } from '@/lib/core/parse-input';
+import { searchText } from '@/lib/core/wire';
+import { incidentFigures, type IncidentFigures } from '@/lib/domain/incidents/figures';
+import { authorise, type Staff } from '@/lib/domain/permissions';
+import type { Gate } from '@/lib/runtime/gate';
+import { incidentItems, readIncidentRuns } from './read';
+
+/** The figures are of the latest incidents that match, up to this many. */
+export const FIGURED_INCIDENTS = 500;
+
+const instant = z.iso.datetime({ offset: true }).optional();
+const Input = z.object({ from: instant, to: instant, agent: searchText.optional() });
+
+export async function getIncidentFigures(
+  gate: Gate,
+  who: Staff,
+  input: unknown = {},
+): Promise<IncidentFigures> {
+  authorise(who, 'read_runs');
+  const { from, to, agent } = parseInput(Input, input);
+  const runs = await readIncidentRuns(
+    gate,
+    who.tenantId,
+    { agent, incident_at: { gte: from, lt: to } },
+    FIGURED_INCIDENTS,
+  );
+  return incidentFigures(await incidentItems(gate, who, runs));
+}
