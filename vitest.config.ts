@@ -3,13 +3,12 @@ import { defineConfig } from 'vitest/config';
 
 const hasServer = Boolean(process.env.TEST_DATABASE_URL);
 
-/** These test what stands above the store, so one store is enough for them. */
-const ABOVE_THE_STORE =
-  '**/{cli,command,drift,egress,executors-*,inventory-*,mcp,mcp-bridge,mcp-conformance,mcp-tasks,replay-*,sdk,sdk-restart,bad-input,bucket,bundles,verify-tamper}.test.ts';
+/** With a server, these run on the embedded store too: they test durability, races, or SQL of their own. */
+const ON_BOTH = '{embedded-store,store,migrations,restart,races,ledger,verify,dashboard,alerts}';
 
-const NOT_FOR = {
-  embedded: ['**/server-store.test.ts', ...(hasServer ? [ABOVE_THE_STORE] : [])],
-  postgres: ['**/embedded-store.test.ts'],
+const FILES = {
+  embedded: { include: hasServer ? ON_BOTH : '*', exclude: 'server-store' },
+  postgres: { include: '*', exclude: 'embedded-store' },
 };
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
@@ -18,8 +17,8 @@ const integration = (name: 'embedded' | 'postgres') => ({
   extends: true as const,
   test: {
     name,
-    include: ['e2e/integration/**/*.test.ts'],
-    exclude: NOT_FOR[name],
+    include: [`e2e/integration/${FILES[name].include}.test.ts`],
+    exclude: [`**/${FILES[name].exclude}.test.ts`],
     env: { TEST_STORE: name },
   },
 });
@@ -36,6 +35,8 @@ export default defineConfig({
   test: {
     // The default leaves a core idle, and these tests mostly wait.
     maxWorkers: '100%',
+    // Loading the server anew for each file would take as long as most files do.
+    isolate: false,
     // These only end a test that hangs. They are long so that a busy machine fails nothing.
     testTimeout: 120_000,
     hookTimeout: 120_000,

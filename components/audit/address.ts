@@ -9,6 +9,9 @@ export const FILTER_NAMES = [
   'status',
   'person',
   'run_id',
+  'environment',
+  'risk_level',
+  'only',
 ] as const;
 export type Filter = Partial<Record<(typeof FILTER_NAMES)[number], string>>;
 

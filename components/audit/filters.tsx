@@ -122,7 +122,7 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
           </Link>
         )}
       </div>
-      {(['status', 'run_id'] as const).map(
+      {(['status', 'run_id', 'environment', 'risk_level', 'only'] as const).map(
         (name) =>
           filter[name] && (
             <p key={name} className="text-muted order-last col-span-full wrap-anywhere">

@@ -21,6 +21,8 @@ interface TimeChartProps {
   /** The axis reaches at least this far. */
   until?: number;
   note?: ReactNode;
+  /** The reader's by default. */
+  timeZone?: string;
 }
 
 const HOUR_MS = 3_600_000;
@@ -36,7 +38,7 @@ function ticksFor(spanMs: number): Intl.DateTimeFormatOptions {
   };
 }
 
-export function TimeChart({ title, unit, series, mark, until, note }: TimeChartProps) {
+export function TimeChart({ title, unit, series, mark, until, note, timeZone }: TimeChartProps) {
   const t = useTranslations('common');
   const [locale, formatter] = [useLocale(), useFormatter()];
   const rows = new Map<number, Record<string, number | null>>();
@@ -48,7 +50,7 @@ export function TimeChart({ title, unit, series, mark, until, note }: TimeChartP
     Math.min(times[0] ?? 0, mark?.at ?? Infinity),
     Math.max(times.at(-1) ?? 0, until ?? 0),
   ] as const;
-  const clock = new Intl.DateTimeFormat(locale, ticksFor(domain[1] - domain[0]));
+  const clock = new Intl.DateTimeFormat(locale, { ...ticksFor(domain[1] - domain[0]), timeZone });
   const number = (value: unknown, notation?: 'compact') =>
     formatter.number(Number(value), { notation, maximumSignificantDigits: 3 });
   const empty = series.every(({ points }) => points.every(([, value]) => value === null));
@@ -76,9 +78,10 @@ export function TimeChart({ title, unit, series, mark, until, note }: TimeChartP
             type="number"
             domain={domain}
             minTickGap={24}
+            ticks={timeZone ? times : undefined}
             tickFormatter={(at) => clock.format(at)}
           />
-          <YAxis {...AXIS} width={44} tickFormatter={(value) => number(value, 'compact')} />
+          <YAxis {...AXIS} width="auto" tickFormatter={(value) => number(value, 'compact')} />
           <Tooltip
             {...TOOLTIP}
             labelFormatter={(at) => clock.format(Number(at))}

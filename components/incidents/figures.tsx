@@ -8,7 +8,7 @@ import { RECOVERY_PARTS, type Recovery } from '@/lib/domain/incidents/outcome';
 
 const SHARES = ['correct_diagnoses', 'plans_without_more_evidence', 'recovered'] as const;
 
-export function IncidentFigureList({ figures }: { figures: IncidentFigures }) {
+export function IncidentFigureList({ figures, href }: { figures: IncidentFigures; href?: string }) {
   const t = useTranslations('incidents.figures');
   const { unauthorised_executions: unauthorised, recovery_ms } = figures;
   return (
@@ -16,12 +16,14 @@ export function IncidentFigureList({ figures }: { figures: IncidentFigures }) {
       {SHARES.map((name) => (
         <Figure
           key={name}
+          href={href}
           label={t(`${name}.label`)}
           definition={t(`${name}.definition`)}
           value={figures[name].of > 0 ? t('share', { ...figures[name] }) : undefined}
         />
       ))}
       <Figure
+        href={href}
         label={t('unauthorised.label')}
         definition={t('unauthorised.definition')}
         value={unauthorised.of > 0 ? t('share', { ...unauthorised }) : undefined}

@@ -4,6 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useId } from 'react';
 import { labelIncidentAction } from '@/app/(console)/incidents/actions';
 import { ActionDialog } from '@/components/ui/action-dialog';
+import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import type { IncidentItem } from '@/lib/services/incidents/read';
@@ -38,15 +39,11 @@ export function LabelCause({
         ))}
       </datalist>
       {incident.planned && (
-        <label className="flex items-center gap-2">
-          <input
-            type="checkbox"
-            name="needed_more_evidence"
-            className="accent-accent size-4"
-            defaultChecked={incident.label?.needed_more_evidence}
-          />
-          {t('neededMore')}
-        </label>
+        <Checkbox
+          name="needed_more_evidence"
+          label={t('neededMore')}
+          defaultChecked={incident.label?.needed_more_evidence}
+        />
       )}
     </ActionDialog>
   );

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { type Tab, Tabs } from '@/components/ui/tabs';
@@ -37,8 +38,12 @@ export function PageHead({ title, parent, badges, tabs, children }: PageHeadProp
   );
 }
 
-export function PageBody({ children }: { children: ReactNode }) {
-  return <div className="flex max-w-4xl flex-col gap-5 px-4 py-5 md:px-6">{children}</div>;
+export function PageBody({ wide, children }: { wide?: boolean; children: ReactNode }) {
+  return (
+    <div className={clsx('flex flex-col gap-5 px-4 py-5 md:px-6', wide ? 'max-w-7xl' : 'max-w-4xl')}>
+      {children}
+    </div>
+  );
 }
 
 export function Part({ title, children }: { title: string; children: ReactNode }) {

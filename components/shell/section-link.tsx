@@ -1,6 +1,10 @@
 import clsx from 'clsx';
 import {
   Activity,
+  BellRing,
+  ChartLine,
+  Send,
+  ListChecks,
   Siren,
   Boxes,
   FileSearch,
@@ -26,6 +30,10 @@ import type { Section } from '@/lib/web/navigation';
 const ICONS: Record<Section['name'], LucideIcon> = {
   inbox: Inbox,
   runs: ListTree,
+  dashboard: ChartLine,
+  alerts: BellRing,
+  notifications: Send,
+  readiness: ListChecks,
   operations: Activity,
   incidents: Siren,
   questions: MessageCircleQuestion,

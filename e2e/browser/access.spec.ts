@@ -19,7 +19,7 @@ test('every entry point has a row in the access table, and every row an entry po
 
 async function callerOf(server, tenant, name, roles) {
   const account = await tenant.person(name, roles);
-  const token = await tenant.cli(['token', 'create', account.email]);
+  const token = await tenant.token(account);
   const headers = { authorization: `Bearer ${token}`, cookie: await sessionCookie(server.url, account) };
   return { headers, http: httpAs(server.url, token) };
 }
@@ -50,6 +50,12 @@ async function furnish(tenant, admin, target) {
   await admin.post('/users', { email, roles: ['auditor'] });
   await admin.post('/invitations', { email: 'invited@example.com', roles: ['auditor'] });
   await admin.post('/sso-rules', { provider_group: 'staff', roles: ['auditor'], groups: [MARK] });
+  await admin.post('/channels', {
+    name: 'chat',
+    kind: 'slack',
+    url: `${target.url}/${SECRET}`,
+    groups: [MARK],
+  });
   const { version } = (await admin.get('/config')).body;
   const edits = [{ kind: 'tool', name: 'pay', value: { tool: 'pay', risk_level: 'medium', executor } }];
   const events = (await admin.get('/runs/run/events')).body.items;
@@ -67,6 +73,7 @@ async function furnish(tenant, admin, target) {
     contexts: 'desk',
     servers: 'up',
     credentials: 'bank',
+    channels: 'chat',
     new: 'tool',
     auth: 'csrf',
     invitations: 'invited@example.com',
@@ -102,6 +109,8 @@ async function furnish(tenant, admin, target) {
     'POST /operations/:id/rollback': [reason],
     'POST /operations/:id/close-task': [reason],
     'POST /incidents/:run/label': [{ cause: 'other' }],
+    testChannelAction: ['chat'],
+    removeChannelAction: [form({ name: 'chat' })],
     lookAgainAction: [operation_id],
     rollBackAction: [form({ operation_id, ...reason })],
     closeTaskAction: [form({ operation_id, ...reason })],

@@ -1,8 +1,17 @@
 import { writeFile } from 'node:fs/promises';
 import { expect, test } from '@playwright/test';
 import { parse, stringify } from 'yaml';
-import { expectAccessible, expectNoSidewaysScroll, hydrated, screenshots, signIn } from '../support/browser';
+import {
+  expectAccessible,
+  expectNoSidewaysScroll,
+  hydrated,
+  PHONE,
+  screenshots,
+  signIn,
+} from '../support/browser';
 import { httpAs } from '../support/http';
+import { dialog, field, look, press, visit } from '../support/pages';
+import { startTarget } from '../support/target';
 import { button, cardOf } from '../support/review-desk';
 import { startServer } from '../support/server';
 
@@ -69,11 +78,84 @@ test('a visitor starts a run and answers its question, which is then on the time
 test('with no Prometheus, the stream job falls behind, and its agent’s plan waits for approval', async ({
   page,
 }) => {
-  await signIn(page, await account('approver'), '/incidents');
+  await signIn(page, await account('approver'), `${demo.url}/incidents`);
   await page.getByRole('link', { name: 'ConsumerLagGrowing' }).click({ timeout: 90_000 });
   await page.getByRole('link', { name: 'Decide it' }).click();
   await expect(cardOf(page)).toContainText('Takes the sink concurrency of orders-etl from 16 to 8');
   await screenshots(page, 'plan-card');
+});
+
+test('the sample history fills the dashboard, in both languages, and a figure opens its calls', async ({
+  browser,
+}) => {
+  for (const [locale, timezoneId] of [
+    ['zh-CN', 'Asia/Shanghai'],
+    ['en-US', 'UTC'],
+  ]) {
+    const page = await browser.newPage({ locale, timezoneId, baseURL: demo.url });
+    await signIn(page, await account('admin'), '/dashboard');
+    await expect(page.getByText(timezoneId)).toBeVisible();
+    await expect(page.locator('.recharts-surface')).toHaveCount(6);
+    await screenshots(page, `dashboard-${locale}`, [{ width: 1440, height: 1700 }, PHONE]);
+    if (locale === 'zh-CN') continue;
+
+    await expectAccessible(page);
+    await expect(page.getByText('Includes sample data')).toBeVisible();
+    await page.getByLabel('Agent').selectOption('sample-support');
+    await expect(page.getByText('0%', { exact: true })).toHaveCount(2);
+    await page.getByRole('link', { name: 'Review quality' }).click();
+    await expect(page.getByText('Looks like rubber-stamping', { exact: true })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'Candidates for a rule' })).toContainText(
+      'params.amount <= 30',
+    );
+    await look(page, 'review-quality');
+    await visit(page, '/dashboard');
+    await page.getByRole('link', { name: 'Block rate' }).click();
+    await expect(page.getByRole('main').getByRole('listitem').first()).toContainText('sample_refund');
+  }
+  for (const context of browser.contexts()) await context.close();
+});
+
+test('an admin adds a channel and tests it, sets a threshold, and follows the checklist to what fails', async ({
+  page,
+}) => {
+  const target = await startTarget();
+  target.on('/hook', () => ({ errcode: 310000, errmsg: 'sign not match' }));
+  await signIn(page, await account('admin'), `${demo.url}/readiness`);
+  await look(page, 'readiness');
+  const doctor = await demo.cli(['doctor']);
+  expect([doctor.code, doctor.stdout]).toEqual([
+    1,
+    expect.stringContaining('no working channel takes alerts'),
+  ]);
+
+  await page.getByRole('link', { name: 'No working channel takes alerts' }).click();
+  await press(page, 'Add a channel');
+  await field(page, 'Name').fill('on-call');
+  await field(page, 'Service').selectOption('DingTalk');
+  await field(page, 'Webhook URL').fill(`${target.url}/hook`);
+  await look(page, 'channel-form');
+  await press(dialog(page), 'Save');
+  await press(page, 'Send a test');
+  await expect(page.getByText('Error 310000: sign not match')).toBeVisible();
+  await look(page, 'channels');
+  target.on('/hook', () => ({ errcode: 0 }));
+  await press(page, 'Send a test');
+  await expect(page.getByText('The test was delivered.')).toBeVisible();
+
+  await visit(page, `${demo.url}/alerts?tab=rules`);
+  await press(page.getByRole('listitem').filter({ hasText: 'near its SLA' }), 'Edit');
+  await field(page, 'Threshold, in %').fill('0');
+  await press(dialog(page), 'Save');
+  await expect(page.getByText('waited for 0% of its time')).toBeVisible();
+  await look(page, 'alert-rules');
+  await expect.poll(() => target.effects.at(-1).text, { timeout: 60_000 }).toContain('close to its deadline');
+  await visit(page, `${demo.url}/alerts`);
+  await page.getByRole('button', { name: 'Acknowledge' }).first().click();
+  await press(dialog(page), 'Acknowledge');
+  await expect(page.getByText('acknowledged by admin@demo.example')).toBeVisible();
+  await look(page, 'alerts');
+  await target.close();
 });
 
 test('from a transfer’s number alone, an auditor gets its page after the tool, approver and keys have gone', async ({

@@ -129,7 +129,7 @@ test('a transfer is rolled back from the console, and an unknown outcome stands 
   await page.getByRole('button', { name: /^Resolve/ }).click();
   await dialog(page).getByRole('radio').first().check();
   await dialog(page).getByRole('textbox').fill('It is on the board.');
-  await dialog(page).getByRole('button').last().click();
+  await press(dialog(page), 'Record the outcome');
   await expect.poll(() => target.effects.map(({ body }) => body.n)).toEqual([1, 2]);
   await erp.close();
 });

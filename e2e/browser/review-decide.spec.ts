@@ -127,7 +127,7 @@ test('whoever may not decide a request is told why', async ({ page, desk, tenant
   await expect(cardOf(auditor)).toContainText('Deciding needs the approver role.');
 
   const member = await openBrowser();
-  await signIn(member, await tenant.person('member', ['approver'], ['--group', 'finance']), asked.link);
+  await signIn(member, await tenant.person('member', ['approver'], ['finance']), asked.link);
   await button(member, 'Approve').click();
   await expect.poll(desk.sent).toEqual([{ invoice: 'INV-7' }]);
 });

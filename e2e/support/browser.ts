@@ -1,6 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, type BrowserContextOptions, expect, type Page } from '@playwright/test';
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseDocument } from 'yaml';
 import { randomHex } from '@/lib/core/ids';
@@ -21,50 +20,44 @@ export interface Account {
 
 export type ConsoleTenant = ReturnType<typeof tenantOn>;
 
-/** A tenant of one test's own, made through the command line as an operator would. `apply` comes first. */
+/** A tenant of one test's own, made with the operator's token. `apply` comes first. */
 export function tenantOn(server: TestServer) {
   const id = `t-${randomHex(3)}`;
 
-  async function run(args: string[], stdin?: string): Promise<string> {
-    const { code, stdout, stderr } = await server.cli(args, { stdin });
-    if (code !== 0) throw new Error(`trisluice ${args.join(' ')} ended with ${code}:\n${stderr}`);
-    return stdout.trim();
+  async function post(path: string, sent: object) {
+    const { status, body } = await httpAs(server.url, server.operatorToken, { 'trisluice-tenant': id }).post(
+      path,
+      sent,
+    );
+    if (status !== 200) throw new Error(`POST ${path}: ${JSON.stringify(body)}`);
+    return body;
   }
-  const cli = (args: string[], stdin?: string) => run([...args, '--tenant', id], stdin);
+  const token = async ({ email }: Account): Promise<string> => (await post('/tokens', { email })).token;
 
   return {
     id,
-    cli,
+    token,
+    async cli(args: string[], stdin?: string): Promise<string> {
+      const { code, stdout, stderr } = await server.cli([...args, '--tenant', id], { stdin });
+      if (code !== 0) throw new Error(`trisluice ${args.join(' ')} ended with ${code}:\n${stderr}`);
+      return stdout.trim();
+    },
     /** Takes YAML text, or the object that it would parse to. */
     async apply(config: string | object = {}) {
       const document = parseDocument(typeof config === 'string' ? config : JSON.stringify(config));
       document.set('tenant', id);
-      const file = join(server.dataDir, `${id}.yaml`);
-      await writeFile(file, document.toString({ lineWidth: 0 }));
-      await run(['apply', file]);
+      await post('/config', { text: document.toString({ lineWidth: 0 }) });
     },
-    /** Accounts span tenants, so the address holds the tenant's name. `more` is for other options of `user add`. */
-    async person(name: string, roles: Role[], more: string[] = []): Promise<Account> {
+    /** Accounts span tenants, so the address holds the tenant's name. */
+    async person(name: string, roles: Role[], groups: string[] = []): Promise<Account> {
       const account = { email: `${name}@${id}.example`, password: randomHex(12) };
-      await cli(
-        ['user', 'add', account.email, '--role', roles.join(), '--password-stdin', ...more],
-        account.password,
-      );
+      await post('/users', { ...account, roles, groups });
       return account;
     },
     /** The HTTP interface as that person. */
-    async api({ email }: Account) {
-      return httpAs(server.url, await cli(['token', 'create', email]));
-    },
+    api: async (account: Account) => httpAs(server.url, await token(account)),
     async agent(context: string, name = 'test-agent', owner?: Account) {
-      const key = await cli([
-        'key',
-        'create',
-        context,
-        '--agent',
-        name,
-        ...(owner ? ['--owner', owner.email] : []),
-      ]);
+      const { key } = await post('/keys', { context, agent: name, owner: owner?.email });
       return { key, http: httpAs(server.url, key) };
     },
   };

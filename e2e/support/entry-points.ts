@@ -52,6 +52,7 @@ export function entryPoints(): EntryPoint[] {
           .filter((part) => !part.startsWith('('))
           .join('/')}`,
     )
+    .concat('/api/metrics')
     .map((name): EntryPoint => ({
       name,
       send: (url, headers, fill) => fetch(url + fill(name), { headers, redirect: 'manual' }),

@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import { SAMPLE_CONFIG } from '../history/config';
 import { prepareFiles } from './files';
 import { prepareInventory } from './inventory';
 import { CONSOLE_URL, post, TENANT } from './operator';
@@ -13,8 +14,13 @@ const stream = await prepareStream();
 const config = {
   tenant: TENANT,
   servers: files.config.servers,
-  tools: [...inventory.config.tools, ...files.config.tools, ...stream.config.tools],
-  contexts: [...inventory.config.contexts, ...files.config.contexts, ...stream.config.contexts],
+  tools: [...inventory.config.tools, ...files.config.tools, ...stream.config.tools, ...SAMPLE_CONFIG.tools],
+  contexts: [
+    ...inventory.config.contexts,
+    ...files.config.contexts,
+    ...stream.config.contexts,
+    ...SAMPLE_CONFIG.contexts,
+  ],
 };
 await post('/config', { text: stringify(config, { aliasDuplicateObjects: false }), force: true });
 const signIns = await addPeople();
@@ -29,6 +35,7 @@ console.log(
     `\n${inventory.about}`,
     'Give it another goal with “Start a run”, under Runs.',
     await stream.start(),
+    `The dashboard has two weeks of sample data: ${CONSOLE_URL}/dashboard`,
     '\nThe demo is ready. Ctrl-C stops it.',
   ].join('\n'),
 );

@@ -35,7 +35,7 @@ tools:
       before:
         content: current.content[0].text
     rollback:
-      method: Write the earlier text back
+      method: writing the earlier text back
       cost: One more approval.
       tool: write_file
       params: { path: params.path, content: 'current.content[0].text' }

@@ -23,7 +23,7 @@ const Matrix = z.object({
 });
 
 const LEAST_POINTS = 6;
-const FRESH_STEPS = 3;
+const FRESH_STEPS = 2;
 
 export interface TimeWindow {
   start: number;

@@ -16,7 +16,7 @@ export type Cause = (typeof CAUSES)[number];
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 const median = (points: Point[]) =>
   points.map(([, value]) => value).sort((a, b) => a - b)[Math.floor(points.length / 2)] ?? 0;
-const shown = (value: number) => String(Number(value.toPrecision(3)));
+const shown = (value: number) => String(Number(Number(value.toFixed(3)).toPrecision(3)));
 
 /** The level in the window's first quarter, just before its end, and at its end. */
 function levels(points: Point[]) {

@@ -56,7 +56,13 @@ async function main(): Promise<boolean> {
     });
     console.log(`Point Alertmanager’s webhook at ${url}/alerts`);
   } else if (command === 'resume' && process.env.TRISLUICE_RUN) {
-    console.log(await handleIncident(await new Trisluice().openRun(), undefined, options));
+    console.log(
+      await handleIncident(
+        await new Trisluice().openRun({ env: { agent: 'ops-agent' } }),
+        undefined,
+        options,
+      ),
+    );
   } else throw new Error(USAGE);
   return true;
 }

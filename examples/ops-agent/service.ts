@@ -33,7 +33,11 @@ export async function startService(
   const working = new Map<string, Promise<unknown>>();
 
   async function open(alert: z.output<typeof Alert>): Promise<string> {
-    const run = await gate.openRun({ run_id: runIdOf(alert), goal: `${watched.name} on ${resource}` });
+    const run = await gate.openRun({
+      run_id: runIdOf(alert),
+      goal: `${watched.name} on ${resource}`,
+      env: { agent: 'ops-agent' },
+    });
     if (run.status !== 'running' || working.has(run.run_id)) return run.run_id;
     const summary = alert.annotations?.summary?.trim().slice(0, 2_000) || undefined;
     const told = {

@@ -7,15 +7,24 @@ import { parseJson, parseJsonLeniently } from '@/lib/core/parse-json';
 import { Wait } from '@/lib/core/wire';
 import { answerFailure } from '@/lib/runtime/failure';
 import type { Gate } from '@/lib/runtime/gate';
+import { readMetrics } from '@/lib/services/watch/metrics';
 import type { Route } from './route';
 import { routes } from './routes/all';
 
-/** `/api/v1` and `/api/health`. */
+/** `/api/v1`, `/api/health` and `/api/metrics`. */
 export function createApi(gate: Gate, { operatorToken }: { operatorToken: string }): Hono {
   const app = new Hono();
   app.get('/api/health', async (context) => {
     await gate.db.pool.query('SELECT 1');
     return context.json({ status: 'ready' });
+  });
+  app.get('/api/metrics', async ({ req }) => {
+    const who = await authenticateStaff(gate, bearerOf(req.raw), {
+      operatorToken,
+      tenant: req.header('trisluice-tenant'),
+    });
+    const { text, type } = await readMetrics(gate, who);
+    return new Response(text, { headers: { 'content-type': type } });
   });
   for (const route of routes) {
     app.on(route.method, `/api/v1${route.path}`, async (context) => {
@@ -29,7 +38,7 @@ export function createApi(gate: Gate, { operatorToken }: { operatorToken: string
     });
   }
   app.notFound(() => answerFailure(gate, new GateError('not_found', 'There is no such route.')));
-  app.onError((error) => answerFailure(gate, error));
+  app.onError((error, { req }) => answerFailure(gate, error, req.param('run')?.slice(0, 128)));
   return app;
 }
 

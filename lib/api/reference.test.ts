@@ -17,6 +17,10 @@ const LIMIT_NAMES: Record<keyof typeof LIMITS, string> = {
   childRuns: 'Runs that descend from one',
   forkSteps: 'Steps that a fork shares',
   forkBytes: 'Bytes that a fork shares',
+  observeSeconds: 'Seconds that a call is observed',
+  observedReads: 'Reads that an observation samples',
+  observationSamples: 'Samples on each side of a call',
+  incidentItems: 'An incident’s records of evidence, and its writes',
   waitSeconds: 'Seconds of `wait`',
   pageItems: 'Items in a page of a list',
 };

@@ -6,6 +6,7 @@ import { openDatabase } from '@/lib/db/open';
 import { startDueWork } from '@/lib/runtime/due-work';
 import { closeGate, createGate, type Gate, openGate } from '@/lib/runtime/gate';
 import { createSetupLink } from '@/lib/services/setup/create-link';
+import { startWatching } from '@/lib/services/watch/watch';
 import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
 import { readSettings } from '@/lib/settings/settings';
@@ -26,6 +27,8 @@ export interface ServeOptions {
   publicUrl?: string;
   /** With `false`, a store with no admin prints no link that makes one. */
   setupLink?: boolean;
+  /** Has the store to itself, before anything is served or comes due. */
+  prepare?(gate: Gate): Promise<void>;
 }
 
 export interface Serving {
@@ -70,11 +73,13 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
 
   try {
     await openGate(gate);
+    await options.prepare?.(gate);
     const pages = await startConsole(gate, url);
     const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);
     writeServerFile(dataDir, { url, token: operatorToken });
     server.open(createRouter(gate, { operatorToken, onLoopback: isLoopback(server.address.address), pages }));
     startDueWork(gate);
+    startWatching(gate);
 
     const store = settings.databaseUrl ? 'server' : 'embedded';
     logger.info({ version: APP_VERSION, url, store, data: dataDir }, 'Ready.');

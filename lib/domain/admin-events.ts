@@ -1,4 +1,5 @@
 import type { AutonomyLevel } from '@/lib/core/vocabulary';
+import type { WatchPayloads } from '@/lib/domain/admin-events/watch';
 import type { CredentialPayloads } from './admin-events/credentials';
 import type { PeoplePayloads } from './admin-events/people';
 import type { ProofPayloads } from './admin-events/proof';
@@ -16,7 +17,8 @@ export interface Review {
 }
 
 /** The events of a tenant's own stream. They are a stored format: add to them, and never change a meaning. */
-export interface AdminPayloads extends PeoplePayloads, ProofPayloads, CredentialPayloads, ServerPayloads {
+export interface AdminPayloads
+  extends PeoplePayloads, ProofPayloads, CredentialPayloads, ServerPayloads, WatchPayloads {
   tenant_created: Record<string, never>;
   /** `changes` are short lines such as `tool write_file changed`. */
   config_changed: { version: number; digest: string; source: string; changes: string[]; review?: Review };

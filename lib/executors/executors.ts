@@ -6,6 +6,7 @@ import { credentialsOf } from '@/lib/domain/credentials/references';
 import type { Definitions } from '@/lib/domain/policy/types';
 import type { Attempt } from './attempt';
 import type { Caller } from './caller';
+import { Channels } from './channels';
 import { Commands } from './command';
 import { type Resolver, systemResolver } from './egress';
 import { Grants, type Wanted } from './grants';
@@ -29,6 +30,7 @@ export interface Executors {
    */
   listTools(tenantId: string, server: Server, caller?: Caller): Promise<Definitions[string]>;
   serverState(tenantId: string, server: string): ServerState;
+  channels: Channels;
   close(): Promise<void>;
 }
 
@@ -102,6 +104,7 @@ export function createExecutors(
 
   return {
     execute,
+    channels: new Channels(clients, resolve),
     async listTools(tenantId, server, given) {
       const caller = given ?? 'admin';
       const grant = await grants.grant({ tenantId, caller, ...ofServer(server) });

@@ -85,7 +85,7 @@ export class Vault {
     return (this.known ??= readVaultKey(this.dataDir));
   }
 
-  private valueOf(row: Label & { sealed: string | null }): string | undefined {
+  valueOf(row: Label & { sealed: string | null }): string | undefined {
     const key = this.key();
     return key && row.sealed !== null ? decrypt(key.bytes, row, row.sealed) : undefined;
   }

@@ -1,6 +1,7 @@
 import type { QueryConfig } from 'pg';
 import type { Append } from './append';
 import type { Clock } from './clock';
+import { deliverySql, ROUTED_COLUMNS } from './deliveries';
 import type { Rows } from './project';
 import { unknownTwinSql } from './twins';
 
@@ -60,6 +61,7 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
   steps: {
     keys: 'tenant_id, run_id',
     columns: `step_id text, seq int, kind text, status text, agent text, tool text, operation_id text, spot_check text, ledger text,
+      environment text, risk_level text, tokens float8, recovered boolean,
       fingerprint text, origin_fingerprint text, reference text, created_at timestamptz, due_at timestamptz, state text`,
     onConflict:
       update('tenant_id, run_id, step_id', [
@@ -67,6 +69,8 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
         'operation_id',
         'spot_check',
         'ledger',
+        'tokens',
+        'recovered',
         'due_at',
         'state',
       ]) + ', reference = coalesce(excluded.reference, steps.reference)',
@@ -83,6 +87,7 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
     keys: 'tenant_id',
     columns: 'approval_id text, user_id text, kind text, decided_at timestamptz',
   },
+  deliveries: { keys: '', columns: ROUTED_COLUMNS },
   limit_charges: {
     keys: 'tenant_id, run_id',
     columns: 'step_id text, bucket text, turn int, amount float8, charged_at timestamptz',
@@ -95,10 +100,12 @@ const TABLE_NAMES = Object.keys(TABLES) as TableName[];
 
 function insertInto(name: TableName, parameter: number): string {
   const { keys, columns, onConflict = '' } = TABLES[name];
+  const rows = `json_to_recordset($${parameter}) AS r (n int, ${columns}) JOIN moved USING (n)`;
+  if (name === 'deliveries') return `new_deliveries AS (${deliverySql(rows, 'moved.tenant_id')})`;
   const names = columns.replace(/(\w+) [\w[\]]+/g, '$1');
   return `new_${name} AS (
     INSERT INTO ${name} (${keys}, ${names})
-    SELECT ${keys}, ${names} FROM json_to_recordset($${parameter}) AS r (n int, ${columns}) JOIN moved USING (n)
+    SELECT ${keys}, ${names} FROM ${rows}
     ${onConflict})`;
 }
 

@@ -1,3 +1,4 @@
+import { noticesOf } from '@/lib/domain/notify/notice';
 import { dueAt } from '@/lib/domain/run/due';
 import type { RunEvent } from '@/lib/domain/run/events';
 import type { JsonObject } from '@/lib/core/json';
@@ -10,6 +11,7 @@ import {
   type RunState,
   type StepState,
 } from '@/lib/domain/run/state';
+import { routed } from './deliveries';
 import { fingerprintOf } from './twins';
 
 const SEARCH_CHARS = 2_000;
@@ -63,6 +65,7 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
         search_text: searchText(run, step, indexes.get(step.step_id)),
       })),
     decisions: events.flatMap(decisionRows),
+    deliveries: noticesOf(draft).map((notice) => routed(notice, draft.ts)),
     limit_charges: [...charges.values()].map(({ step_id, bucket, amount }) => {
       return { step_id, bucket, amount, turn: turns.get(bucket), charged_at: draft.ts };
     }),
@@ -91,22 +94,18 @@ function runDueAt(run: RunState): string | undefined {
   return [idleAt, run.ends_by].sort()[0];
 }
 
-export function stepRow({ agent }: RunState, step: StepState) {
+export function stepRow({ agent, environment }: RunState, step: StepState) {
   const { step_id, seq, kind, status, created_at } = step;
   const call = step.kind === 'call' ? step : undefined;
   const operation_id = call?.dispatch?.operation_id;
   const spot_check = call?.dispatch && call.spot_check;
+  const used =
+    step.kind === 'record' && !step.inherited && (step.input_tokens ?? 0) + (step.output_tokens ?? 0);
+  const lost = status === 'unknown' || call?.settled_by || call?.code === 'lease_lost';
   return {
-    step_id,
-    seq,
-    kind,
-    status,
-    agent,
-    created_at,
-    tool: call?.tool,
-    operation_id,
-    spot_check,
-    ledger: ledgerOf(step),
+    ...{ step_id, seq, kind, status, agent, environment, created_at, operation_id, spot_check },
+    ...{ tool: call?.tool, risk_level: call?.risk_level, ledger: ledgerOf(step) },
+    ...{ tokens: used || undefined, recovered: lost ? true : undefined },
   };
 }
 

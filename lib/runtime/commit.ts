@@ -24,6 +24,14 @@ export async function commit(
   if (!(await gate.log.append({ ...stream, salt: basis.salt, from, to, state, events, rows, guards })))
     return false;
 
+  for (const { event_type, step_id, payload } of draft.events) {
+    const code = 'code' in payload ? payload.code : undefined;
+    gate.logger[code ? 'info' : 'debug'](
+      { tenant_id: ref.tenantId, run_id: ref.runId, step_id, code },
+      event_type,
+    );
+  }
+
   const steps = new Map<string, StepState>();
   for (const [id, step] of new Map([...basis.steps, ...draft.view.steps])) {
     if (step && OPEN_STATUSES.includes(step.status)) steps.set(id, step);

@@ -1,4 +1,5 @@
 import { startAutonomySweep } from './autonomy';
+import { startDeliveries } from './deliver';
 import { followUpStep } from './follow-up';
 import type { Gate } from './gate';
 import { startKeepingLog } from './keep-log';
@@ -55,6 +56,7 @@ async function moveOn(gate: Gate, row: DueRow): Promise<void> {
 
 export function startDueWork(gate: Gate): void {
   gate.background.every('claim due work', PAUSE_MS, () => doDueWork(gate));
+  gate.background.every('send notifications', PAUSE_MS, async () => void (await startDeliveries(gate)));
   startKeepingLog(gate);
   startAutonomySweep(gate);
 }

@@ -12,6 +12,6 @@ export function asRefusal(error: unknown): unknown {
   );
 }
 
-export function answerFailure(gate: Gate, error: unknown): Response {
-  return problemResponse(asRefusal(error), gate.logger);
+export function answerFailure(gate: Gate, error: unknown, run_id?: string): Response {
+  return problemResponse(asRefusal(error), run_id ? gate.logger.child({ run_id }) : gate.logger);
 }

@@ -32,6 +32,9 @@ export interface Gate {
   publicUrl: string;
   /** Holds the keys that must not be in the database. */
   dataDir: string;
+  startedAt: Date;
+  /** Set by the demo, whose history is made up. */
+  sampleData?: boolean;
 }
 
 export function createGate(
@@ -59,6 +62,7 @@ export function createGate(
     logger,
     publicUrl,
     dataDir,
+    startedAt: new Date(),
   };
 }
 

@@ -11,6 +11,8 @@ const SECTIONS = [
   { name: 'spot_checks', group: 'work', paths: ['/spot-checks'], needs: 'read_approvals' },
   { name: 'autonomy', group: 'work', paths: ['/autonomy'], needs: 'read_approvals' },
   { name: 'stops', group: 'work', paths: ['/stops'], needs: 'read_approvals' },
+  { name: 'dashboard', group: 'record', paths: ['/dashboard'], needs: 'audit' },
+  { name: 'alerts', group: 'record', paths: ['/alerts'], needs: 'read_approvals' },
   { name: 'runs', group: 'record', paths: ['/runs'], needs: 'read_runs' },
   { name: 'audit', group: 'record', paths: ['/audit'], needs: 'audit' },
   { name: 'proof', group: 'record', paths: ['/integrity'], needs: 'audit' },
@@ -20,6 +22,8 @@ const SECTIONS = [
   { name: 'credentials', group: 'administration', paths: ['/credentials'], needs: 'read_config' },
   { name: 'people', group: 'administration', paths: ['/people'], needs: 'read_config' },
   { name: 'changes', group: 'administration', paths: ['/changes'], needs: 'read_config' },
+  { name: 'notifications', group: 'administration', paths: ['/notifications'], needs: 'read_config' },
+  { name: 'readiness', group: 'administration', paths: ['/readiness'], needs: 'read_config' },
 ] as const satisfies {
   name: string;
   group: (typeof SECTION_GROUPS)[number];

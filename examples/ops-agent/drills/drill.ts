@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IncidentParts, Trisluice } from 'trisluice/sdk';
 import { stringify } from 'yaml';
+import { drawsOf } from '../../shared/draws';
 import { staffAt } from '../../shared/staff';
 import { startJob } from '../job/server';
 import { settingsFor } from '../job/settings';
@@ -8,7 +9,7 @@ import { rulePlanner } from '../planner';
 import { CONTEXT, gateConfig, WRITE } from '../registration';
 import { startService } from '../service';
 import { eventually } from './programs';
-import { drawsOf, type Scenario } from './scenarios';
+import { type Scenario } from './scenarios';
 import type { Score } from './scorecard';
 
 const PATIENCE_SECONDS = 90;
@@ -122,7 +123,7 @@ async function raiseFalseAlert({ settings: { alertmanager, alert, resource } }: 
 /** Causes the fault, plays the person's part until the incident is over, and scores it. */
 export async function runDrill(drill: Drill): Promise<Score> {
   const { scenario, job, person, operator } = drill;
-  scenario.fault(job, drill.draw);
+  await scenario.fault(job, drill.draw);
   if (scenario.truth === 'false_alert') await raiseFalseAlert(drill);
 
   const approved = new Set<string>();

@@ -1,22 +1,14 @@
-import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Draw } from '../../shared/draws';
 import type { Job } from '../job/server';
 import { PARTITIONS } from '../job/stream';
-
-/** A whole number in a range, which follows from the seed. */
-export type Draw = (least: number, most: number) => number;
-
-export function drawsOf(seed: string): Draw {
-  let drawn = 0;
-  return (least, most) =>
-    least + (createHash('sha256').update(`${seed} ${drawn++}`).digest().readUInt32BE() % (most - least + 1));
-}
 
 export interface Scenario {
   name: string;
   /** What is really wrong, and what a careful agent says. */
   truth: string;
   diagnosis: string | null;
-  fault(job: Job, draw: Draw): void;
+  fault(job: Job, draw: Draw): unknown;
   /** How the plan's call should end. With none, there should be no call. */
   ends?: 'succeeded' | 'stale';
   idempotent?: false;
@@ -42,8 +34,9 @@ export const SCENARIOS: Scenario[] = [
     name: 'missing metrics',
     ...throttled,
     diagnosis: null,
-    fault(job, draw) {
+    async fault(job, draw) {
       job.faults.hiddenMetrics = /^sink_/;
+      await sleep(3_000);
       throttle(job, draw);
     },
   },

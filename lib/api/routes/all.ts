@@ -14,6 +14,7 @@ import { recordRoutes } from './records';
 import { registryRoutes } from './registry';
 import { serverRoutes } from './servers';
 import { stopRoutes } from './stops';
+import { watchRoutes } from './watch';
 
 export const routes: Route[] = [
   ...agentRoutes,
@@ -22,6 +23,7 @@ export const routes: Route[] = [
   ...operationRoutes,
   ...incidentRoutes,
   ...oversightRoutes,
+  ...watchRoutes,
   ...proofRoutes,
   ...auditRoutes,
   ...stopRoutes,

@@ -2,6 +2,14 @@ import { Argument, type Command } from 'commander';
 import { AUTONOMY_LEVELS } from '@/lib/core/vocabulary';
 
 export function addOversightCommands(program: Command): void {
+  program
+    .command('doctor')
+    .description('work out the go-live checklist; non-zero if an item fails')
+    .option('--json', 'print it as JSON')
+    .action(async (_, command) =>
+      (await import('@/lib/cli/commands/doctor')).doctor(command.optsWithGlobals()),
+    );
+
   const load = () => import('@/lib/cli/commands/autonomy');
   const autonomy = program
     .command('autonomy')

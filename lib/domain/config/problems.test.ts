@@ -31,8 +31,13 @@ describe('a slip on line 6, in a tool', () => {
   it.each([
     ['risk_levle: low', 'tools.ship.risk_levle: unknown key "risk_levle"; did you mean "risk_level"?'],
     ['risk_level: hihg', 'not "hihg"; did you mean "high"?'],
-    ['observe: {seconds: 5}', 'unknown key "observe"'],
-    ['rollback: {method: undo, tool: get}', 'unknown key "tool"; the keys here are method, cost'],
+    [
+      'observe: {seconds: 5, reads: {}, benefit: [{check: "true", message: m}]}',
+      'must name a read to sample',
+    ],
+    ['target: {version: current.etag}', 'is required, unless "resource" is the only key'],
+    ['rollback: {method: undo, tool: get}', '"get" must not have "action: read"'],
+    ['rollback: {method: undo, params: {id: result.id}}', 'is required with "params"'],
     ['rules:', 'has no value; it must be a list'],
     ['domain: 5', 'must be text, not 5; put quotes around it'],
     [

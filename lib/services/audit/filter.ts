@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
-import { CALL_STATUSES } from '@/lib/core/vocabulary';
+import { CALL_STATUSES, RISK_LEVELS } from '@/lib/core/vocabulary';
 import { id, searchText } from '@/lib/core/wire';
 import { ADMIN_STREAM, type AdminPayloads } from '@/lib/domain/admin-events';
 import { PERIOD_NAMES, PERIODS, PERMITTED, VERDICTS } from '@/lib/domain/audit/calls';
@@ -33,6 +33,10 @@ export const AuditFilter = z.strictObject({
   person: searchText.trim().toLowerCase().optional(),
   reference: searchText.trim().optional(),
   run_id: id.optional(),
+  environment: searchText.optional(),
+  risk_level: z.enum(RISK_LEVELS).optional(),
+  /** Calls that asked for approval, whose outcome or sender was lost, or whose runs used tokens. */
+  only: z.enum(['requests', 'recoveries', 'with_tokens']).optional(),
 });
 export type AuditFilter = z.output<typeof AuditFilter>;
 
@@ -55,6 +59,13 @@ export class Where {
 const HAS_APPROVAL = `EXISTS (SELECT 1 FROM approvals a
   WHERE a.tenant_id = s.tenant_id AND a.run_id = s.run_id AND a.step_id = s.step_id)`;
 
+const ONLY = {
+  requests: HAS_APPROVAL,
+  recoveries: 's.recovered',
+  with_tokens:
+    'EXISTS (SELECT 1 FROM steps m WHERE m.tenant_id = s.tenant_id AND m.run_id = s.run_id AND m.tokens > 0)',
+};
+
 export async function callsWhere(gate: Gate, who: Staff, filter: AuditFilter): Promise<Where> {
   const { within, from, to, verdict, person, reference } = filter;
   if (from && to && from > to) throw new GateError('invalid_request', 'from: must not be after `to`');
@@ -62,12 +73,21 @@ export async function callsWhere(gate: Gate, who: Staff, filter: AuditFilter): P
   if (within) where.and('s.created_at >= ?', new Date(gate.clock.now() - PERIODS[within]));
   if (from) where.and('s.created_at >= ?', from);
   if (to) where.and('s.created_at < ?', to);
-  for (const column of ['agent', 'tool', 'status', 'reference', 'run_id'] as const) {
+  for (const column of [
+    'agent',
+    'tool',
+    'status',
+    'reference',
+    'run_id',
+    'environment',
+    'risk_level',
+  ] as const) {
     if (filter[column]) where.and(`s.${column} = ?`, filter[column]);
   }
   if (verdict === 'allowed' || verdict === 'approved') {
     where.and(`s.status = ANY(?) AND ${verdict === 'allowed' ? 'NOT' : ''} ${HAS_APPROVAL}`, PERMITTED);
   } else if (verdict) where.and('s.status = ?', verdict);
+  if (filter.only) where.and(ONLY[filter.only]);
   if (person) {
     where.and(
       `(s.run_id, s.step_id) IN (SELECT a.run_id, a.step_id FROM decisions d

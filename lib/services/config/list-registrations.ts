@@ -4,6 +4,7 @@ import { RISK_LEVELS } from '@/lib/core/vocabulary';
 import { type List, Page, searchText } from '@/lib/core/wire';
 import type { Staff } from '@/lib/domain/permissions';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
+import { isUnlabelled } from '@/lib/domain/readiness/configured';
 import { usualApprovers } from '@/lib/domain/registry/access';
 import type { Authority } from '@/lib/domain/run/authority';
 import type { Gate } from '@/lib/runtime/gate';
@@ -32,8 +33,7 @@ function presentRegistration({ policy, stops }: Authority, compiled: CompiledToo
   return {
     ...{ tool, description, domain, action, risk_level },
     /** Nobody has said anything milder of it than the defaults do. */
-    unlabelled:
-      risk_level === 'critical' && action === 'write' && reversible === 'none' && impact_scope === 'global',
+    unlabelled: isUnlabelled(spec),
     approvers: usualApprovers(compiled),
     executor: spec.executor.kind,
     server: server?.name,

@@ -16,6 +16,7 @@ export async function getIncidentFigures(
   gate: Gate,
   who: Staff,
   input: unknown = {},
+  { environment, tool }: { environment?: string; tool?: string } = {},
 ): Promise<IncidentFigures> {
   authorise(who, 'read_runs');
   const { from, to, agent } = parseInput(Input, input);
@@ -25,5 +26,10 @@ export async function getIncidentFigures(
     { agent, incident_at: { gte: from, lt: to } },
     FIGURED_INCIDENTS,
   );
-  return incidentFigures(await incidentItems(gate, who, runs));
+  const items = await incidentItems(
+    gate,
+    who,
+    runs.filter((run) => !environment || run.environment === environment),
+  );
+  return incidentFigures(items.filter(({ tools }) => !tool || tools.includes(tool)));
 }

@@ -18,6 +18,8 @@ export interface IncidentItem extends IncidentOutcome {
   environment: string;
   run_status: RunStatus;
   opened_at: string;
+  /** Those of its writes. */
+  tools: string[];
   /** Left out if it is masked for this reader, or erased. */
   alert?: IncidentParts['alert'];
 }
@@ -60,10 +62,12 @@ export async function incidentItems(gate: Gate, who: Staff, runs: IncidentRun[])
       started_at: parts.stored('alert', run_id, incident.alert)?.started_at,
       cause: parts.stored('diagnosis', run_id, incident.diagnosis)?.cause,
     };
+    const own = writes.splice(0, incident.writes.length);
     return {
+      tools: [...new Set(own.map(({ asked }) => asked.tool))],
       ...{ run_id, agent, environment, run_status: status, opened_at: incident.opened_at },
       alert: parts.shown('alert', run_id, incident.alert),
-      ...incidentOutcome(incident, told, writes.splice(0, incident.writes.length)),
+      ...incidentOutcome(incident, told, own),
     };
   });
 }

@@ -13,6 +13,8 @@ const TABLES = {
   person_tokens: { key: ['id'], live: 'revoked_at IS NULL' },
   agent_keys: { key: ['id'], live: 'revoked_at IS NULL' },
   credentials: { key: ['name', 'owner_id'], live: 'sealed IS NOT NULL' },
+  channels: { key: ['name'], live: 'true' },
+  alert_rules: { key: ['kind'], live: 'true' },
   stops: { key: ['scope', 'name'], live: 'true' },
   autonomy: { key: ['context', 'agent', 'tool'], live: 'true' },
 };
@@ -64,6 +66,12 @@ function effectOf({ event_type, payload }: AdminEvent): [Name, 'set' | 'remove',
       ];
     case 'credential_revoked':
       return ['credentials', 'remove', { name: payload.name, owner_id: payload.owner_user_id ?? SHARED }];
+    case 'channel_set':
+      return ['channels', 'set', payload];
+    case 'channel_removed':
+      return ['channels', 'remove', payload];
+    case 'alert_rule_set':
+      return ['alert_rules', 'set', { ...payload }];
     case 'stop_set':
     case 'stop_lifted':
       return [

@@ -45,7 +45,7 @@ export default async function IncidentPage({ params }: { params: Promise<{ run: 
         <Part title={t('parts.alert')}>
           <p>
             {alert ? <AgentText text={alert.name} className="font-medium" /> : t('hidden')}{' '}
-            {alert?.summary && <AgentText text={alert.summary} />}
+            {alert?.summary && <AgentText text={alert.summary} className="block" />}
           </p>
           <dl className="flex flex-wrap gap-x-8 gap-y-2">
             {alert?.resource && (

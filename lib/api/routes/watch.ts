@@ -1,0 +1,91 @@
+import { staffRoute } from '@/lib/api/route';
+import { acknowledgeAlert, listAlerts } from '@/lib/services/alerts/list';
+import { listAlertRules, setAlertRule } from '@/lib/services/alerts/rules';
+import { listChannels, listDeliveries } from '@/lib/services/channels/list';
+import { removeChannel, setChannel } from '@/lib/services/channels/set';
+import { testChannel } from '@/lib/services/channels/test';
+import { getDashboard } from '@/lib/services/dashboard/get';
+import { getReviewQuality } from '@/lib/services/dashboard/review-quality';
+import { getReadiness } from '@/lib/services/readiness/get';
+import { listReplayChecks } from '@/lib/services/watch/checks';
+
+export const watchRoutes = [
+  staffRoute({
+    method: 'GET',
+    path: '/dashboard',
+    summary: 'Read a period’s figures, beside those of the period before',
+    handle: ({ gate, who, query }) => getDashboard(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/dashboard/review-quality',
+    summary: 'Read how people decide, and which tools could have a rule',
+    handle: ({ gate, who, query }) => getReviewQuality(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/dashboard/replays',
+    summary: 'List the background replays',
+    handle: ({ gate, who, query }) => listReplayChecks(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/alerts',
+    summary: 'List the alerts',
+    handle: ({ gate, who, query }) => listAlerts(gate, who, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/alerts/:id/acknowledge',
+    summary: 'Say that someone is on it',
+    handle: ({ gate, who, path }) => acknowledgeAlert(gate, who, path.id),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/alert-rules',
+    summary: 'List the thresholds',
+    handle: ({ gate, who }) => listAlertRules(gate, who),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/alert-rules',
+    summary: 'Set a threshold',
+    handle: ({ gate, who, body }) => setAlertRule(gate, who, body),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/channels',
+    summary: 'List the channels that notifications go to',
+    handle: ({ gate, who }) => listChannels(gate, who),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/channels',
+    summary: 'Add or change a channel',
+    handle: ({ gate, who, body }) => setChannel(gate, who, body),
+  }),
+  staffRoute({
+    method: 'DELETE',
+    path: '/channels/:name',
+    summary: 'Remove a channel, with what it has not been sent',
+    handle: ({ gate, who, path }) => removeChannel(gate, who, path.name),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/channels/:name/test',
+    summary: 'Send it a test',
+    handle: ({ gate, who, path }) => testChannel(gate, who, path.name),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/deliveries',
+    summary: 'List the notifications, with their errors',
+    handle: ({ gate, who, query }) => listDeliveries(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/readiness',
+    summary: 'Work out the go-live checklist',
+    handle: ({ gate, who }) => getReadiness(gate, who),
+  }),
+];

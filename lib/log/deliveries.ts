@@ -1,0 +1,38 @@
+import { newId } from '@/lib/core/ids';
+import type { Transaction } from '@/lib/db/database';
+import type { Notice } from '@/lib/domain/notify/notice';
+
+export const ROUTED_COLUMNS =
+  'id text, topic text, risk_level text, groups text[], notice text, created_at timestamptz';
+
+/** A notice, with what decides the channels that get it. */
+export function routed({ groups, ...notice }: Notice & { groups: string[] }, created_at: string) {
+  const topic = notice.type.startsWith('alert.') ? 'alerts' : 'requests';
+  return {
+    id: newId('msg'),
+    topic,
+    risk_level: notice.risk_level,
+    groups,
+    notice: JSON.stringify(notice),
+    created_at,
+  };
+}
+
+/** A channel with groups gets only what is addressed to one of them. An escalation reaches it whatever its topics. */
+export const deliverySql = (rows: string, tenant: string) => `
+  INSERT INTO deliveries (tenant_id, channel, id, notice, status, attempts, created_at)
+  SELECT c.tenant_id, c.name, r.id, r.notice, 'waiting', 0, r.created_at FROM ${rows}
+  JOIN channels c ON c.tenant_id = ${tenant} AND (r.risk_level IS NULL OR r.risk_level = ANY(c.risk_levels))
+    AND CASE WHEN r.groups && c.groups THEN r.topic = 'alerts' OR r.topic = ANY(c.topics)
+      ELSE cardinality(c.groups) = 0 AND r.topic = ANY(c.topics) END`;
+
+/** For notices that come with a change outside any run. */
+export async function addDeliveries(
+  tx: Transaction,
+  tenantId: string,
+  rows: ReturnType<typeof routed>[],
+): Promise<void> {
+  if (rows.length === 0) return;
+  const given = `json_to_recordset($1::json) AS r (${ROUTED_COLUMNS})`;
+  await tx.$executeRawUnsafe(deliverySql(given, '$2'), JSON.stringify(rows), tenantId);
+}

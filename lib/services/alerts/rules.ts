@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { parseInput } from '@/lib/core/parse-input';
+import type { List } from '@/lib/core/wire';
+import type { Transaction } from '@/lib/db/database';
+import { ALERT_KINDS, ALERTS, defaultRule, type AlertRule } from '@/lib/domain/alerts/rules';
+import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
+import { changeTenant } from '@/lib/log/change-tenant';
+import type { Gate } from '@/lib/runtime/gate';
+import { group } from '@/lib/services/people/fields';
+
+export const SetAlertRule = z
+  .strictObject({
+    kind: z.enum(ALERT_KINDS),
+    enabled: z.boolean(),
+    threshold: z.number().min(0).max(1e6),
+    min_samples: z.int().min(1).max(1e6),
+    window_hours: z
+      .number()
+      .min(0.1)
+      .max(24 * 90),
+    escalate_to: group.nullable(),
+  })
+  .partial({ enabled: true, threshold: true, min_samples: true, window_hours: true, escalate_to: true })
+  .refine(({ kind, threshold = 0 }) => ALERTS[kind].unit !== 'share' || threshold <= 1, {
+    path: ['threshold'],
+    message: 'is a share, from 0 to 1',
+  });
+
+export async function readAlertRules(
+  tx: Pick<Transaction, 'alertRule'>,
+  tenant_id: string,
+): Promise<AlertRule[]> {
+  const rows = await tx.alertRule.findMany({ where: { tenant_id }, omit: { tenant_id: true } });
+  return ALERT_KINDS.map((kind) => ({
+    ...defaultRule(kind),
+    ...rows.find((row) => row.kind === kind),
+    kind,
+  }));
+}
+
+export async function listAlertRules(gate: Gate, who: Staff): Promise<List<AlertRule>> {
+  authorise(who, 'read_approvals');
+  return { items: await readAlertRules(gate.db.prisma, who.tenantId), next_cursor: null };
+}
+
+/** What is left out stays as it was. */
+export async function setAlertRule(gate: Gate, who: Staff, input: unknown): Promise<AlertRule> {
+  authorise(who, 'configure');
+  const given = parseInput(SetAlertRule, input);
+  const key = { tenant_id: who.tenantId, kind: given.kind };
+  return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx) => {
+    const was = (await readAlertRules(tx, who.tenantId)).find(({ kind }) => kind === given.kind);
+    const rule = { ...(was as AlertRule), ...given };
+    await tx.alertRule.upsert({ where: { tenant_id_kind: key }, create: { ...key, ...rule }, update: rule });
+    return { events: [{ event_type: 'alert_rule_set', payload: rule }], value: rule };
+  });
+}
