@@ -17,6 +17,8 @@ const INERT = [{ key: 'Content-Security-Policy', value: "default-src 'none'; fra
 /** @type {import('next').NextConfig} */
 const config = {
   poweredByHeader: false,
+  // A title that is streamed goes missing for a moment whenever a page is read again.
+  htmlLimitedBots: /.*/,
   // `npm run lint` checks the types.
   typescript: { ignoreBuildErrors: true },
   images: { unoptimized: true },

@@ -1,15 +1,14 @@
 import { generateClient } from './support/build-steps.js';
-import { attempt, exitWith, say } from './support/run.js';
+import { attempt, attemptAside, exitWith, say } from './support/run.js';
 
-const CHECKS = [
+const STYLE = [
   ['eslint', '--max-warnings=0', '.'],
   ['prettier', '--check', '--log-level=warn', '.'],
-  ['next', 'typegen'],
-  ['tsc'],
 ];
 
 await generateClient().catch(exitWith);
-for (const [command, ...args] of CHECKS) {
-  say([command, ...args].join(' '));
-  if (!attempt(command, args)) process.exitCode = 1;
-}
+say('ESLint, Prettier and the type checker');
+const passed = [attempt('next', ['typegen'])];
+const types = attemptAside('tsc', []);
+passed.push(...STYLE.map(([command, ...args]) => attempt(command, args)), await types);
+if (passed.includes(false)) process.exitCode = 1;

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import {
   Activity,
+  Plug,
   BellRing,
   ChartLine,
   Send,
@@ -30,6 +31,7 @@ import type { Section } from '@/lib/web/navigation';
 const ICONS: Record<Section['name'], LucideIcon> = {
   inbox: Inbox,
   runs: ListTree,
+  connect: Plug,
   dashboard: ChartLine,
   alerts: BellRing,
   notifications: Send,

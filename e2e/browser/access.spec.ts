@@ -109,6 +109,7 @@ async function furnish(tenant, admin, target) {
     'POST /operations/:id/rollback': [reason],
     'POST /operations/:id/close-task': [reason],
     'POST /incidents/:run/label': [{ cause: 'other' }],
+    firstCallAction: [ids.keys],
     testChannelAction: ['chat'],
     removeChannelAction: [form({ name: 'chat' })],
     lookAgainAction: [operation_id],
@@ -168,7 +169,13 @@ test('each entry point serves its audience, and nobody else', async ({ server, t
       { tool: 'send', risk_level: 'low', reversible: 'full', executor },
     ],
     contexts: [
-      { name: 'desk', environment: 'prod', allowed_tools: ['*'], network_egress: { allow: [target.host] } },
+      {
+        name: 'desk',
+        environment: 'prod',
+        allowed_tools: ['*'],
+        network_egress: { allow: [target.host] },
+        models: { openai: { url: target.url }, anthropic: { url: target.url } },
+      },
     ],
   });
   const other = tenantOn(server);

@@ -92,12 +92,16 @@ test('the sample history fills the dashboard, in both languages, and a figure op
     ['zh-CN', 'Asia/Shanghai'],
     ['en-US', 'UTC'],
   ]) {
-    const page = await browser.newPage({ locale, timezoneId, baseURL: demo.url });
+    const context = await browser.newContext({ locale, timezoneId, baseURL: demo.url });
+    const page = await context.newPage();
     await signIn(page, await account('admin'), '/dashboard');
-    await expect(page.getByText(timezoneId)).toBeVisible();
+    await expect(page.getByText(new RegExp(` ${timezoneId}`))).toBeVisible();
     await expect(page.locator('.recharts-surface')).toHaveCount(6);
     await screenshots(page, `dashboard-${locale}`, [{ width: 1440, height: 1700 }, PHONE]);
-    if (locale === 'zh-CN') continue;
+    if (locale === 'zh-CN') {
+      await context.close();
+      continue;
+    }
 
     await expectAccessible(page);
     await expect(page.getByText('Includes sample data')).toBeVisible();
@@ -112,8 +116,8 @@ test('the sample history fills the dashboard, in both languages, and a figure op
     await visit(page, '/dashboard');
     await page.getByRole('link', { name: 'Block rate' }).click();
     await expect(page.getByRole('main').getByRole('listitem').first()).toContainText('sample_refund');
+    await context.close();
   }
-  for (const context of browser.contexts()) await context.close();
 });
 
 test('an admin adds a channel and tests it, sets a threshold, and follows the checklist to what fails', async ({

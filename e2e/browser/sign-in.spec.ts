@@ -87,7 +87,10 @@ test('the navigation shows what a role can use, in groups, and as a menu on a ph
   await signIn(page, ann);
   const navigation = page.getByRole('navigation', { name: 'Sections' });
   await expect(page).toHaveURL('/inbox');
-  await expect(navigation.getByRole('group', { name: 'Record' }).getByRole('link')).toHaveText(['Runs']);
+  await expect(navigation.getByRole('group', { name: 'Record' }).getByRole('link')).toHaveText([
+    'Alerts',
+    'Runs',
+  ]);
   await expect(navigation.getByRole('group', { name: 'Administration' })).toHaveCount(0);
 
   await tenant.cli(['user', 'add', ann.email, '--role', 'admin']);

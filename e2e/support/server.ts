@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { childEnvironment } from '@/lib/settings/child-environment';
 import { packagePath } from '@/lib/settings/package-path';
 import { readServerFile } from '@/lib/settings/server-file';
-import { scratchStore } from './database';
+import { type ScratchStore, scratchStore } from './database';
 
 export interface Ended {
   /** Null if a signal ended it. */
@@ -22,6 +22,7 @@ export interface ServerOptions {
   command?: 'serve' | 'demo';
   args?: string[];
   env?: Record<string, string>;
+  store?: ScratchStore;
 }
 
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
@@ -49,10 +50,12 @@ export function spawnCli(args: string[], { stdin = '', env, cwd }: CliOptions = 
     return new Promise((resolve, reject) => {
       const look = () => {
         const match = output.stdout.match(pattern);
-        if (match) resolve(match);
+        if (!match) return;
+        child.stdout.off('data', look);
+        resolve(match);
       };
-      look();
       child.stdout.on('data', look);
+      look();
       void ended.then(({ code, stderr }) => reject(new Error(`trisluice ended with ${code}:\n${stderr}`)));
     });
   }
@@ -60,8 +63,13 @@ export function spawnCli(args: string[], { stdin = '', env, cwd }: CliOptions = 
 }
 
 /** The real, built server in a process of its own, on a scratch store and a free loopback port. */
-export async function startServer({ command = 'serve', args = [], env: extra }: ServerOptions = {}) {
-  const store = await scratchStore();
+export async function startServer({
+  command = 'serve',
+  args = [],
+  env: extra,
+  store: given,
+}: ServerOptions = {}) {
+  const store = given ?? (await scratchStore());
   const { dataDir } = store;
   const env = { TRISLUICE_DATA: dataDir, ...(store.url && { DATABASE_URL: store.url }), ...extra };
 

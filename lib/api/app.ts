@@ -8,6 +8,8 @@ import { Wait } from '@/lib/core/wire';
 import { answerFailure } from '@/lib/runtime/failure';
 import type { Gate } from '@/lib/runtime/gate';
 import { readMetrics } from '@/lib/services/watch/metrics';
+import { openApiDocument } from './openapi';
+import { referencePage } from './reference-page';
 import type { Route } from './route';
 import { routes } from './routes/all';
 
@@ -26,6 +28,8 @@ export function createApi(gate: Gate, { operatorToken }: { operatorToken: string
     const { text, type } = await readMetrics(gate, who);
     return new Response(text, { headers: { 'content-type': type } });
   });
+  app.get('/api/v1/openapi.json', (context) => context.json(openApiDocument(gate.publicUrl)));
+  app.get('/api/v1/docs', (context) => context.html(referencePage(openApiDocument(gate.publicUrl))));
   for (const route of routes) {
     app.on(route.method, `/api/v1${route.path}`, async (context) => {
       const answer = await serve(gate, operatorToken, route, context);
@@ -44,7 +48,8 @@ export function createApi(gate: Gate, { operatorToken }: { operatorToken: string
 
 /** The caller is known before the body is read. */
 async function serve(gate: Gate, operatorToken: string, route: Route, { req }: Context): Promise<unknown> {
-  const bearer = bearerOf(req.raw);
+  // Anthropic's clients send their key this way.
+  const bearer = bearerOf(req.raw) ?? req.header('x-api-key');
   const read = async (parse = parseJson) => {
     const query = req.query();
     const { wait: seconds } = parseInput(Wait, query);
@@ -54,6 +59,7 @@ async function serve(gate: Gate, operatorToken: string, route: Route, { req }: C
       path: req.param(),
       query,
       body,
+      headers: req.raw.headers,
       wait: { seconds, signal: seconds > 0 ? req.raw.signal : undefined },
     };
   };

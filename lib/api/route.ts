@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { Json } from '@/lib/core/json';
 import type { Agent, Staff } from '@/lib/domain/permissions';
 import type { Wait } from '@/lib/runtime/await-step';
@@ -17,6 +18,7 @@ export interface Asked<Who, Path = string> {
   query: Record<string, string>;
   body: Json;
   wait: Wait;
+  headers: Headers;
 }
 
 interface Description<Path> {
@@ -24,6 +26,11 @@ interface Description<Path> {
   /** Under `/api/v1`, with `:name` for each variable part. */
   path: Path;
   summary: string;
+  /** For the OpenAPI document: the schema with which the service parses the body, or a GET's query, and the answer's. */
+  input?: z.ZodType;
+  output?: z.ZodType;
+  /** It takes `?wait=SECONDS`. */
+  waits?: true;
 }
 
 interface AgentOptions {

@@ -6,6 +6,7 @@ import { openDatabase } from '@/lib/db/open';
 import { startDueWork } from '@/lib/runtime/due-work';
 import { closeGate, createGate, type Gate, openGate } from '@/lib/runtime/gate';
 import { createSetupLink } from '@/lib/services/setup/create-link';
+import { holdAfterRestore } from '@/lib/services/stops/after-restore';
 import { startWatching } from '@/lib/services/watch/watch';
 import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
@@ -73,6 +74,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
 
   try {
     await openGate(gate);
+    await holdAfterRestore(gate);
     await options.prepare?.(gate);
     const pages = await startConsole(gate, url);
     const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);

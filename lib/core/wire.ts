@@ -40,6 +40,9 @@ export interface List<Item> {
   next_cursor: string | null;
 }
 
+export const listOf = (item: z.ZodType) =>
+  z.object({ items: z.array(item), next_cursor: z.string().nullable() });
+
 export const Wait = z.object({ wait: z.coerce.number().min(0).max(LIMITS.waitSeconds).default(0) });
 
 export const OpenRun = z.strictObject({

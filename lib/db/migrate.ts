@@ -38,7 +38,11 @@ export async function migrate(pool: Pool, migrations = committedMigrations()): P
   try {
     await client.query('BEGIN ISOLATION LEVEL READ COMMITTED');
     await client.query('SELECT pg_advisory_xact_lock($1)', [ADVISORY_LOCK]);
-    await client.query(CREATE_HISTORY);
+    // A role that may create nothing must not even ask to.
+    const { rows } = await client.query<{ found: string | null }>(
+      `SELECT to_regclass('_prisma_migrations')::text AS found`,
+    );
+    if (!rows[0]?.found) await client.query(CREATE_HISTORY);
     for (const migration of await missing(client, migrations)) await apply(client, migration);
     await client.query('COMMIT');
     client.release();

@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import type { Database } from './database';
 import { openEmbeddedStore } from './embedded/open';
 import { PrismaClient } from './generated/client';
-import { migrate } from './migrate';
+import { migrate, type Migration } from './migrate';
 import { openServerStore } from './server/open';
 import type { Warn } from './store';
 
@@ -12,14 +12,16 @@ export interface DatabaseOptions {
   url?: string;
   dataDir: string;
   logger?: Logger;
+  /** Fewer than all, for loading an older backup. */
+  migrations?: Migration[];
 }
 
 /** Opens the store and brings its schema up to date. */
-export async function openDatabase({ url, dataDir, logger }: DatabaseOptions): Promise<Database> {
+export async function openDatabase({ url, dataDir, logger, migrations }: DatabaseOptions): Promise<Database> {
   const warn: Warn = (err, message) => logger?.warn({ err }, message);
   const store = url ? await openServerStore(url, warn) : await openEmbeddedStore(dataDir, warn);
   try {
-    await migrate(store.pool);
+    await migrate(store.pool, migrations);
   } catch (error) {
     await store.close();
     throw error;

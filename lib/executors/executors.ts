@@ -16,6 +16,7 @@ import { inDoubt, type Job, notSent, orAbort, Refused } from './job';
 import { callMcpTool } from './mcp-call';
 import { McpConnections, type ServerState } from './mcp-connections';
 import { listMcpTools } from './mcp-list';
+import { askModel, type ModelJob, type ModelReply } from './models';
 import { OAuthTokens } from './oauth';
 import { maskOutcome } from './result';
 import type { Vault } from './vault';
@@ -30,6 +31,7 @@ export interface Executors {
    */
   listTools(tenantId: string, server: Server, caller?: Caller): Promise<Definitions[string]>;
   serverState(tenantId: string, server: string): ServerState;
+  askModel(job: ModelJob): Promise<ModelReply>;
   channels: Channels;
   close(): Promise<void>;
 }
@@ -104,6 +106,7 @@ export function createExecutors(
 
   return {
     execute,
+    askModel: (job) => askModel(clients, grants, job),
     channels: new Channels(clients, resolve),
     async listTools(tenantId, server, given) {
       const caller = given ?? 'admin';

@@ -55,6 +55,11 @@ export class ReplayedRun {
     return step;
   }
 
+  /** For a model call through the proxy, which names no step: the first that is left and asked the same. */
+  takeLike(ask: Ask): StepState {
+    return this.take(this.untaken().find((step) => same(this.recorded.askOf(step), ask))?.step_id ?? '', ask);
+  }
+
   known(stepId: string): StepState {
     this.refuseIfParted();
     const step = this.taken.has(stepId) && this.recorded.own.get(stepId);

@@ -1,7 +1,9 @@
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { AskQuestion, FinishRun, OpenRun, ProposeCall, ReportOutcome } from '@/lib/core/wire';
-import { AddRecord } from '@/lib/core/wire-records';
+import { AddRecord, Recorded } from '@/lib/core/wire-records';
+import { jsonObject } from '@/lib/core/wire';
+import { modelNameIn, type ModelAnswer } from '@/lib/domain/models/exchange';
 import type { AgentReport } from './agent-report';
 import { RecordedSteps } from './recorded-steps';
 import type { Recording } from './recording';
@@ -54,6 +56,17 @@ export class StandIn {
       default:
         throw new GateError('not_found', 'There is no such route.');
     }
+  }
+
+  /** Answers the model proxy's routes. With no run named, it is the one being replayed. */
+  answerModel(body: unknown, runId?: string): ModelAnswer {
+    const input = parseInput(jsonObject, body);
+    const run = this.opened.get(runId ?? '') ?? this.root;
+    run.opened = true;
+    const { output } = run.settled(
+      run.takeLike({ kind: 'model', name: modelNameIn(input), input }),
+    ) as Recorded;
+    return output as unknown as ModelAnswer;
   }
 
   /** The root's first. A descendant that the agent never opened shows as stopped before its first step. */

@@ -1,5 +1,7 @@
-import { APICallError, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
+import { gateTools, mendingMiddleware } from './ai-tools';
+import { APICallError, type ToolSet, type LanguageModelMiddleware, wrapLanguageModel } from 'ai';
 import { recordStream, type StreamRecord } from './ai-stream';
+import type { AdapterOptions } from './gatekeeper';
 import type { Run } from './run';
 import type { RecordOptions } from './types';
 
@@ -8,6 +10,19 @@ type Request = Parameters<Model['doGenerate']>[0];
 type Answer = Awaited<ReturnType<Model['doGenerate']>>;
 type Part =
   Awaited<ReturnType<Model['doStream']>>['stream'] extends ReadableStream<infer Each> ? Each : never;
+
+export { resumeMessage } from './ai-tools';
+
+/** The `model` and `tools` to give `generateText`, `streamText` or an agent. The model sees only the tools that it may use. */
+export async function gateAi(
+  run: Run,
+  { model, tools, ...options }: { model: Model; tools: ToolSet } & AdapterOptions,
+): Promise<{ model: Model; tools: ToolSet }> {
+  return {
+    model: wrapLanguageModel({ model, middleware: [recordingMiddleware(run), mendingMiddleware] }),
+    tools: await gateTools(run, tools, options),
+  };
+}
 
 /** The model, with each of its requests and answers in the run's record. */
 export function recordModel(run: Run, model: Model): Model {

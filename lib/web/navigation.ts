@@ -16,6 +16,7 @@ const SECTIONS = [
   { name: 'runs', group: 'record', paths: ['/runs'], needs: 'read_runs' },
   { name: 'audit', group: 'record', paths: ['/audit'], needs: 'audit' },
   { name: 'proof', group: 'record', paths: ['/integrity'], needs: 'audit' },
+  { name: 'connect', group: 'administration', paths: ['/connect'], needs: 'configure' },
   { name: 'tools', group: 'administration', paths: ['/tools', '/new/tool'], needs: 'read_config' },
   { name: 'contexts', group: 'administration', paths: ['/contexts', '/new/context'], needs: 'read_config' },
   { name: 'servers', group: 'administration', paths: ['/servers', '/new/server'], needs: 'read_config' },

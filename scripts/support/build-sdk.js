@@ -21,7 +21,9 @@ export async function buildSdk() {
     const esbuild = await import('esbuild');
     await esbuild.build({
       absWorkingDir: ROOT,
-      entryPoints: ['index', 'ai', 'replay'].map((name) => `lib/sdk/${name}.ts`),
+      entryPoints: ['index', 'ai', 'openai-agents', 'langgraph', 'bedrock', 'replay'].map(
+        (name) => `lib/sdk/${name}.ts`,
+      ),
       // The entries share one copy of each class.
       splitting: true,
       outdir: 'dist/sdk',

@@ -17,5 +17,13 @@ function isInstalled() {
 export function install() {
   if (isInstalled()) return;
   say('Installing dependencies');
-  must('npm', ['install', '--no-save', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+  must('npm', [
+    'install',
+    '--no-save',
+    '--ignore-scripts',
+    '--include=dev',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ]);
 }

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { delimiter, join, resolve } from 'node:path';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
@@ -8,20 +9,28 @@ export function say(message) {
   console.error(`> ${message}`);
 }
 
+const optionsFor = ({ env = {}, stdout = 'inherit' } = {}) => ({
+  cwd: ROOT,
+  stdio: ['ignore', stdout, 'inherit'],
+  env: {
+    ...process.env,
+    PATH: [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter),
+    NEXT_TELEMETRY_DISABLED: '1',
+    CHECKPOINT_DISABLE: '1',
+    ...env,
+  },
+});
+
 /** Runs a program in the project's folder, with its tools on the PATH. Returns whether it succeeded. */
-export function attempt(command, args, { env = {}, stdout = 'inherit' } = {}) {
-  const { status, error } = spawnSync(command, args, {
-    cwd: ROOT,
-    stdio: ['ignore', stdout, 'inherit'],
-    env: {
-      ...process.env,
-      PATH: [join(ROOT, 'node_modules/.bin'), process.env.PATH].join(delimiter),
-      NEXT_TELEMETRY_DISABLED: '1',
-      CHECKPOINT_DISABLE: '1',
-      ...env,
-    },
-  });
+export function attempt(command, args, options) {
+  const { status, error } = spawnSync(command, args, optionsFor(options));
   if (error) console.error(error.message);
+  return status === 0;
+}
+
+/** The same, while other work goes on. */
+export async function attemptAside(command, args) {
+  const [status] = await once(spawn(command, args, optionsFor()), 'close');
   return status === 0;
 }
 

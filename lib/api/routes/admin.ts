@@ -1,10 +1,12 @@
+import { Page } from '@/lib/core/wire';
+import { ByEmail } from '@/lib/services/people/fields';
 import { staffRoute } from '@/lib/api/route';
-import { applyConfig } from '@/lib/services/config/apply';
+import { applyConfig, applyConfigInput } from '@/lib/services/config/apply';
 import { exportConfig } from '@/lib/services/config/export';
-import { createKey } from '@/lib/services/keys/create';
+import { createKey, CreateKey } from '@/lib/services/keys/create';
 import { listKeys } from '@/lib/services/keys/list';
 import { revokeKey } from '@/lib/services/keys/revoke';
-import { addUser } from '@/lib/services/people/add';
+import { AddUser, addUser } from '@/lib/services/people/add';
 import { listUsers } from '@/lib/services/people/list';
 import { removeUser } from '@/lib/services/people/remove';
 import { revokeSessions } from '@/lib/services/sessions/revoke';
@@ -19,6 +21,7 @@ export const adminRoutes = [
     path: '/tenants',
     summary: 'List the tenants',
     anyTenant: true,
+    input: Page,
     handle: ({ gate, who, query }) => listTenants(gate, who, query),
   }),
   staffRoute({
@@ -26,6 +29,7 @@ export const adminRoutes = [
     path: '/config',
     summary: 'Make the tenant’s configuration match a file',
     anyTenant: true,
+    input: applyConfigInput,
     handle: ({ gate, who, body }) => applyConfig(gate, who, body),
   }),
   staffRoute({
@@ -38,12 +42,14 @@ export const adminRoutes = [
     method: 'POST',
     path: '/users',
     summary: 'Add a person, or replace their roles and groups',
+    input: AddUser,
     handle: ({ gate, who, body }) => addUser(gate, who, body),
   }),
   staffRoute({
     method: 'GET',
     path: '/users',
     summary: 'List the tenant’s people',
+    input: Page,
     handle: ({ gate, who, query }) => listUsers(gate, who, query),
   }),
   staffRoute({
@@ -62,12 +68,14 @@ export const adminRoutes = [
     method: 'POST',
     path: '/tokens',
     summary: 'Create a token for a person',
+    input: ByEmail,
     handle: ({ gate, who, body }) => createToken(gate, who, body),
   }),
   staffRoute({
     method: 'GET',
     path: '/tokens',
     summary: 'List people’s tokens',
+    input: Page,
     handle: ({ gate, who, query }) => listTokens(gate, who, query),
   }),
   staffRoute({
@@ -80,12 +88,14 @@ export const adminRoutes = [
     method: 'POST',
     path: '/keys',
     summary: 'Create a key for an agent',
+    input: CreateKey,
     handle: ({ gate, who, body }) => createKey(gate, who, body),
   }),
   staffRoute({
     method: 'GET',
     path: '/keys',
     summary: 'List agents’ keys',
+    input: Page,
     handle: ({ gate, who, query }) => listKeys(gate, who, query),
   }),
   staffRoute({

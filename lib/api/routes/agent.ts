@@ -1,3 +1,16 @@
+import {
+  AgentTool,
+  AskQuestion,
+  Call,
+  ClaimCall,
+  FinishRun,
+  listOf,
+  OpenRun,
+  ProposeCall,
+  Question,
+  ReportOutcome,
+  RunStatusAnswer,
+} from '@/lib/core/wire';
 import { agentRoute } from '@/lib/api/route';
 import { cancelCall } from '@/lib/services/calls/cancel';
 import { claimCall } from '@/lib/services/calls/claim';
@@ -15,12 +28,15 @@ export const agentRoutes = [
     method: 'GET',
     path: '/tools',
     summary: 'List the tools of this key’s context',
+    output: listOf(AgentTool),
     handle: ({ gate, who }) => listTools(gate, who),
   }),
   agentRoute({
     method: 'POST',
     path: '/runs',
     summary: 'Open or resume a run',
+    input: OpenRun,
+    output: RunStatusAnswer,
     handle: ({ gate, who, body }) => openRun(gate, who, body),
   }),
   agentRoute({
@@ -28,6 +44,8 @@ export const agentRoutes = [
     path: '/runs/:run/finish',
     summary: 'End a run, and close what it has not sent',
     checksKey: true,
+    input: FinishRun,
+    output: RunStatusAnswer,
     handle: ({ gate, who, path, body }) => finishRun(gate, who, path.run, body),
   }),
   agentRoute({
@@ -35,6 +53,9 @@ export const agentRoutes = [
     path: '/runs/:run/calls',
     summary: 'Propose a tool call',
     checksKey: true,
+    input: ProposeCall,
+    output: Call,
+    waits: true,
     handle: ({ gate, who, path, body, wait }) => proposeCall(gate, who, path.run, body, wait),
   }),
   agentRoute({
@@ -42,6 +63,8 @@ export const agentRoutes = [
     path: '/runs/:run/calls/:step',
     summary: 'Read a call, or wait for it',
     checksKey: true,
+    output: Call,
+    waits: true,
     handle: ({ gate, who, path, wait }) => getCall(gate, who, path.run, path.step, wait),
   }),
   agentRoute({
@@ -49,6 +72,8 @@ export const agentRoutes = [
     path: '/runs/:run/calls/:step/claim',
     summary: 'Claim a permitted call of an `agent` tool',
     checksKey: true,
+    input: ClaimCall,
+    output: Call,
     handle: ({ gate, who, path, body }) => claimCall(gate, who, path.run, path.step, body),
   }),
   agentRoute({
@@ -57,6 +82,8 @@ export const agentRoutes = [
     summary: 'Report the outcome of a claimed call',
     checksKey: true,
     carriesResult: true,
+    input: ReportOutcome,
+    output: Call,
     handle: ({ gate, who, path, body }) => reportOutcome(gate, who, path.run, path.step, body),
   }),
   agentRoute({
@@ -64,6 +91,7 @@ export const agentRoutes = [
     path: '/runs/:run/calls/:step/cancel',
     summary: 'Withdraw a call that has not been sent',
     checksKey: true,
+    output: Call,
     handle: ({ gate, who, path }) => cancelCall(gate, who, path.run, path.step),
   }),
   agentRoute({
@@ -71,6 +99,9 @@ export const agentRoutes = [
     path: '/runs/:run/questions',
     summary: 'Ask a person a question',
     checksKey: true,
+    input: AskQuestion,
+    output: Question,
+    waits: true,
     handle: ({ gate, who, path, body, wait }) => askQuestion(gate, who, path.run, body, wait),
   }),
   agentRoute({
@@ -78,6 +109,8 @@ export const agentRoutes = [
     path: '/runs/:run/questions/:step',
     summary: 'Read a question, or wait for its answer',
     checksKey: true,
+    output: Question,
+    waits: true,
     handle: ({ gate, who, path, wait }) => getQuestion(gate, who, path.run, path.step, wait),
   }),
 ];

@@ -6,6 +6,7 @@ import { changeRoutes } from './changes';
 import { credentialRoutes } from './credentials';
 import { incidentRoutes } from './incidents';
 import { joiningRoutes } from './joining';
+import { modelRoutes } from './models';
 import { operationRoutes } from './operations';
 import { oversightRoutes } from './oversight';
 import { peopleRoutes } from './people';
@@ -19,6 +20,7 @@ import { watchRoutes } from './watch';
 export const routes: Route[] = [
   ...agentRoutes,
   ...recordRoutes,
+  ...modelRoutes,
   ...peopleRoutes,
   ...operationRoutes,
   ...incidentRoutes,

@@ -1,8 +1,8 @@
 import { staffRoute } from '@/lib/api/route';
 import { confirmChange } from '@/lib/services/changes/confirm';
 import { getChange } from '@/lib/services/changes/get';
-import { listChanges } from '@/lib/services/changes/list';
-import { proposeChange } from '@/lib/services/changes/propose';
+import { listChanges, ListChanges } from '@/lib/services/changes/list';
+import { ProposeChange, proposeChange } from '@/lib/services/changes/propose';
 import { rejectChange } from '@/lib/services/changes/reject';
 
 export const changeRoutes = [
@@ -10,12 +10,14 @@ export const changeRoutes = [
     method: 'POST',
     path: '/changes',
     summary: 'Edit entries of the configuration, or preview and backtest the edit',
+    input: ProposeChange,
     handle: ({ gate, who, body }) => proposeChange(gate, who, body),
   }),
   staffRoute({
     method: 'GET',
     path: '/changes',
     summary: 'List the changes that needed a second word',
+    input: ListChanges,
     handle: ({ gate, who, query }) => listChanges(gate, who, query),
   }),
   staffRoute({

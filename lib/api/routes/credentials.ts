@@ -1,7 +1,8 @@
+import { Which } from '@/lib/services/credentials/which';
 import { staffRoute } from '@/lib/api/route';
 import { listCredentials } from '@/lib/services/credentials/list';
 import { revokeCredential } from '@/lib/services/credentials/revoke';
-import { setCredential } from '@/lib/services/credentials/set';
+import { setCredential, SetCredential } from '@/lib/services/credentials/set';
 
 export const credentialRoutes = [
   staffRoute({
@@ -14,12 +15,14 @@ export const credentialRoutes = [
     method: 'POST',
     path: '/credentials',
     summary: 'Set or replace a credential',
+    input: SetCredential,
     handle: ({ gate, who, body }) => setCredential(gate, who, body),
   }),
   staffRoute({
     method: 'DELETE',
     path: '/credentials/:name',
     summary: 'Revoke a credential',
+    input: Which,
     handle: ({ gate, who, path, query }) => revokeCredential(gate, who, { ...query, ...path }),
   }),
 ];

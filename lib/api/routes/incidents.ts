@@ -1,5 +1,8 @@
+import { Page } from '@/lib/core/wire';
+import { LabelIncident, RecordIncident } from '@/lib/core/wire-incidents';
+import { Recorded } from '@/lib/core/wire-records';
 import { agentRoute, staffRoute } from '@/lib/api/route';
-import { getIncidentFigures } from '@/lib/services/incidents/figures';
+import { getIncidentFigures, GetIncidentFiguresInput } from '@/lib/services/incidents/figures';
 import { getIncident } from '@/lib/services/incidents/get';
 import { setIncidentLabel } from '@/lib/services/incidents/label';
 import { listIncidents } from '@/lib/services/incidents/list';
@@ -11,18 +14,22 @@ export const incidentRoutes = [
     path: '/runs/:run/incident',
     summary: 'Record an incident’s alert, evidence, diagnosis or plan',
     checksKey: true,
+    input: RecordIncident,
+    output: Recorded,
     handle: ({ gate, who, path, body }) => recordIncident(gate, who, path.run, body),
   }),
   staffRoute({
     method: 'GET',
     path: '/incidents',
     summary: 'List the incidents',
+    input: Page,
     handle: ({ gate, who, query }) => listIncidents(gate, who, query),
   }),
   staffRoute({
     method: 'GET',
     path: '/incident-figures',
     summary: 'Read how well incidents were diagnosed and mended',
+    input: GetIncidentFiguresInput,
     handle: ({ gate, who, query }) => getIncidentFigures(gate, who, query),
   }),
   staffRoute({
@@ -35,6 +42,7 @@ export const incidentRoutes = [
     method: 'POST',
     path: '/incidents/:run/label',
     summary: 'Say what its true cause was',
+    input: LabelIncident,
     handle: ({ gate, who, path, body }) => setIncidentLabel(gate, who, path.run, body),
   }),
 ];

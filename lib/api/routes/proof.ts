@@ -1,14 +1,15 @@
+import { Page } from '@/lib/core/wire';
 import { NO_TENANT } from '@/lib/auth/operator';
 import { isJsonObject } from '@/lib/core/json';
-import { eraseBlobs } from '@/lib/services/blobs/erase';
-import { prepareVerification } from '@/lib/services/log/verify';
+import { eraseBlobs, EraseBlobsInput } from '@/lib/services/blobs/erase';
+import { prepareVerification, PrepareVerificationInput } from '@/lib/services/log/verify';
 import { listSealKeys, rotateSealKey } from '@/lib/services/seals/keys';
 import { listSeals } from '@/lib/services/seals/list';
 import { sealNow } from '@/lib/services/seals/seal-now';
 import { streamProgress } from '@/lib/api/stream-progress';
 import { staffRoute } from '@/lib/api/route';
-import { exportBundle } from '@/lib/services/bundles/export';
-import { proveEvents } from '@/lib/services/seals/prove-events';
+import { exportBundle, ExportBundleInput } from '@/lib/services/bundles/export';
+import { proveEvents, ProveEventsInput } from '@/lib/services/seals/prove-events';
 import { getRunIntegrity } from '@/lib/services/seals/run-integrity';
 
 export const proofRoutes = [
@@ -16,6 +17,7 @@ export const proofRoutes = [
     method: 'GET',
     path: '/runs/:run/bundle',
     summary: 'Export a run with its content, configuration, seal and proof',
+    input: ExportBundleInput,
     handle: ({ gate, who, path, query }) => exportBundle(gate, who, path.run, query),
   }),
   staffRoute({
@@ -28,12 +30,14 @@ export const proofRoutes = [
     method: 'POST',
     path: '/runs/:run/proof',
     summary: 'Prove some of a run’s events to a seal',
+    input: ProveEventsInput,
     handle: async ({ gate, who, path, body }) => (await proveEvents(gate, who, path.run, body)).proof,
   }),
   staffRoute({
     method: 'POST',
     path: '/runs/:run/erasures',
     summary: 'Erase the content of some of a run’s blobs, on the record',
+    input: EraseBlobsInput,
     handle: ({ gate, who, path, body }) => eraseBlobs(gate, who, path.run, body),
   }),
   staffRoute({
@@ -41,6 +45,7 @@ export const proofRoutes = [
     path: '/verify',
     summary: 'Check the chains, blobs, seals, snapshots and tables',
     anyTenant: true,
+    input: PrepareVerificationInput,
     handle: async ({ gate, who, query, body }) => {
       const tenant = who.tenantId === NO_TENANT ? undefined : who.tenantId;
       const verify = await prepareVerification(gate, who, isJsonObject(body) ? { ...body, tenant } : body);
@@ -51,6 +56,7 @@ export const proofRoutes = [
     method: 'GET',
     path: '/seals',
     summary: 'List the seals, newest first',
+    input: Page,
     handle: ({ gate, who, query }) => listSeals(gate, who, query),
   }),
   staffRoute({

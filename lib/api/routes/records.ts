@@ -1,3 +1,4 @@
+import { AddRecord, FindRecord, Recorded, Resumption } from '@/lib/core/wire-records';
 import { agentRoute } from '@/lib/api/route';
 import { addRecord } from '@/lib/services/records/add';
 import { findRecord } from '@/lib/services/records/find';
@@ -10,6 +11,8 @@ export const recordRoutes = [
     summary: 'Look for a recorded step before doing its work',
     checksKey: true,
     carriesResult: true,
+    input: FindRecord,
+    output: Recorded,
     handle: ({ gate, who, path, body }) => findRecord(gate, who, path.run, body),
   }),
   agentRoute({
@@ -18,12 +21,15 @@ export const recordRoutes = [
     summary: 'Record a model call, a clock read, a random number, another read or the agent’s state',
     checksKey: true,
     carriesResult: true,
+    input: AddRecord,
+    output: Recorded,
     handle: ({ gate, who, path, body }) => addRecord(gate, who, path.run, body),
   }),
   agentRoute({
     method: 'GET',
     path: '/runs/:run/resumption',
     summary: 'Read what an agent needs to go on with a run',
+    output: Resumption,
     handle: ({ gate, who, path }) => getResumption(gate, who, path.run),
   }),
 ];

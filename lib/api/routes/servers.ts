@@ -1,5 +1,6 @@
 import { agentRoute, staffRoute } from '@/lib/api/route';
-import { proposeChange } from '@/lib/services/changes/propose';
+import { Page } from '@/lib/core/wire';
+import { ProposeChange, proposeChange } from '@/lib/services/changes/propose';
 import { planAcceptance } from '@/lib/services/servers/accept';
 import { checkServer } from '@/lib/services/servers/check';
 import { getServer } from '@/lib/services/servers/get';
@@ -8,8 +9,8 @@ import { listServerTools } from '@/lib/services/servers/list-tools';
 import { planRegistration } from '@/lib/services/servers/register';
 import { planRemoval } from '@/lib/services/servers/remove';
 import { planAddition, planReplacement } from '@/lib/services/servers/save';
-import { readResult } from '@/lib/services/tools/read-result';
-import { testContract } from '@/lib/services/tools/test-contract';
+import { PageOfResult, readResult } from '@/lib/services/tools/read-result';
+import { ContractTest, testContract } from '@/lib/services/tools/test-contract';
 
 export const serverRoutes = [
   agentRoute({
@@ -17,18 +18,21 @@ export const serverRoutes = [
     path: '/runs/:run/calls/:step/result',
     summary: 'Page through the whole of a call’s result',
     checksKey: true,
+    input: PageOfResult,
     handle: ({ gate, who, path, query }) => readResult(gate, who, path.run, path.step, query),
   }),
   staffRoute({
     method: 'GET',
     path: '/servers',
     summary: 'List the MCP servers',
+    input: Page,
     handle: ({ gate, who, query }) => listServers(gate, who, query),
   }),
   staffRoute({
     method: 'POST',
     path: '/servers',
     summary: 'Add an MCP server',
+    input: ProposeChange,
     handle: async ({ gate, who, body }) => proposeChange(gate, who, await planAddition(gate, who, body)),
   }),
   staffRoute({
@@ -41,6 +45,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name',
     summary: 'Replace a server’s entry',
+    input: ProposeChange,
     handle: async ({ gate, who, path, body }) =>
       proposeChange(gate, who, await planReplacement(gate, who, path.name, body)),
   }),
@@ -54,12 +59,14 @@ export const serverRoutes = [
     method: 'GET',
     path: '/servers/:name/tools',
     summary: 'List the tools that a server offers, with suggestions and look-alikes',
+    input: Page,
     handle: ({ gate, who, path, query }) => listServerTools(gate, who, path.name, query),
   }),
   staffRoute({
     method: 'POST',
     path: '/servers/:name/tools',
     summary: 'Register tools of a server, and pin their definitions',
+    input: ProposeChange,
     handle: async ({ gate, who, path, body }) =>
       proposeChange(gate, who, await planRegistration(gate, who, path.name, body)),
   }),
@@ -73,6 +80,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name/accept',
     summary: 'Accept a server’s drift, and release its held tools',
+    input: ProposeChange,
     handle: async ({ gate, who, path, body }) =>
       proposeChange(gate, who, await planAcceptance(gate, who, path.name, body)),
   }),
@@ -80,6 +88,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/contract-tests',
     summary: 'Run sample calls of a tool through the gates, and check what they did',
+    input: ContractTest,
     handle: ({ gate, who, body }) => testContract(gate, who, body),
   }),
 ];

@@ -1,7 +1,8 @@
+import { Switch } from '@/lib/services/stops/switch';
 import { staffRoute } from '@/lib/api/route';
 import { liftStop } from '@/lib/services/stops/lift';
 import { listStops } from '@/lib/services/stops/list';
-import { setStop } from '@/lib/services/stops/set';
+import { setStop, SetStop } from '@/lib/services/stops/set';
 
 export const stopRoutes = [
   staffRoute({
@@ -14,12 +15,14 @@ export const stopRoutes = [
     method: 'POST',
     path: '/stops',
     summary: 'Stop an agent, a tool or the tenant',
+    input: SetStop,
     handle: ({ gate, who, body }) => setStop(gate, who, body),
   }),
   staffRoute({
     method: 'POST',
     path: '/stops/lift',
     summary: 'Lift a stop switch',
+    input: Switch,
     handle: ({ gate, who, body }) => liftStop(gate, who, body),
   }),
 ];

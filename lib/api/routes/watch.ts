@@ -1,10 +1,10 @@
 import { staffRoute } from '@/lib/api/route';
-import { acknowledgeAlert, listAlerts } from '@/lib/services/alerts/list';
-import { listAlertRules, setAlertRule } from '@/lib/services/alerts/rules';
-import { listChannels, listDeliveries } from '@/lib/services/channels/list';
-import { removeChannel, setChannel } from '@/lib/services/channels/set';
+import { acknowledgeAlert, ListAlerts, listAlerts } from '@/lib/services/alerts/list';
+import { listAlertRules, SetAlertRule, setAlertRule } from '@/lib/services/alerts/rules';
+import { listChannels, ListDeliveries, listDeliveries } from '@/lib/services/channels/list';
+import { removeChannel, SetChannel, setChannel } from '@/lib/services/channels/set';
 import { testChannel } from '@/lib/services/channels/test';
-import { getDashboard } from '@/lib/services/dashboard/get';
+import { DashboardQuery, getDashboard } from '@/lib/services/dashboard/get';
 import { getReviewQuality } from '@/lib/services/dashboard/review-quality';
 import { getReadiness } from '@/lib/services/readiness/get';
 import { listReplayChecks } from '@/lib/services/watch/checks';
@@ -14,24 +14,28 @@ export const watchRoutes = [
     method: 'GET',
     path: '/dashboard',
     summary: 'Read a period’s figures, beside those of the period before',
+    input: DashboardQuery,
     handle: ({ gate, who, query }) => getDashboard(gate, who, query),
   }),
   staffRoute({
     method: 'GET',
     path: '/dashboard/review-quality',
     summary: 'Read how people decide, and which tools could have a rule',
+    input: DashboardQuery,
     handle: ({ gate, who, query }) => getReviewQuality(gate, who, query),
   }),
   staffRoute({
     method: 'GET',
     path: '/dashboard/replays',
     summary: 'List the background replays',
+    input: DashboardQuery,
     handle: ({ gate, who, query }) => listReplayChecks(gate, who, query),
   }),
   staffRoute({
     method: 'GET',
     path: '/alerts',
     summary: 'List the alerts',
+    input: ListAlerts,
     handle: ({ gate, who, query }) => listAlerts(gate, who, query),
   }),
   staffRoute({
@@ -50,6 +54,7 @@ export const watchRoutes = [
     method: 'POST',
     path: '/alert-rules',
     summary: 'Set a threshold',
+    input: SetAlertRule,
     handle: ({ gate, who, body }) => setAlertRule(gate, who, body),
   }),
   staffRoute({
@@ -62,6 +67,7 @@ export const watchRoutes = [
     method: 'POST',
     path: '/channels',
     summary: 'Add or change a channel',
+    input: SetChannel,
     handle: ({ gate, who, body }) => setChannel(gate, who, body),
   }),
   staffRoute({
@@ -80,6 +86,7 @@ export const watchRoutes = [
     method: 'GET',
     path: '/deliveries',
     summary: 'List the notifications, with their errors',
+    input: ListDeliveries,
     handle: ({ gate, who, query }) => listDeliveries(gate, who, query),
   }),
   staffRoute({

@@ -14,11 +14,15 @@ export async function apply(
     dry_run: options.dryRun,
     force: options.force,
   };
-  const { tenant, version, changes, warnings, applied, waiting } = await new Remote(
+  const { tenant, version, changes, warnings, understaffed, applied, waiting } = await new Remote(
     options,
   ).send<AppliedConfig>('POST', '/config', body);
 
   for (const warning of warnings) note(`warning: ${warning}`);
+  if (understaffed.length > 0)
+    note(
+      `warning: too few people may approve ${understaffed.join(', ')}. Add approvers with "trisluice user add".`,
+    );
   for (const change of changes) print(change);
   if (applied) print(`Applied: ${tenant} is at version ${version}.`);
   else if (waiting)

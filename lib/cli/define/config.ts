@@ -9,6 +9,18 @@ export function addConfigCommands(program: Command): void {
 
 function addFileCommands(program: Command): void {
   program
+    .command('init <file>')
+    .description('write a starter configuration from a client’s mcpServers file, whose servers it starts')
+    .option('--out <file>', 'where to write it', 'trisluice.yaml')
+    .option('--solo', 'for one person, who approves their own agent')
+    .action(async (file, _, command) =>
+      (await import('@/lib/cli/commands/init')).init(file, command.optsWithGlobals()),
+    );
+  program
+    .command('schema')
+    .description('print the configuration’s JSON Schema, for editors')
+    .action(async () => (await import('@/lib/cli/commands/init')).schema());
+  program
     .command('check <file>')
     .description('validate a configuration with no server, and print it expanded, as JSON')
     .action(async (file) => (await import('@/lib/cli/commands/check')).check(file));

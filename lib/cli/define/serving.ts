@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { notEmpty, port } from './arguments';
+import { notEmpty, port, seconds } from './arguments';
 
 export function addServingCommands(program: Command): void {
   const server = (name: string) =>
@@ -17,6 +17,35 @@ export function addServingCommands(program: Command): void {
     .description('the same, with the examples running')
     .action(
       async (_, command) => void (await (await import('@/lib/cli/demo')).demo(command.optsWithGlobals())),
+    );
+  program
+    .command('hook')
+    .description('gate Claude Code’s own tools, as its command hook, with TRISLUICE_URL and TRISLUICE_KEY')
+    .option(
+      '--timeout <seconds>',
+      'the hook’s time-out in Claude Code; it denies shortly before',
+      seconds,
+      600,
+    )
+    .option(
+      '--skip <prefix>',
+      'leave alone the tools that already go through the gate',
+      notEmpty,
+      'mcp__trisluice__',
+    )
+    .action(async (options) => (await import('@/lib/cli/hook')).hook(options));
+  program
+    .command('backup <file>')
+    .description('write the whole store to a new file; stop the server first if the store is embedded')
+    .option('--without-keys', 'leave out the signing and vault keys')
+    .action(async (file, _, command) =>
+      (await import('@/lib/cli/backup/backup')).backup(file, command.optsWithGlobals()),
+    );
+  program
+    .command('restore <file>')
+    .description('load a backup into a new store, embedded or at DATABASE_URL, with dispatch held')
+    .action(async (file, _, command) =>
+      (await import('@/lib/cli/backup/restore')).restore(file, command.optsWithGlobals()),
     );
   program
     .command('mcp')

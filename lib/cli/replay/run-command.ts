@@ -4,10 +4,11 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
-import { bearerAuth } from 'hono/bearer-auth';
 import { ERROR_STATUS, GateError, isGateError, messageOf } from '@/lib/core/errors';
+import { bearerOf } from '@/lib/core/http';
 import { newId } from '@/lib/core/ids';
 import { parseJsonLeniently } from '@/lib/core/parse-json';
+import { MODEL_PATHS, responseOf } from '@/lib/domain/models/exchange';
 import type { StandIn } from '@/lib/replay/stand-in';
 import { replayEnvironment } from '@/lib/settings/child-environment';
 
@@ -20,10 +21,13 @@ export interface Ran {
 }
 
 function appOf(standIn: StandIn, key: string) {
-  return new Hono().use(bearerAuth({ token: key })).all('/api/v1/*', async (c) => {
+  return new Hono().all('/api/v1/*', async (c) => {
+    if ((bearerOf(c.req.raw) ?? c.req.header('x-api-key')) !== key) return c.text('Unauthorized', 401);
     try {
       const body = parseJsonLeniently((await c.req.text()) || '{}');
       const path = new URL(c.req.url).pathname.slice('/api/v1'.length);
+      if (Object.hasOwn(MODEL_PATHS, path.split('/')[1] ?? ''))
+        return responseOf(standIn.answerModel(body, c.req.header('trisluice-run')));
       return Response.json(
         standIn.answer({ method: c.req.method, path, body, waits: Number(c.req.query('wait')) > 0 }),
       );

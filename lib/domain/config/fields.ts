@@ -25,10 +25,12 @@ export const approvers = z.int().min(1).max(20);
 export const environments = z.array(name).min(1).optional();
 
 /** YAML reads the expressions `1` and `true` as a number and a boolean. */
-export const expression = z.preprocess(
-  (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
-  text,
-);
+export const expression = z
+  .preprocess(
+    (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value),
+    text,
+  )
+  .meta({ type: ['string', 'number', 'boolean'] });
 export const expressions = z.record(text, expression);
 
 /** The reader of the file yields nothing but JSON. */

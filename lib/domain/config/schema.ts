@@ -49,6 +49,10 @@ export type ToolSelector = z.output<typeof toolSelectors>[number];
 
 const quota = z.int().min(1).optional();
 
+const provider = z
+  .strictObject({ url: z.url({ protocol: /^https?$/ }), credential: name.optional() })
+  .optional();
+
 const contextSchema = z.strictObject({
   name,
   environment: name.default('default'),
@@ -77,6 +81,8 @@ const contextSchema = z.strictObject({
   rate_limit: z.strictObject({ calls_per_minute: z.int().min(1).max(1e9) }).optional(),
   /** Where the console posts a goal to start one of this context's agents, and a goal to offer. */
   start: z.strictObject({ url: z.url({ protocol: /^https?$/ }), example: text.optional() }).optional(),
+  /** Where the model proxy sends this context's requests. `url` is what the provider's own client takes as its base. */
+  models: z.strictObject({ openai: provider, anthropic: provider }).optional(),
   self_approval: z.boolean().default(false),
   hold_seconds: z.number().min(0).max(LIMITS.waitSeconds).default(45),
   /** That many within the window lower an agent's level for a tool by one. 0 turns the cause off. */

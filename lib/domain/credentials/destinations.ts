@@ -17,7 +17,7 @@ export interface Binding {
 /** One place where the configuration names a credential. */
 export interface Use {
   credential: string;
-  by: { kind: 'tool' | 'server'; name: string };
+  by: { kind: 'tool' | 'server' | 'context'; name: string };
   destination: Destination;
   environments: string[];
 }
@@ -61,7 +61,21 @@ export function usesOf({ servers, tools, contexts }: Config): Use[] {
       environments,
     }));
   });
-  return [...ofServers, ...ofTools];
+  const ofModels = contexts.flatMap(({ name, environment, models = {} }) =>
+    Object.values(models).flatMap(({ url, credential }): Use[] =>
+      credential
+        ? [
+            {
+              credential,
+              by: { kind: 'context', name },
+              destination: hostDestination(url),
+              environments: [environment],
+            },
+          ]
+        : [],
+    ),
+  );
+  return [...ofServers, ...ofTools, ...ofModels];
 }
 
 const identity = (to: Destination) => `${to.kind} ${to.name} ${'digest' in to ? to.digest : ''}`;

@@ -15,3 +15,6 @@ export function credentialsOf(holder: Executor | Server): string[] {
   const bearer = 'credential' in holder ? (holder.credential ?? []) : [];
   return [...new Set(namedIn(values).concat(bearer))];
 }
+
+/** The name of a header or a variable that probably holds a secret. */
+export const SECRET_NAME = /authorization|cookie|token|secret|password|credential|[-_]key$|api[-_]?key/i;

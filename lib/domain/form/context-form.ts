@@ -6,6 +6,8 @@ const selectors = list(
   group({ domain: text({ suggest: 'domains' }), action: choice(TOOL_ACTIONS) }),
 );
 
+const provider = (example: string) => group({ url: code(example), credential: text() });
+
 export const CONTEXT_FORM = {
   identity: { name: text(), environment: text({ suggest: 'environments', fallback: 'default' }) },
   tools: { allowed_tools: selectors, denied_tools: selectors },
@@ -29,6 +31,12 @@ export const CONTEXT_FORM = {
     self_approval: flag(false),
     hold_seconds: number(45),
     autonomy: group({ rejections: number(3), bad_spot_checks: number(2), window_minutes: number(1440) }),
+  },
+  models: {
+    models: group({
+      openai: provider('https://api.openai.com/v1'),
+      anthropic: provider('https://api.anthropic.com'),
+    }),
   },
   start: { start: group({ url: code('https://agents.example.com/start'), example: text({ long: true }) }) },
 } satisfies Form;

@@ -1,14 +1,13 @@
 import type { Executor } from '@/lib/domain/config/executor-schema';
 import type { Server } from '@/lib/domain/config/schema';
 import type { Tool } from '@/lib/domain/config/tool-schema';
+import { SECRET_NAME } from '@/lib/domain/credentials/references';
 import { ineligibility, type Person } from '@/lib/domain/permissions';
 import type { Policy } from '@/lib/domain/policy/compile';
 import type { CompiledTool } from '@/lib/domain/policy/compile-tool';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
 import type { Authority } from '@/lib/domain/run/authority';
 import type { Examined, Lack } from './checklist';
-
-const SECRET_NAME = /authorization|token|secret|password|api[-_]?key/i;
 
 export const examine = <Item>(
   items: Item[],
@@ -46,7 +45,10 @@ export function mostApprovers(tool: Tool): number {
   );
 }
 
-export function hasTooFewApprovers(tool: Tool, people: Iterable<Person>): boolean {
+export function hasTooFewApprovers(
+  tool: Tool,
+  people: Iterable<Pick<Person, 'userId' | 'roles' | 'groups'>>,
+): boolean {
   return (
     [...people].filter((person) => !ineligibility(person, tool.approval_policy)).length < mostApprovers(tool)
   );

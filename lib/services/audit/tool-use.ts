@@ -9,7 +9,7 @@ import { callsWhere } from './filter';
 import { SearchCalls } from './search';
 
 // A tool's name may be 200 characters of any script, which is more than other lists' cursors hold.
-const ListToolUse = SearchCalls.extend({ cursor: z.string().max(4_096).optional() });
+export const ListToolUse = SearchCalls.extend({ cursor: z.string().max(4_096).optional() });
 const Cursor = z.tuple([searchText, searchText]);
 
 /** The calls that a search finds, counted by tool and agent. With no period it is the last 24 hours. */

@@ -9,7 +9,7 @@ import { Hex32 } from '@/lib/proof/signing';
 import type { Gate } from '@/lib/runtime/gate';
 import { authoriseRun } from '@/lib/services/runs/access';
 
-const Erase = z.strictObject({
+export const EraseBlobsInput = z.strictObject({
   digests: z.array(Hex32).min(1).max(1_000),
   reason: z.string().trim().min(1).max(2_000),
 });
@@ -38,7 +38,7 @@ export async function eraseBlobs(
 ): Promise<{ erased: string[] }> {
   authorise(who, 'configure');
   const { ref, run } = await authoriseRun(gate, who, runId);
-  const { digests, reason } = parseInput(Erase, input);
+  const { digests, reason } = parseInput(EraseBlobsInput, input);
   const where = { tenant_id: ref.tenantId, run_id: ref.runId, due_at: { not: null } };
   if (run.status === 'running' || run.open.length > 0 || (await gate.db.prisma.step.count({ where })) > 0) {
     throw new GateError(

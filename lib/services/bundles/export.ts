@@ -18,7 +18,7 @@ import { blobsOf, configsOf } from './contents';
 
 const RECENT_SEALS = 20;
 
-const Asked = z.object({ seal: SealNumber.optional() });
+export const ExportBundleInput = z.object({ seal: SealNumber.optional() });
 
 /** Seals the run and exports all of it. `seal` names a kept seal that the bundle is to be checked against. */
 export async function exportBundle(
@@ -30,7 +30,7 @@ export async function exportBundle(
   authorise(who, 'audit');
   const { ref, run } = await authoriseRun(gate, who, runId);
   await authoriseWholeRun(gate, who, run);
-  const asked = parseInput(Asked, input);
+  const asked = parseInput(ExportBundleInput, input);
   const kept = asked.seal ? [(await requireSeal(gate, ref.tenantId, asked.seal)).size] : [];
 
   const heads = await leavesUpTo(gate, ref, run.seq);

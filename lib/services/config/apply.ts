@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { NO_TENANT } from '@/lib/auth/operator';
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
+import type { Role } from '@/lib/core/vocabulary';
 import type { Transaction } from '@/lib/db/database';
 import { serversInUse } from '@/lib/domain/config/definitions';
 import { loadConfigFile } from '@/lib/domain/config/load';
@@ -9,6 +10,7 @@ import { planApply } from '@/lib/domain/config/plan-apply';
 import { describeWidening, newPrograms } from '@/lib/domain/change/widenings';
 import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
 import { compilePolicy } from '@/lib/domain/policy/compile';
+import { hasTooFewApprovers, toolsInUse } from '@/lib/domain/readiness/configured';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { askServers } from '@/lib/runtime/ask-servers';
 import type { Gate } from '@/lib/runtime/gate';
@@ -33,6 +35,8 @@ export interface AppliedConfig {
   version: number;
   changes: string[];
   warnings: string[];
+  /** The tools in use that can ask for more approvers than there are. */
+  understaffed: string[];
   /** A new version was stored. */
   applied: boolean;
   /** The change waits for a second admin or the operator. */
@@ -87,6 +91,12 @@ export async function applyConfig(gate: Gate, who: Staff, input: unknown): Promi
       : 'its earlier definitions are kept';
     return `server ${name} did not answer, so ${effect}: ${cause}`;
   });
+  const members = await gate.db.prisma.membership.findMany({ where: { tenant_id: tenant } });
+  const people = members.map(({ user_id, roles, groups }) => ({
+    userId: user_id,
+    roles: roles as Role[],
+    groups,
+  }));
   const { changes, warnings, widenings, waits_for } = assessment;
   const { version, status, change_id } = submitted;
   return {
@@ -94,6 +104,9 @@ export async function applyConfig(gate: Gate, who: Staff, input: unknown): Promi
     version,
     changes,
     warnings: [...unreachable, ...warnings],
+    understaffed: toolsInUse(policy).flatMap(({ spec }) =>
+      hasTooFewApprovers(spec, people) ? spec.tool : [],
+    ),
     applied: status === 'applied',
     waiting: change_id && waits_for ? { change_id, waits_for } : undefined,
     widens: widenings.map(describeWidening),

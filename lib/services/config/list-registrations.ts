@@ -13,7 +13,7 @@ import { loggedVersions } from './logged-versions';
 
 const RETIREMENTS_READ = 1_000;
 
-const Search = Page.extend({ q: searchText.default('') });
+export const Search = Page.extend({ q: searchText.default('') });
 export const ListRegistrations = Search.extend({ risk: z.enum(RISK_LEVELS).optional() });
 
 export type Registration = ReturnType<typeof presentRegistration>;
@@ -29,7 +29,7 @@ export const mentions = (q: string, ...texts: (string | undefined)[]) =>
 
 function presentRegistration({ policy, stops }: Authority, compiled: CompiledTool) {
   const { spec, description, checks, server } = compiled;
-  const { tool, domain, action, risk_level, reversible, impact_scope } = spec;
+  const { tool, domain, action, risk_level } = spec;
   return {
     ...{ tool, description, domain, action, risk_level },
     /** Nobody has said anything milder of it than the defaults do. */

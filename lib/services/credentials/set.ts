@@ -12,7 +12,7 @@ import { Which } from './which';
 
 const word = z.string().min(1).max(2_000);
 
-const SetCredential = Which.extend({
+export const SetCredential = Which.extend({
   value: z.string().min(1).max(CREDENTIAL_LIMITS.valueChars),
   oauth: z
     .strictObject({

@@ -10,7 +10,7 @@ import { incidentItems, readIncidentRuns } from './read';
 export const FIGURED_INCIDENTS = 500;
 
 const instant = z.iso.datetime({ offset: true }).optional();
-const Input = z.object({ from: instant, to: instant, agent: searchText.optional() });
+export const GetIncidentFiguresInput = z.object({ from: instant, to: instant, agent: searchText.optional() });
 
 export async function getIncidentFigures(
   gate: Gate,
@@ -19,7 +19,7 @@ export async function getIncidentFigures(
   { environment, tool }: { environment?: string; tool?: string } = {},
 ): Promise<IncidentFigures> {
   authorise(who, 'read_runs');
-  const { from, to, agent } = parseInput(Input, input);
+  const { from, to, agent } = parseInput(GetIncidentFiguresInput, input);
   const runs = await readIncidentRuns(
     gate,
     who.tenantId,

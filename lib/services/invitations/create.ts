@@ -9,7 +9,7 @@ import { email, Holding } from '@/lib/services/people/fields';
 import { withdrawInvitations } from './withdraw';
 
 const VALID_MS = 7 * 24 * 60 * 60_000;
-const Invite = Holding.extend({ email });
+export const Invite = Holding.extend({ email });
 
 /** The answer is the only place where the link ever appears. It replaces any earlier one for that address. */
 export async function invite(gate: Gate, who: Staff, input: unknown) {

@@ -16,7 +16,7 @@ import { checkConfigVersions } from './check-config-versions';
 import { checkStreams } from './check-streams';
 import { Verification, type Progress, type VerifyReport } from './verification';
 
-const Verify = z.strictObject({
+export const PrepareVerificationInput = z.strictObject({
   tenant: name.optional(),
   seals: z.array(Seal).default([]),
   public_keys: z.array(Hex32).max(100).default([]),
@@ -30,7 +30,7 @@ type Store = Pick<Gate, 'db'> & { keyring: Pick<Gate['keyring'], 'publicKeys'> }
  */
 export async function prepareVerification({ db, keyring }: Store, who: Staff, input: unknown) {
   authorise(who, 'audit');
-  const { tenant, seals, public_keys } = parseInput(Verify, input);
+  const { tenant, seals, public_keys } = parseInput(PrepareVerificationInput, input);
   const scope = who.kind === 'person' ? who.tenantId : tenant && (await operatorOf(db, { tenant })).tenantId;
   const foreign = seals.find(({ tenant_id }) => scope && tenant_id !== scope);
   if (foreign)

@@ -11,7 +11,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { anchorOf, leavesUpTo } from './anchor';
 
-const Asked = z.strictObject({ seqs: z.array(z.int().positive()).min(1).max(1_000) });
+export const ProveEventsInput = z.strictObject({ seqs: z.array(z.int().positive()).min(1).max(1_000) });
 
 export interface ProvenEvents {
   /** The file that `trisluice verify` reads. Its chain passes through other calls' events, which hold only digests. */
@@ -30,7 +30,7 @@ export async function proveEvents(
 ): Promise<ProvenEvents> {
   authorise(who, 'audit');
   const { ref, run } = await authoriseRun(gate, who, runId);
-  const proves = [...new Set(parseInput(Asked, input).seqs)].sort((a, b) => a - b);
+  const proves = [...new Set(parseInput(ProveEventsInput, input).seqs)].sort((a, b) => a - b);
   const [first, last] = [Math.min(...proves), Math.max(...proves)];
   if (last > run.seq) throw new GateError('not_found', `The run has no event ${last}.`);
 

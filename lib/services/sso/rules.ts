@@ -13,7 +13,7 @@ import { keepAnAdmin } from '@/lib/services/people/member';
 import { pageAfter } from '@/lib/services/tenants/paging';
 import { followRules } from './follow-rules';
 const Which = z.strictObject({ provider_group: group });
-const SetRule = Holding.extend(Which.shape);
+export const SetRule = Holding.extend(Which.shape);
 export type SsoRule = z.output<typeof SetRule>;
 
 export async function listSsoRules(gate: Gate, who: Staff, input: unknown = {}): Promise<List<SsoRule>> {

@@ -9,6 +9,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { Switch } from './switch';
 
 const Reason = z.object({ reason: searchText.trim().min(1) });
+export const SetStop = z.intersection(Switch, Reason);
 
 /** Blocks new calls, and holds back those that are permitted but not yet sent, from the next append on every node. */
 export async function setStop(gate: Gate, who: Staff, input: unknown): Promise<Stop> {

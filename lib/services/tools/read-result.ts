@@ -9,7 +9,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
 import { runRef, stepId } from '@/lib/services/runs/ref';
 
-const PageOfResult = z.object({
+export const PageOfResult = z.object({
   offset: z.coerce.number().int().min(0).default(0),
   limit: z.coerce.number().int().min(2).optional(),
 });

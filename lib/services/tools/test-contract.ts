@@ -16,7 +16,7 @@ import { runSamples, type Trial } from './run-samples';
 
 export const CONTRACT_AGENT = 'contract-test';
 
-const ContractTest = z.strictObject({
+export const ContractTest = z.strictObject({
   tool: toolName,
   context: name,
   samples: z.array(jsonObject).min(1).max(20),

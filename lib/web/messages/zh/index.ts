@@ -4,6 +4,7 @@ export { default as auth } from './auth.json';
 export { default as card } from './card.json';
 export { default as changes } from './changes.json';
 export { default as common } from './common.json';
+export { default as connect } from './connect.json';
 export { default as contexts } from './contexts.json';
 export { default as credentials } from './credentials.json';
 export { default as dashboard } from './dashboard.json';

@@ -1,0 +1,172 @@
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { Ajv } from 'ajv';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { routes } from '@/lib/api/routes/all';
+import { CLIENTS, snippetsFor } from '@/lib/domain/connect/snippets';
+import { packagePath } from '@/lib/settings/package-path';
+import { openShell } from '../support/shell';
+import { useShop } from '../support/shop';
+
+const gate = useShop();
+const shell = openShell();
+afterAll(shell.remove);
+
+/** Runs a hook of the Connect page's settings, as Claude Code would. */
+async function runHook(snippet, event, input, more = '') {
+  const { env, hooks } = JSON.parse(snippet);
+  const stdin = JSON.stringify({
+    hook_event_name: event,
+    session_id: 'session',
+    tool_use_id: 'toolu_1',
+    ...input,
+  });
+  const { code, stdout } = await shell.sh(hooks[event][0].hooks[0].command.replace('hook', `hook ${more}`), {
+    ...env,
+    stdin,
+  });
+  return { code, ...JSON.parse(stdout || '{}').hookSpecificOutput };
+}
+
+async function callOver(transport) {
+  const client = new Client({ name: 'test', version: '1' });
+  await client.connect(transport);
+  await client.callTool({ name: 'look', arguments: {} });
+  await client.close();
+}
+
+const PASTE = {
+  mcp(snippet) {
+    const { url, headers } = JSON.parse(snippet).mcpServers.trisluice;
+    return callOver(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
+  },
+  bridge(snippet) {
+    const entry = JSON.parse(snippet).mcpServers.trisluice;
+    return callOver(new StdioClientTransport({ ...entry, env: { ...shell.env, ...entry.env } }));
+  },
+  hook: (snippet) => runHook(snippet, 'PreToolUse', { tool_name: 'look', tool_input: {} }),
+  sdk: (snippet) => shell.sh('node --input-type=module', { stdin: snippet, cwd: packagePath() }),
+  http: (snippet) => shell.sh(snippet),
+};
+
+test.each(CLIENTS)('the Connect page’s %s snippet makes a call', async (client) => {
+  const { agent, target } = await gate.open();
+  await PASTE[client](snippetsFor(gate.node.url, agent.key, 'look')[client]);
+  await expect.poll(() => target.requests).toMatchObject([{ path: '/look' }]);
+});
+
+describe('Claude Code’s hook, with the starter registrations', () => {
+  const bash = { tool_name: 'Bash', tool_input: { command: 'rm -r build', description: 'Clean' } };
+
+  async function open() {
+    const tenant = await gate.node.tenant(
+      readFileSync(packagePath('examples/claude-code/gate.yaml'), 'utf8'),
+    );
+    const [{ key }, { http }] = [
+      await tenant.agent('claude_code'),
+      await tenant.person('ann@example.test', ['approver', 'auditor']),
+    ];
+    const calls = async () => (await http.get('/audit/calls')).body.items;
+    return { http, calls, hook: (...args) => runHook(snippetsFor(gate.node.url, key).hook, ...args) };
+  }
+
+  test('passes an edit back, records the outcome, and allows that use no second time', async () => {
+    const { http, hook, calls } = await open();
+    const before = hook('PreToolUse', bash);
+    await expect.poll(calls).toHaveLength(1);
+    const [{ approval_id, action_hash }] = await calls();
+    const params = { ...bash.tool_input, command: 'rm -r build/tmp' };
+    await http.post(`/approvals/${approval_id}/decisions`, { kind: 'edit', action_hash, params });
+    expect(await before).toMatchObject({
+      code: 0,
+      hookEventName: 'PreToolUse',
+      permissionDecision: 'allow',
+      updatedInput: params,
+    });
+
+    await hook('PostToolUse', { ...bash, tool_input: params, tool_response: { stdout: '' } });
+    expect((await calls()).map(({ status }) => status).sort()).toEqual(['edited', 'succeeded']);
+    expect((await hook('PreToolUse', bash)).permissionDecision).toBe('deny');
+  });
+
+  test('denies what is not registered, skips the gate’s own tools, and denies and withdraws when time is nearly out', async () => {
+    const { hook, calls } = await open();
+    expect(await hook('PreToolUse', { ...bash, tool_name: 'mcp__trisluice__pay' })).toEqual({ code: 0 });
+    expect(
+      await hook('PreToolUse', { ...bash, tool_name: 'mcp__other__pay', tool_use_id: 'toolu_0' }),
+    ).toMatchObject({ permissionDecision: 'deny' });
+    expect(await hook('PreToolUse', bash, '--timeout 9')).toMatchObject({ permissionDecision: 'deny' });
+    expect((await calls()).map(({ status }) => status)).toEqual(['cancelled', 'blocked']);
+  });
+
+  test('denies when the gate does not answer, and blocks on input that it cannot read', async () => {
+    const { target } = await gate.open();
+    target.on('/api/v1/runs', (_, response) => void response.destroy());
+    const { hook } = snippetsFor(target.url, 'key');
+    expect(await runHook(hook, 'PreToolUse', bash)).toMatchObject({ code: 0, permissionDecision: 'deny' });
+    expect(await runHook(hook, 'PreToolUse', {})).toEqual({ code: 2 });
+  });
+});
+
+test('init writes a starter that applies and fits the schema, with no secret in it', async () => {
+  const memory = packagePath('node_modules/@modelcontextprotocol/server-memory/dist/index.js');
+  const env = { MEMORY_FILE_PATH: join(shell.folder, 'memory.jsonl'), API_TOKEN: 'kept-out-of-the-file' };
+  const mcpServers = {
+    'My memory': { command: process.execPath, args: [memory], env },
+    broken: { command: 'false' },
+  };
+  writeFileSync(join(shell.folder, 'client.json'), JSON.stringify({ mcpServers }));
+  const { code, stdout, stderr } = await shell.sh('trisluice init client.json --solo');
+  expect([code, stdout, stderr]).toEqual([
+    0,
+    expect.stringContaining('credential set my_memory-api_token'),
+    expect.stringContaining('"broken"'),
+  ]);
+
+  const text = readFileSync(join(shell.folder, 'trisluice.yaml'), 'utf8');
+  expect(text).not.toContain(env.API_TOKEN);
+  expect(parse(text).tools).toContainEqual(
+    expect.objectContaining({ tool: 'read_graph', action: 'read', risk_level: 'low' }),
+  );
+  const fits = new Ajv({ strict: false, validateFormats: false }).compile(
+    JSON.parse(readFileSync(join(shell.folder, 'trisluice.schema.json'), 'utf8')),
+  );
+  const examples = ['inventory/inventory.yaml', 'filesystem/filesystem.yaml', 'claude-code/gate.yaml'].map(
+    (name) => readFileSync(packagePath('examples', name), 'utf8'),
+  );
+  for (const each of [text, ...examples])
+    expect(fits(parse(each, { merge: true })) || fits.errors).toBe(true);
+  expect(fits({ tenant: 'a', tools: [{ tool: 'x', risk: 'low', executor: { kind: 'agent' } }] })).toBe(false);
+
+  const tenant = await gate.node.tenant();
+  expect((await tenant.apply(text)).understaffed).toContain('delete_entities');
+  await tenant.person('me@example.test', ['approver']);
+  expect((await tenant.apply(text)).understaffed).toEqual([]);
+  expect((await shell.sh('trisluice init client.json')).stderr).toContain('exists');
+});
+
+test('the OpenAPI document has every route, with the schema of what it reads, and its page needs no network', async () => {
+  const { call } = await gate.open();
+  const { paths } = await (await fetch(`${gate.node.url}/api/v1/openapi.json`)).json();
+  const operations = Object.values(paths).flatMap(Object.values);
+  expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(routes.length);
+  expect(
+    routes
+      .filter(({ handle, input }) => /\b(body|query)\b/.test(String(handle)) && !input)
+      .map(({ path }) => path),
+  ).toEqual([]);
+
+  const { requestBody, responses } = paths['/runs/{run}/calls'].post;
+  const fits = ({ content }, value) =>
+    new Ajv({ strict: false }).validate(content['application/json'].schema, value);
+  expect([fits(requestBody, { step_id: 's', tool: 'pay' }), fits(requestBody, { tool: 'pay' })]).toEqual([
+    true,
+    false,
+  ]);
+  expect(fits(responses[200], await call('s', 'pay', { amount: 1 }))).toBe(true);
+  const page = await (await fetch(`${gate.node.url}/api/v1/docs`)).text();
+  expect([page.includes('POST /runs/{run}/calls'), /<script|<link|src=/.test(page)]).toEqual([true, false]);
+});

@@ -1,0 +1,49 @@
+# Starter registrations for Claude Code's built-in tools, for `trisluice hook`. A tool that is not here is blocked.
+tenant: dev
+
+tools:
+  # These change nothing, and run at once.
+  - &read { tool: Read, action: read, risk_level: low, executor: { kind: agent } }
+  - { <<: *read, tool: Glob }
+  - { <<: *read, tool: Grep }
+  - { <<: *read, tool: TodoWrite }
+  - { <<: *read, tool: Skill }
+  - { <<: *read, tool: ToolSearch }
+  # A subagent's own uses come through the hook too. These wait for it, or for you, so they get longer.
+  - &slow { tool: Agent, action: read, risk_level: low, executor: { kind: agent, timeout_seconds: 86400 } }
+  - { <<: *slow, tool: Task }
+  - { <<: *slow, tool: AskUserQuestion }
+  - { <<: *slow, tool: ExitPlanMode }
+
+  - &edit
+    tool: Edit
+    risk_level: medium
+    reversible: full
+    impact_scope: single_record
+    side_effects: ['Changes {{params.file_path}}']
+    rollback: { method: version control }
+    approval_policy: &asked { sla_minutes: 9, on_reject: replan }
+    executor: { kind: agent }
+  - { <<: *edit, tool: Write, side_effects: ['Replaces {{params.file_path}}'] }
+  - { <<: *edit, tool: NotebookEdit, side_effects: ['Changes {{params.notebook_path}}'] }
+
+  - tool: Bash
+    risk_level: high
+    side_effects: ['Runs {{params.command}}']
+    approval_policy: *asked
+    executor: { kind: agent, timeout_seconds: 900 }
+
+  # What is sent out can carry what was read.
+  - &web
+    tool: WebFetch
+    action: external
+    risk_level: medium
+    side_effects: ['Fetches {{params.url}}']
+    approval_policy: *asked
+    executor: { kind: agent }
+  - { <<: *web, tool: WebSearch, side_effects: ['Searches for {{params.query}}'] }
+
+contexts:
+  - name: claude_code
+    allowed_tools: ['*']
+    self_approval: true

@@ -1,0 +1,40 @@
+export const CLIENTS = ['mcp', 'bridge', 'hook', 'sdk', 'http'] as const;
+
+const json = (value: object) => JSON.stringify(value, null, 2);
+
+/** What to paste into each kind of client. `tool` is one that the key may call. */
+export function snippetsFor(
+  url: string,
+  key: string,
+  tool = 'TOOL',
+): Record<(typeof CLIENTS)[number], string> {
+  const env = { TRISLUICE_URL: url, TRISLUICE_KEY: key };
+  // Claude Code runs the tool if the command fails in any other way.
+  const hook = (command: string) => [{ matcher: '*', hooks: [{ type: 'command', command, timeout: 600 }] }];
+  return {
+    mcp: json({
+      mcpServers: {
+        trisluice: { type: 'http', url: `${url}/api/mcp`, headers: { Authorization: `Bearer ${key}` } },
+      },
+    }),
+    bridge: json({ mcpServers: { trisluice: { command: 'trisluice', args: ['mcp'], env } } }),
+    hook: json({
+      env,
+      hooks: {
+        PreToolUse: hook('trisluice hook || exit 2'),
+        PostToolUse: hook('trisluice hook'),
+        PostToolUseFailure: hook('trisluice hook'),
+      },
+    }),
+    sdk: `import { explain, Trisluice } from 'trisluice/sdk';
+
+const gate = new Trisluice({ url: '${url}', key: '${key}' });
+const run = await gate.openRun({ goal: 'Try the gate' });
+console.log(explain(await run.call('${tool}', {})));
+await run.finish('completed');`,
+    http: `run=try-$(date +%s)
+gate() { curl -sS "${url}/api/v1$1" -H "Authorization: Bearer ${key}" -d "$2"; }
+gate /runs "{\\"run_id\\": \\"$run\\"}"
+gate "/runs/$run/calls?wait=30" '{"step_id": "first", "tool": "${tool}", "params": {}}'`,
+  };
+}

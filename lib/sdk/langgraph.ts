@@ -1,0 +1,66 @@
+import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messages';
+import { type StructuredToolInterface, tool, type ToolRunnableConfig } from '@langchain/core/tools';
+import { interrupt } from '@langchain/langgraph';
+import { Gatekeeper, idMender, resultFor, type AdapterOptions } from './gatekeeper';
+import { Run } from './run';
+
+function gateTool(
+  keeper: Gatekeeper,
+  original: StructuredToolInterface,
+  suspend: boolean,
+): StructuredToolInterface {
+  const { name, description, schema, returnDirect } = original;
+  async function gated(params: unknown, { toolCall, ...config }: ToolRunnableConfig) {
+    const use = { id: toolCall?.id, tool: name, params: params as object, signal: config.signal };
+    if (suspend && use.id) {
+      // The node runs again from its top on resuming, and this finds the same step.
+      const { status, approval_id, approval_url, expires_at } = await keeper.propose(use);
+      if (status === 'pending') interrupt({ tool: name, approval_id, approval_url, expires_at });
+    }
+    const result = resultFor(await keeper.settle(use, (approved) => original.invoke(approved, config)));
+    return typeof result === 'string' ? result : JSON.stringify(result);
+  }
+  return tool(gated, { name, description, schema: schema as never, returnDirect }) as StructuredToolInterface;
+}
+
+/** A message's own id is drawn at random, so it is no part of what was asked. */
+function plain(message: BaseMessage) {
+  const { type: role, content, name } = message;
+  if (ToolMessage.isInstance(message)) return { role, content, name, tool_call_id: message.tool_call_id };
+  return { role, content, tool_calls: AIMessage.isInstance(message) ? message.tool_calls : undefined };
+}
+
+/** `tools` go to `bindTools`, a `ToolNode` or `createAgent`. Every call of the model goes through `recordModel`. */
+export async function gateGraph(
+  run: Run,
+  { tools, suspend = false }: { tools: StructuredToolInterface[] } & AdapterOptions,
+) {
+  const keeper = await Gatekeeper.of(run);
+
+  /** Asks once. On resuming and in replay, the recorded answer comes back. */
+  async function recordModel(
+    messages: BaseMessage[],
+    ask: () => Promise<AIMessage> | AIMessage,
+    name = 'model',
+  ): Promise<AIMessage> {
+    const request = { messages: messages.map(plain) };
+    async function answer() {
+      const { id, content, tool_calls, usage_metadata, additional_kwargs, response_metadata } = await ask();
+      const mend = idMender(request);
+      const calls = tool_calls?.map((call) => ({ ...call, id: mend(call.id) }));
+      return { id, content, tool_calls: calls, usage_metadata, additional_kwargs, response_metadata };
+    }
+    const usage = ({ usage_metadata }: { usage_metadata?: unknown }) => {
+      const { input_tokens, output_tokens } = (usage_metadata ?? {}) as Record<string, number | undefined>;
+      return { input_tokens, output_tokens };
+    };
+    return new AIMessage(
+      await run.model<Awaited<ReturnType<typeof answer>>>(name, request, answer, { usage }),
+    );
+  }
+
+  return {
+    tools: tools.filter(({ name }) => keeper.allows(name)).map((each) => gateTool(keeper, each, suspend)),
+    recordModel,
+  };
+}
