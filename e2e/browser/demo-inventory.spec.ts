@@ -115,7 +115,8 @@ test('the sample history fills the dashboard, in both languages, and a figure op
     await look(page, 'review-quality');
     await visit(page, '/dashboard');
     await page.getByRole('link', { name: 'Block rate' }).click();
-    await expect(page.getByRole('main').getByRole('listitem').first()).toContainText('sample_refund');
+    await expect(page).toHaveURL(/verdict=blocked/);
+    await expect(page.getByRole('main').getByRole('listitem').first()).toContainText('Blocked');
     await context.close();
   }
 });

@@ -29,7 +29,8 @@ beforeAll(async () => {
           params.quantity > 2_000 ? { kind: 'reject', reason: 'At most 500.' } : { kind: 'approve' };
         await api(`/approvals/${approval_id}/decisions`, { action_hash, ...decision });
       }
-      runs = (await api('/runs?context=inventory_agent_prod', undefined, demo.operatorToken)).items;
+      const { items } = await api('/runs', undefined, demo.operatorToken);
+      runs = items.filter(({ context }) => ['inventory_agent_prod', 'assistant'].includes(context));
       expect(runs.filter(({ status }) => status === 'completed')).toHaveLength(2);
     },
     { timeout: 60_000 },

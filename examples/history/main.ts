@@ -7,7 +7,7 @@ const [DAYS, DAY_MS, HOUR_MS] = [14, 86_400_000, 3_600_000];
 const [CAREFUL, HASTY] = ['sample-day-shift@demo.example', 'sample-night-shift@demo.example'];
 const draw = drawsOf('history');
 
-function refund(order: number) {
+function refund(order: string) {
   const [amount, fate] = [draw(40, 1_150), draw(1, 20)];
   const vote = { by: CAREFUL, after_seconds: draw(60, 400) * draw(1, 4) };
   const decision =
@@ -24,7 +24,7 @@ function refund(order: number) {
   };
 }
 
-const voucher = (order: number) => ({
+const voucher = (order: string) => ({
   tool: 'sample_give_voucher',
   params: { order, amount: draw(1, 6) * 5 },
   decision: { by: HASTY, after_seconds: draw(2, 9), kind: 'approve' },
@@ -32,7 +32,7 @@ const voucher = (order: number) => ({
 
 const runs = Array.from({ length: DAYS }, (_, day) =>
   Array.from({ length: draw(4, 7) }, (_, turn) => {
-    const [order, refunds] = [draw(10_000, 99_999), draw(1, 5) > 2];
+    const [order, refunds] = [`A-${String(draw(10_000, 99_999))}`, draw(1, 5) > 2];
     return {
       run_id: `sample-${day + 1}-${turn + 1}`,
       at: Date.now() - (DAYS - day) * DAY_MS + (turn * 3 + 2) * HOUR_MS,

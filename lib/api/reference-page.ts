@@ -19,7 +19,8 @@ export function referencePage({ info, servers, paths, components }: OpenApi) {
     Object.entries(methods).map(([method, each]) => ({ path, method, ...each })),
   );
   const section = ([caller, { description }]: [string, { description: string }]) =>
-    html`<h2>${description}</h2>
+    html`<h2>${caller === 'agent' ? 'For agents' : 'For people'}</h2>
+      <p>${description}</p>
       ${operations
         .filter(({ tags }) => tags[0] === caller)
         .map(

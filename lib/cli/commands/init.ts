@@ -21,7 +21,12 @@ const Entry = z
   .partial()
   .extend({ env: values, headers: values });
 const Servers = z.record(z.string(), Entry);
-const ClientFile = z.object({ mcpServers: Servers, servers: Servers }).partial();
+const ClientFile = z
+  .object(
+    { mcpServers: Servers, servers: Servers },
+    'The file must be one JSON object with "mcpServers", and no comments.',
+  )
+  .partial();
 
 async function serversIn(file: string): Promise<Server[]> {
   const { mcpServers, servers } = parseInput(
