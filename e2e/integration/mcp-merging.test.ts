@@ -119,10 +119,11 @@ describe('identical writes', () => {
   });
 
   test('are one call across nodes', async () => {
-    // Both are new, so their clocks agree, whatever time the first node has been made to pass.
-    const [one, two] = [await node.anotherNode(), await node.anotherNode()];
-    onTestFinished(async () => void (await Promise.all([one.close(), two.close()])));
-    const { agent, target } = await startShop(node);
+    // A store of their own: the file's node runs half an hour ahead by now, and would close the run as idle.
+    const one = await startGate();
+    const two = await one.anotherNode();
+    onTestFinished(() => two.close().then(() => one.close()));
+    const { agent, target } = await startShop(one);
     const { call } = await connectMcp('2026', one.url, agent.key);
     const other = await connectMcp('2025', two.url, agent.key);
     const answers = await Promise.all([call('note'), other.call('note'), call('note'), other.call('note')]);

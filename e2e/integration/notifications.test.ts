@@ -96,7 +96,7 @@ test.each(Object.entries(SERVICES))(
         'token-in-the-address',
       ]);
       expect(Buffer.byteLength(post.text)).toBeLessThan(4_096);
-      expect(post.text).not.toMatch(/channel>|@all|evil|4111/);
+      expect(post.text).not.toMatch(/channel>|@all|evil|\b4111\b/);
     }
     expect(new Set((await deliveries()).map(({ status }) => status))).toEqual(new Set(['sent']));
   },

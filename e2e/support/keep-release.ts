@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliCompressSync, constants } from 'node:zlib';
+import { httpAs } from './http';
+import { startServer } from './server';
+import { openShell } from './shell';
+import { shopConfig } from './shop';
+import { startTarget } from './target';
+
+export const CREDENTIAL = 'kept-with-its-key';
+
+export const configText = (target) =>
+  JSON.stringify({
+    tenant: 'acme',
+    ...shopConfig(target, {
+      note: { executor: { kind: 'http', url: `${target.url}/note`, credential: 'bank' } },
+    }),
+  });
+
+async function recordRun(agent, ann) {
+  const call = async (step_id, tool, params, wait = 30) =>
+    (await agent.post(`/runs/r/calls?wait=${wait}`, { step_id, tool, params })).body;
+  async function decided(step, kind, more) {
+    const { approval_id, action_hash } = await call(step, 'pay', { amount: 900 }, 0);
+    await ann.post(`/approvals/${approval_id}/decisions`, { kind, action_hash, ...more });
+    await agent.get(`/runs/r/calls/${step}?wait=30`);
+  }
+  await agent.post('/runs', { run_id: 'r' });
+  await call('allowed', 'note', { text: `\u0000\u2028é仓库${'x'.repeat(300_000)}` });
+  await call('blocked', 'pay', { amount: 9000 });
+  await decided('approved', 'approve', {});
+  await decided('edited', 'edit', { params: { amount: 90 } });
+  await decided('rejected', 'reject', { reason: 'Paid already.' });
+  await agent.post('/runs/r/finish', { status: 'completed' });
+}
+
+/** Writes a data folder, its backup and a bundle into a new folder. Their keys open nothing else. */
+export async function keepRelease(kept: string) {
+  mkdirSync(kept);
+  const [target, { sh, folder, remove }] = [await startTarget(), openShell()];
+  const dataDir = join(folder, 'data');
+  mkdirSync(dataDir);
+  const server = await startServer({ store: { dataDir, remove: async () => undefined } });
+  const operator = httpAs(server.url, server.operatorToken);
+  await operator.post('/config', { text: configText(target) });
+  await operator.post('/credentials', { name: 'bank', value: CREDENTIAL });
+  await operator.post('/users', { email: 'ann@example.test', roles: ['approver', 'auditor'] });
+  const { token } = (await operator.post('/tokens', { email: 'ann@example.test' })).body;
+  const { key } = (await operator.post('/keys', { context: 'shop', agent: 'bot' })).body;
+  await recordRun(httpAs(server.url, key), httpAs(server.url, token));
+  await server.cli(['bundle', 'r', '-o', join(kept, 'bundle.json')]);
+  const { items: events } = (await operator.get('/runs/r/events?limit=500')).body;
+  await Promise.all([server.stop(), target.close()]);
+
+  writeFileSync(join(folder, 'facts.json'), JSON.stringify({ key, events }));
+  await sh('trisluice backup backup.gz --data data');
+  execFileSync('tar', ['cf', 'all.tar', 'data', 'backup.gz', 'facts.json'], { cwd: folder });
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
+  writeFileSync(
+    join(kept, 'store.tar.br'),
+    brotliCompressSync(readFileSync(join(folder, 'all.tar')), { params }),
+  );
+  remove();
+}
