@@ -140,12 +140,12 @@ test('the drills pass under Prometheus and Alertmanager, and the Incidents page 
 }) => {
   test.setTimeout(360_000);
   const env = { ...process.env, TRISLUICE_URL: server.url, TRISLUICE_TOKEN: server.operatorToken };
-  const { stdout } = await promisify(execFile)(
+  const { stdout, stderr } = await promisify(execFile)(
     process.execPath,
     [packagePath('dist/examples/ops-agent/main.js'), 'drills'],
     { env },
   ).catch((error) => error);
-  expect(stdout).toContain('9 of 9 drills passed.');
+  expect(stdout, stderr).toContain('9 of 9 drills passed.');
 
   const account = { email: 'ann@drills.example', password: 'a-long-password' };
   const tenant = /downstream throttling +(\S+)/.exec(stdout)[1];

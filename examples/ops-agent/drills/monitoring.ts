@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { startProgram } from './programs';
+import { startProgram, type Reserved } from './programs';
 
 const RULE = {
   alert: 'ConsumerLagGrowing',
@@ -20,7 +20,7 @@ export interface Watched {
 /** Debian's Prometheus and Alertmanager, on loopback. The alert is sent again every few seconds while it fires. */
 export async function startMonitoring(
   folder: string,
-  hosts: { prometheus: string; alertmanager: string },
+  hosts: { prometheus: Reserved; alertmanager: Reserved },
   jobs: Watched[],
 ) {
   const file = (name: string, content: object) => {
@@ -46,11 +46,13 @@ export async function startMonitoring(
   const scraping = file('prometheus.yml', {
     global: { scrape_interval: '1s', scrape_timeout: '1s', evaluation_interval: '1s' },
     rule_files: [file('rules.yml', { groups: [{ name: 'streams', rules: [RULE] }] })],
-    alerting: { alertmanagers: [{ static_configs: [{ targets: [hosts.alertmanager] }] }] },
+    alerting: { alertmanagers: [{ static_configs: [{ targets: [hosts.alertmanager.host] }] }] },
     scrape_configs: [{ job_name: 'streams', static_configs: [{ targets: jobs.map(({ host }) => host) }] }],
   });
-  const start = (program: string, host: string, args: string[]) =>
-    startProgram(program, [`--web.listen-address=${host}`, ...args], `http://${host}/-/ready`);
+  async function start(program: string, { host, release }: Reserved, args: string[]) {
+    await release();
+    return startProgram(program, [`--web.listen-address=${host}`, ...args], `http://${host}/-/ready`);
+  }
 
   const stopAlertmanager = await start('prometheus-alertmanager', hosts.alertmanager, [
     ...[`--config.file=${routing}`, `--storage.path=${join(folder, 'alerts')}`, '--cluster.listen-address='],

@@ -18,11 +18,14 @@ export async function eventually<Value>(
   return undefined;
 }
 
-export async function freeHost(): Promise<string> {
+/** Holds a free port, so that nothing else takes it before the program that it is meant for starts. */
+export async function reserveHost() {
   const { host, close } = await listen(new Hono(), 0);
-  await close();
-  return host;
+  let closed: Promise<void> | undefined;
+  return { host, release: () => (closed ??= close()) };
 }
+
+export type Reserved = Awaited<ReturnType<typeof reserveHost>>;
 
 /** Starts a program, and resolves once `ready` answers 200 with the function that stops it. */
 export async function startProgram(

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { checkQueries } from '../check';
 import { prepareDrill, runDrill, type Drill, type Stage } from './drill';
 import { startMonitoring } from './monitoring';
-import { eventually, freeHost, startProgram } from './programs';
+import { eventually, reserveHost, startProgram } from './programs';
 import { SCENARIOS } from './scenarios';
 import { scorecard, type Score } from './scorecard';
 
@@ -19,7 +19,9 @@ async function openGate(folder: string) {
   if (TRISLUICE_URL && TRISLUICE_TOKEN)
     return { gateUrl: TRISLUICE_URL, operatorToken: TRISLUICE_TOKEN, stop: async () => undefined };
   const bin = join(createRequire(import.meta.url).resolve('trisluice/package.json'), '../bin/trisluice.js');
-  const [url, data] = [new URL(`http://${await freeHost()}`), join(folder, 'gate')];
+  const { host, release } = await reserveHost();
+  const [url, data] = [new URL(`http://${host}`), join(folder, 'gate')];
+  await release();
   const stop = await startProgram(
     process.execPath,
     [bin, 'serve', '--port', url.port, '--data', data],
@@ -36,11 +38,11 @@ async function runSeed(
   folder: string,
   seed: number,
 ): Promise<Score[]> {
-  const hosts = { prometheus: await freeHost(), alertmanager: await freeHost() };
+  const hosts = { prometheus: await reserveHost(), alertmanager: await reserveHost() };
   const stage = {
     ...gate,
-    prometheus: `http://${hosts.prometheus}`,
-    alertmanager: `http://${hosts.alertmanager}`,
+    prometheus: `http://${hosts.prometheus.host}`,
+    alertmanager: `http://${hosts.alertmanager.host}`,
   };
   const drills: Drill[] = [];
   let stopMonitoring;
@@ -54,7 +56,7 @@ async function runSeed(
     await sleep(WELL_SECONDS * 1000);
     return await Promise.all(drills.map(runDrill));
   } finally {
-    await stopMonitoring?.();
+    await Promise.all([stopMonitoring?.(), hosts.prometheus.release(), hosts.alertmanager.release()]);
     await Promise.all(drills.map(({ close }) => close()));
   }
 }
