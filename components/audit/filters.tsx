@@ -13,16 +13,10 @@ import { useHydrated } from '@/components/ui/use-now';
 import { PERIOD_NAMES, VERDICTS } from '@/lib/domain/audit/calls';
 import type { AuditChoices } from '@/lib/services/audit/choices';
 import { pickSearch, withSearch } from '@/lib/web/links';
+import { localTime } from '@/lib/web/local-time';
 import { type Filter, FILTER_NAMES } from './address';
 
 const BETWEEN = 'between';
-
-/** The address holds an instant, and the control the reader's own time. */
-function localTime(iso = ''): string {
-  const date = new Date(iso);
-  if (Number.isNaN(date.getTime())) return '';
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
 
 interface FiltersProps {
   path: string;

@@ -6,17 +6,10 @@ import { useContext, type AriaAttributes } from 'react';
 import { Input, Select, Textarea } from '@/components/ui/input';
 import { useHydrated } from '@/components/ui/use-now';
 import { textOf } from '@/lib/domain/form/typed';
+import { localTime } from '@/lib/web/local-time';
 import { FormContext, type FieldProps } from './form-context';
 
 const MONO = 'font-mono text-xs';
-
-/** `datetime-local` speaks the reader's zone, and names none. */
-function localTime(iso: string): string {
-  const date = new Date(iso);
-  return Number.isNaN(date.getTime())
-    ? ''
-    : new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
-}
 
 type ControlProps = Omit<FieldProps, 'path'> & AriaAttributes & { id?: string };
 

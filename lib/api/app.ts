@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { authenticateAgent, authenticateStaff } from '@/lib/auth/authenticate';
 import { GateError } from '@/lib/core/errors';
-import { bearerOf, readJson } from '@/lib/core/http';
+import { apiSecretOf, bearerOf, readJson } from '@/lib/core/http';
 import { parseInput } from '@/lib/core/parse-input';
 import { parseJson, parseJsonLeniently } from '@/lib/core/parse-json';
 import { Wait } from '@/lib/core/wire';
@@ -48,8 +48,7 @@ export function createApi(gate: Gate, { operatorToken }: { operatorToken: string
 
 /** The caller is known before the body is read. */
 async function serve(gate: Gate, operatorToken: string, route: Route, { req }: Context): Promise<unknown> {
-  // Anthropic's clients send their key this way.
-  const bearer = bearerOf(req.raw) ?? req.header('x-api-key');
+  const bearer = apiSecretOf(req.raw);
   const read = async (parse = parseJson) => {
     const query = req.query();
     const { wait: seconds } = parseInput(Wait, query);

@@ -47,6 +47,11 @@ export function bearerOf(request: Request): string | undefined {
   return /^Bearer +(\S+)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
 }
 
+/** The secret of a request to `/api/v1`. Anthropic's clients send theirs in a header of its own. */
+export function apiSecretOf(request: Request): string | undefined {
+  return bearerOf(request) ?? request.headers.get('x-api-key') ?? undefined;
+}
+
 /** RFC 9457 problem details. An error that is not a `GateError` is logged, and its message is kept from the caller. */
 export function problemResponse(
   error: unknown,

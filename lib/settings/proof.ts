@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { type Environment, parseEnvironment } from './settings';
 
 const httpUrl = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' });
 const SECONDS = 'must be a number from 0.1 to 3600';
@@ -60,13 +61,8 @@ export interface ProofSettings {
   bucket?: BucketSettings;
 }
 
-/** An empty variable counts as unset. An error names the variable and never its value, which may be a secret. */
-export function readProofSettings(
-  environment: Record<string, string | undefined> = process.env,
-): ProofSettings {
-  const set = Object.fromEntries(Object.entries(environment).filter(([, value]) => value));
-  const { data, error } = environmentSchema.safeParse(set);
-  if (error) throw new Error(error.issues.map(({ path, message }) => `${path.join()} ${message}.`).join(' '));
+export function readProofSettings(environment: Environment = process.env): ProofSettings {
+  const data = parseEnvironment(environmentSchema, environment);
   const { TRISLUICE_SEAL_WEBHOOK: url, TRISLUICE_S3_BUCKET: name } = data;
   return {
     sealKeys: data.TRISLUICE_SEAL_KEY?.split(',') ?? [],

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
 import { Hono } from 'hono';
 import { ERROR_STATUS, GateError, isGateError, messageOf } from '@/lib/core/errors';
-import { bearerOf } from '@/lib/core/http';
+import { apiSecretOf } from '@/lib/core/http';
 import { newId } from '@/lib/core/ids';
 import { parseJsonLeniently } from '@/lib/core/parse-json';
 import { MODEL_PATHS, responseOf } from '@/lib/domain/models/exchange';
@@ -22,7 +22,7 @@ export interface Ran {
 
 function appOf(standIn: StandIn, key: string) {
   return new Hono().all('/api/v1/*', async (c) => {
-    if ((bearerOf(c.req.raw) ?? c.req.header('x-api-key')) !== key) return c.text('Unauthorized', 401);
+    if (apiSecretOf(c.req.raw) !== key) return c.text('Unauthorized', 401);
     try {
       const body = parseJsonLeniently((await c.req.text()) || '{}');
       const path = new URL(c.req.url).pathname.slice('/api/v1'.length);

@@ -1,5 +1,4 @@
 import { messageOf } from '@/lib/core/errors';
-import type { JsonObject } from '@/lib/core/json';
 import { paceOf } from '@/lib/domain/observe/sample';
 import type { Sample } from '@/lib/domain/observe/types';
 import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
@@ -29,10 +28,6 @@ export interface Judgement {
   /** For a rollback: the target of the operation that it undoes. */
   undone?: TargetState;
   baseline?: { sample: Sample; every_ms: number };
-}
-
-export function policyCall({ run }: Draft, tool: string, params: JsonObject, calls = run.calls): PolicyCall {
-  return { context: run.context, tool, params, run: { run_id: run.run_id, agent: run.agent, calls } };
 }
 
 /** A call that is refused before policy is asked. */

@@ -1,18 +1,17 @@
+import type { JsonObject } from '@/lib/core/json';
 import type { Outcome } from '@/lib/core/outcome';
 import type { PolicyCall, TargetState } from '@/lib/domain/policy/types';
-import { Draft } from './draft';
+import type { Draft } from './draft';
 import type { Answer } from './events';
 import type { CallStep } from './state';
 
+export function policyCall({ run }: Draft, tool: string, params: JsonObject, calls = run.calls): PolicyCall {
+  return { context: run.context, tool, params, run: { run_id: run.run_id, agent: run.agent, calls } };
+}
+
 /** A step's call, as policy saw it. */
 export function callOf(draft: Draft, step: CallStep): PolicyCall {
-  const { context, run_id, agent } = draft.run;
-  return {
-    context,
-    tool: step.tool,
-    params: draft.params(step),
-    run: { run_id, agent, calls: step.calls_before },
-  };
+  return policyCall(draft, step.tool, draft.params(step), step.calls_before);
 }
 
 /** The state of the target that an operation was sent for. */

@@ -2,10 +2,10 @@ import { Counter, Gauge, Registry } from 'prom-client';
 import { CALL_STATUSES } from '@/lib/core/vocabulary';
 import { ALERT_KINDS } from '@/lib/domain/alerts/rules';
 import { authorise, type Staff } from '@/lib/domain/permissions';
+import { OPEN_STATUSES } from '@/lib/domain/run/state';
 import type { Gate } from '@/lib/runtime/gate';
 
-const OPEN = ['pending', 'approved', 'executing', 'unknown'];
-const ENDED = [...CALL_STATUSES.filter((status) => !OPEN.includes(status)), 'edited'];
+const ENDED = [...CALL_STATUSES.filter((status) => !OPEN_STATUSES.includes(status)), 'edited'];
 const by = (column: string, from: string) =>
   `SELECT ${column} AS label, count(*)::float8 AS value FROM ${from} GROUP BY 1`;
 const total = (value: string, from: string) =>
@@ -18,8 +18,8 @@ const METRICS: Record<string, [help: string, sql: string, label?: [string, reado
   calls_total: ['Calls that have ended.', by('status', CALLS), ['status', ENDED]],
   open_calls: [
     'Calls that have not ended.',
-    by('status', `${CALLS} AND status IN ('${OPEN.join("', '")}')`),
-    ['status', OPEN],
+    by('status', `${CALLS} AND status IN ('${OPEN_STATUSES.join("', '")}')`),
+    ['status', OPEN_STATUSES],
   ],
   approvals_total: [
     'Requests that have closed.',
