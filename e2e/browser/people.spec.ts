@@ -147,8 +147,10 @@ test('single sign-on gives the roles of a person’s groups, and takes them away
     await expect(cy).toHaveURL('/audit/tools');
     expect(await refusalOf({ sub: 'another' })).toBe('other_identity');
     expect(await refusalOf({ groups: ['sales'] })).toBe('no_role');
-    await cy.reload();
-    await expect(cy).toHaveURL(/sign-in/);
+    // A new tab: the old one leaves by itself at its next poll, which would abort a reload.
+    const tab = await cy.context().newPage();
+    await tab.goto('/audit/tools');
+    await expect(tab).toHaveURL(/sign-in/);
 
     const again = await enterAs({});
     const api = await tenant.api(ann);
