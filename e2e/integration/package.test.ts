@@ -106,6 +106,6 @@ test(
       `(await import('node:module')).register('./spy.js', import.meta.url); await import('trisluice/sdk');`,
     );
     const loaded = (await run('node loads.js 2>&1')).split('\n').filter((name) => !/^(node:|\.)/.test(name));
-    expect(new Set(loaded)).toEqual(new Set(['trisluice/sdk', 'canonicalize']));
+    expect(new Set(loaded)).toEqual(new Set(['trisluice/sdk', 'safe-stable-stringify']));
   },
 );

@@ -1,10 +1,7 @@
 import { hash } from 'node:crypto';
-import canonicalize from 'canonicalize';
+import { canonicalJson } from './canonical';
 
-/** The RFC 8785 form. Properties that are `undefined` are left out. */
-export function canonicalJson(value: unknown): string {
-  return canonicalize(value) ?? 'null';
-}
+export { canonicalJson };
 
 /** In lower-case hex. */
 export function sha256(text: string): string {

@@ -1,9 +1,9 @@
-import canonicalize from 'canonicalize';
+import { canonicalJson } from '@/lib/core/canonical';
 
 /** A server's text need not be well-formed, and so need not have a canonical form. */
 export function same(left: unknown, right: unknown): boolean {
   try {
-    return canonicalize([left]) === canonicalize([right]);
+    return canonicalJson([left]) === canonicalJson([right]);
   } catch {
     return JSON.stringify(left) === JSON.stringify(right);
   }
