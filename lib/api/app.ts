@@ -1,3 +1,5 @@
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { type Context, Hono } from 'hono';
 import { authenticateAgent, authenticateStaff } from '@/lib/auth/authenticate';
 import { GateError } from '@/lib/core/errors';
@@ -33,7 +35,7 @@ export function createApi(gate: Gate, { operatorToken }: { operatorToken: string
   for (const route of routes) {
     app.on(route.method, `/api/v1${route.path}`, async (context) => {
       const answer = await serve(gate, operatorToken, route, context);
-      return answer instanceof Response ? answer : context.json(answer ?? {});
+      return answer instanceof Response ? answer : answerJson(context, answer ?? {});
     });
   }
   for (const { path } of routes) {
@@ -44,6 +46,17 @@ export function createApi(gate: Gate, { operatorToken }: { operatorToken: string
   app.notFound(() => answerFailure(gate, new GateError('not_found', 'There is no such route.')));
   app.onError((error, { req }) => answerFailure(gate, error, req.param('run')?.slice(0, 128)));
   return app;
+}
+
+/** Straight onto the socket where there is one: making a `Response` costs more than deciding a call. */
+function answerJson(context: Context, answer: unknown): Response {
+  const { outgoing } = (context.env ?? {}) as Partial<HttpBindings>;
+  if (!outgoing || context.req.method === 'HEAD') return context.json(answer);
+  const text = JSON.stringify(answer);
+  outgoing
+    .writeHead(200, { 'content-type': 'application/json', 'content-length': Buffer.byteLength(text) })
+    .end(text);
+  return RESPONSE_ALREADY_SENT;
 }
 
 /** The caller is known before the body is read. */

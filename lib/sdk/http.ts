@@ -1,3 +1,5 @@
+import { request as httpRequest } from 'node:http';
+import { request as httpsRequest } from 'node:https';
 import { messageOf, type ErrorCode, type FieldIssue } from '@/lib/core/errors';
 import { isJsonObject } from '@/lib/core/json';
 import { hasCode, TrisluiceError } from './errors';
@@ -34,24 +36,31 @@ export function httpTransport(connection: Connection): Transport {
 
 async function exchange({ url, key }: Connection, { method, path, body, waitSeconds, signal }: GateRequest) {
   signal?.throwIfAborted();
-  const text = JSON.stringify(body);
-  // `AbortSignal.any` would leave something on a long-lived signal for every request.
-  const attempt = new AbortController();
-  const abort = () => attempt.abort(new Error('no answer in time'));
+  const sent = JSON.stringify(body);
+  // `fetch` takes several times as long over each request.
+  const send = /^https/i.test(url) ? httpsRequest : httpRequest;
+  const request = send(`${url}/api/v1${path}${waitSeconds ? `?wait=${waitSeconds}` : ''}`, {
+    method,
+    headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) },
+  });
+  const abort = () => request.destroy(new Error('no answer in time'));
   const timer = setTimeout(abort, (waitSeconds ?? 0) * 1000 + SILENCE_MS);
   signal?.addEventListener('abort', abort);
   try {
-    const response = await fetch(`${url}/api/v1${path}${waitSeconds ? `?wait=${waitSeconds}` : ''}`, {
-      method,
-      headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) },
-      body: text,
-      redirect: 'manual',
-      signal: attempt.signal,
+    return await new Promise<{ url: string; status: number; text: string }>((resolve, reject) => {
+      request.on('error', reject).end(sent);
+      request.on('response', (response) => {
+        let text = '';
+        response
+          .setEncoding('utf8')
+          .on('error', reject)
+          .on('data', (part: string) => (text += part));
+        response.on('end', () => resolve({ url, status: response.statusCode ?? 0, text }));
+      });
     });
-    return { url, status: response.status, text: await response.text() };
   } catch (cause) {
     signal?.throwIfAborted();
-    const why = messageOf(cause instanceof Error ? (cause.cause ?? cause) : cause) || 'no connection';
+    const why = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause) || 'no connection';
     throw new TrisluiceError('unreachable', `Trisluice did not answer at ${url}: ${why}.`, { cause });
   } finally {
     clearTimeout(timer);
