@@ -3,6 +3,7 @@ import type { Append } from './append';
 import type { Clock } from './clock';
 import { deliverySql, ROUTED_COLUMNS } from './deliveries';
 import type { Rows } from './project';
+import { ADD_TO_TALLY } from './tallies';
 import { unknownTwinSql } from './twins';
 
 /*
@@ -71,9 +72,16 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
         'ledger',
         'tokens',
         'recovered',
+        'created_at',
         'due_at',
         'state',
       ]) + ', reference = coalesce(excluded.reference, steps.reference)',
+  },
+  tallies: {
+    keys: 'tenant_id, run_id',
+    columns: `slot timestamptz, agent text, tool text, environment text, risk_level text,
+      calls int, blocked int, recoveries int, unknown int, tokens float8`,
+    onConflict: ADD_TO_TALLY,
   },
   approvals: {
     keys: 'tenant_id, run_id',
@@ -113,9 +121,9 @@ const statements = new Map<string, string>();
 
 /** It returns the positions `n` of the appends that were made. A table with nothing to write is left out. */
 export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string[]> {
-  const now = new Date(clock.now());
+  const now = new Date(clock.now()).toISOString();
   const heads = appends.map(({ tenant_id, stream_id, run_id, salt, state, from, to, guards }, n) => {
-    const not_after = guards.not_after && clock.onDatabase(Date.parse(guards.not_after));
+    const not_after = guards.not_after && clock.onDatabase(Date.parse(guards.not_after)).toISOString();
     return {
       n,
       tenant_id,

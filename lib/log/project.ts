@@ -12,6 +12,7 @@ import {
   type StepState,
 } from '@/lib/domain/run/state';
 import { routed } from './deliveries';
+import { tallyChanges, tokensOf, wasLost } from './tallies';
 import { fingerprintOf } from './twins';
 
 const SEARCH_CHARS = 2_000;
@@ -19,8 +20,13 @@ const REFERENCE_CHARS = 200;
 
 export type Rows = ReturnType<typeof projectDraft>;
 
-/** The rows that a decision writes besides its events. `turns` has each limit bucket's place in line. */
-export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, number>) {
+/** The rows that a decision writes besides its events. `turns` has each limit bucket's place in line, and `before` the steps as they were. */
+export function projectDraft(
+  tenantId: string,
+  draft: Draft,
+  turns: Map<string, number>,
+  before: Map<string, StepState | undefined>,
+) {
   const { run, events, indexes } = draft;
   const touched = new Set(events.map((event) => event.step_id));
   const steps = [...draft.view.steps.values()].filter((step): step is StepState =>
@@ -43,26 +49,30 @@ export function projectDraft(tenantId: string, draft: Draft, turns: Map<string, 
     })),
     runs:
       touched.has(null) || touched.has(run.incident?.alert ?? null)
-        ? [{ ...runRow(run), due_at: runDueAt(run) }]
+        ? [{ due_at: runDueAt(run), ...runRow(run) }]
         : [],
     steps: steps.map((step) => {
       const index = indexes.get(step.step_id);
       const reference = draft.references.get(step.step_id) ?? index?.reference;
-      return {
-        ...stepRow(run, step),
+      return Object.assign(stepRow(run, step), {
         state: JSON.stringify(step),
         due_at: dueAt(step, draft.ts),
         fingerprint: fingerprint(step, index?.params),
         origin_fingerprint: fingerprint(step, index?.originParams),
         reference: reference && columnText(reference, REFERENCE_CHARS),
-      };
+      });
     }),
+    tallies: tallyChanges(
+      run,
+      steps.flatMap(({ step_id }) => before.get(step_id) ?? []),
+      steps,
+    ),
     approvals: steps
       .filter(hasApproval)
       .filter((step) => asked.has(step.step_id))
       .map((step) => ({
-        ...approvalRow(run, step),
         search_text: searchText(run, step, indexes.get(step.step_id)),
+        ...approvalRow(run, step),
       })),
     decisions: events.flatMap(decisionRows),
     deliveries: noticesOf(draft).map((notice) => routed(notice, draft.ts)),
@@ -97,15 +107,21 @@ function runDueAt(run: RunState): string | undefined {
 export function stepRow({ agent, environment }: RunState, step: StepState) {
   const { step_id, seq, kind, status, created_at } = step;
   const call = step.kind === 'call' ? step : undefined;
-  const operation_id = call?.dispatch?.operation_id;
-  const spot_check = call?.dispatch && call.spot_check;
-  const used =
-    step.kind === 'record' && !step.inherited && (step.input_tokens ?? 0) + (step.output_tokens ?? 0);
-  const lost = status === 'unknown' || call?.settled_by || call?.code === 'lease_lost';
   return {
-    ...{ step_id, seq, kind, status, agent, environment, created_at, operation_id, spot_check },
-    ...{ tool: call?.tool, risk_level: call?.risk_level, ledger: ledgerOf(step) },
-    ...{ tokens: used || undefined, recovered: lost ? true : undefined },
+    step_id,
+    seq,
+    kind,
+    status,
+    agent,
+    environment,
+    created_at,
+    operation_id: call?.dispatch?.operation_id,
+    spot_check: call?.dispatch && call.spot_check,
+    tool: call?.tool,
+    risk_level: call?.risk_level,
+    ledger: ledgerOf(step),
+    tokens: tokensOf(step) || undefined,
+    recovered: wasLost(step) || undefined,
   };
 }
 
@@ -119,19 +135,16 @@ export function ledgerOf(step: StepState) {
 }
 
 export function approvalRow({ context, agent }: RunState, { step_id, tool, risk_level, approval }: HeldStep) {
-  const {
+  const { approval_id, status, approvers_required, groups, excluded_user_id } = approval;
+  const { requested_at, expires_at, closed_at } = approval;
+  return {
     approval_id,
+    step_id,
     status,
-    approvers_required,
-    groups,
-    excluded_user_id,
-    requested_at,
-    expires_at,
-    closed_at,
-  } = approval;
-  const request = {
-    approval_id,
-    status,
+    tool,
+    risk_level,
+    context,
+    agent,
     approvers_required,
     groups,
     excluded_user_id,
@@ -139,7 +152,6 @@ export function approvalRow({ context, agent }: RunState, { step_id, tool, risk_
     expires_at,
     closed_at,
   };
-  return { ...request, step_id, tool, risk_level, context, agent };
 }
 
 export function decisionRows({ event_type, payload, ts }: RunEvent) {

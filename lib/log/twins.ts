@@ -15,14 +15,14 @@ export function fingerprintOf(
 
 /**
  * A write whose lease has run out is unknown already, whether or not the log says so yet.
- * Few rows have these statuses and many may share a fingerprint, so `|| ''` keeps the planner off that index.
+ * Each branch fits one small index, however many finished calls share the fingerprint.
  */
 export function unknownTwinSql(tenant: string, fingerprint: string, now: string): string {
-  const same = `w.tenant_id = ${tenant} AND ${fingerprint} IN (w.fingerprint || '', w.origin_fingerprint)`;
-  return `SELECT w.run_id, w.step_id FROM steps w WHERE ${same} AND w.status = 'unknown'
-    UNION ALL SELECT w.run_id, w.step_id FROM steps w WHERE ${same} AND w.status = 'executing'
-      AND (w.state::json #>> '{dispatch,lease_until}')::timestamptz <= ${now}
-    LIMIT 1`;
+  const unknownBy = (column: string) => `
+    SELECT w.run_id, w.step_id FROM steps w
+    WHERE w.${column} = ${fingerprint} AND w.status IN ('executing', 'unknown') AND w.tenant_id || '' = ${tenant}
+      AND (w.status = 'unknown' OR (w.state::json #>> '{dispatch,lease_until}')::timestamptz <= ${now})`;
+  return `${unknownBy('fingerprint')} UNION ALL ${unknownBy('origin_fingerprint')} LIMIT 1`;
 }
 
 export async function findUnknownTwin(db: Database, tenantId: string, fingerprint: string, now: number) {
@@ -39,7 +39,7 @@ export async function findUnknownTwin(db: Database, tenantId: string, fingerprin
 export async function findLatestTwin(db: Database, tenantId: string, fingerprint: string, run?: RunState) {
   const { rows } = await db.pool.query<StepRef>(
     `SELECT run_id, step_id FROM steps
-     WHERE fingerprint = $2 AND tenant_id = $1 AND ($3::text IS NULL OR run_id = $3)
+     WHERE fingerprint = $2 AND kind = 'call' AND tenant_id = $1 AND ($3::text IS NULL OR run_id = $3)
        AND created_at >= $4::timestamptz - interval '1 minute'
      ORDER BY created_at DESC, seq DESC LIMIT 1`,
     [tenantId, fingerprint, run?.run_id, run?.started_at ?? '-infinity'],

@@ -50,11 +50,11 @@ export function chainEvents(
     seq += 1;
     const env = { app_version: APP_VERSION, ...draft.env };
     const body = canonicalJson({
-      ...draft,
-      ...stream,
       schema_version: SCHEMA_VERSION,
       seq,
       prev_hash: head,
+      ...draft,
+      ...stream,
       env,
     });
     head = sha256(body);

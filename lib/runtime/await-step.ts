@@ -41,15 +41,9 @@ export async function awaitStep(
     const { run } = seen.draft;
     const deadlineMs = Date.parse(earliest(run)?.deadline ?? '') - gate.clock.now();
     const waitMs = deadlineMs < leftMs ? Math.max(deadlineMs, 1) : leftMs;
-    await gate.signals.wait(ref, { seq: run.seq, stepId: step.step_id }, waitMs, wait.signal);
-
-    // The call that this request set off needs no second look: its outcome was committed on this node.
-    const flight = step_id === step.step_id && seen.flights.get(step_id);
-    const landed =
-      flight &&
-      (await Promise.race([flight, new Promise<undefined>((resolve) => setImmediate(resolve, undefined))]));
-    seen = landed
-      ? { draft: landed, stepId: step_id, flights: new Map() }
-      : await transact(gate, ref, { kind: 'look', agent, step_id });
+    const draft = await gate.signals.wait(ref, { seq: run.seq, stepId: step.step_id }, waitMs, wait.signal);
+    // A decision that has just committed was checked against today's keys and deadlines, and is as good as a look.
+    const current = draft && step_id === step.step_id && draft.facts.authority.keys.has(agent.keyId);
+    seen = current ? { draft, stepId: step_id } : await transact(gate, ref, { kind: 'look', agent, step_id });
   }
 }

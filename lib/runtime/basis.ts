@@ -1,4 +1,5 @@
 import { randomHex } from '@/lib/core/ids';
+import { merge } from '@/lib/core/merge';
 import type { Command } from '@/lib/domain/run/decide';
 import type { StepState } from '@/lib/domain/run/state';
 import { readHead, type RunRef } from '@/lib/log/read';
@@ -12,11 +13,14 @@ export async function loadBasis(gate: Gate, ref: RunRef, stepIds: string[]): Pro
   gate.clock.sync(read.databaseMs);
   const steps = new Map<string, StepState | undefined>(stepIds.map((id) => [id, undefined]));
   for (const step of read.steps) steps.set(step.step_id, step);
+  const cached = gate.runs.get(ref);
   return {
     run: read.run,
     head: read.head ?? GENESIS,
     salt: read.salt ?? randomHex(16),
     steps,
+    // An erasure changes the salt.
+    atHand: cached?.salt === read.salt ? cached?.atHand : undefined,
     authority: await gate.authorities.atLeast(ref.tenantId, read.authorityVersion),
   };
 }
@@ -30,9 +34,14 @@ export function namedSteps(command: Command): string[] {
 export function assumeBasis(gate: Gate, ref: RunRef, command: Command): Basis | undefined {
   const cached = gate.runs.get(ref);
   const authority = gate.authorities.cached(ref.tenantId);
-  if (!cached || !authority || command.kind === 'look' || command.kind === 'follow_up') return undefined;
+  if (!authority || !gate.clock.isFresh || command.kind === 'look' || command.kind === 'follow_up')
+    return undefined;
+  if (!cached)
+    return command.kind === 'start_run'
+      ? { run: undefined, head: GENESIS, salt: randomHex(16), steps: new Map(), authority, assumed: {} }
+      : undefined;
   const opens = command.kind === 'add_record' || (command.kind === 'propose' && !command.note?.evidence);
   const newStep = opens ? command.step_id : undefined;
   const known = namedSteps(command).every((id) => id === newStep || cached.steps.has(id));
-  return known ? { ...cached, steps: new Map(cached.steps), authority, assumed: { newStep } } : undefined;
+  return known ? merge(cached, { steps: new Map(cached.steps), authority, assumed: { newStep } }) : undefined;
 }

@@ -1,10 +1,11 @@
 import type { Decision } from '@/lib/domain/run/decide';
-import { hasApproval, OPEN_STATUSES, runStream, type StepState } from '@/lib/domain/run/state';
+import { hasApproval, runStream, type StepState } from '@/lib/domain/run/state';
 import { projectDraft } from '@/lib/log/project';
 import type { RunRef } from '@/lib/log/read';
 import { chainEvents } from '@/lib/proof/chain';
 import type { Gate } from './gate';
 import type { Basis, LiveFacts } from './live-facts';
+import { cachedAfter } from './run-cache';
 
 /** Appends a decision's events with the rows that follow from them. False if what it rested on has moved. */
 export async function commit(
@@ -18,10 +19,10 @@ export async function commit(
   const stream = { tenant_id: ref.tenantId, run_id: ref.runId, stream_id: runStream(ref.runId) };
   const from = { seq: basis.run?.seq ?? 0, head: basis.head };
   const { rows: events, next: to } = chainEvents(stream, from, draft.events);
-  const rows = projectDraft(ref.tenantId, draft, facts.turns);
-  const guards = { ...facts.guards, not_after: notAfter };
+  const rows = projectDraft(ref.tenantId, draft, facts.turns, basis.steps);
+  const guards = { not_after: notAfter, ...facts.guards };
   const state = JSON.stringify(draft.run);
-  if (!(await gate.log.append({ ...stream, salt: basis.salt, from, to, state, events, rows, guards })))
+  if (!(await gate.log.append({ salt: basis.salt, from, to, state, events, rows, guards, ...stream })))
     return false;
 
   for (const { event_type, step_id, payload } of draft.events) {
@@ -32,12 +33,8 @@ export async function commit(
     );
   }
 
-  const steps = new Map<string, StepState>();
-  for (const [id, step] of new Map([...basis.steps, ...draft.view.steps])) {
-    if (step && OPEN_STATUSES.includes(step.status)) steps.set(id, step);
-  }
-  gate.runs.set(ref, { run: draft.run, head: to.head, salt: basis.salt, steps });
-  gate.signals.appended(ref, from.seq, to.seq, new Set(rows.steps.map((row) => row.step_id)));
+  gate.runs.set(ref, cachedAfter(basis, draft, to.head));
+  gate.signals.appended(ref, from.seq, draft);
   if (rows.steps.some(({ step_id }) => mayBeAwaitedElsewhere(basis.steps.get(step_id)))) {
     gate.signals.tellOtherNodes(ref, to.seq);
   }

@@ -12,11 +12,8 @@ const RECORD_RETRY_MS = 500;
 /** An answer that cannot be recorded in time is still evidence, so it is kept through an outage this long. */
 const RECORD_FOR_MS = 60 * 60_000;
 
-/** Resolves, with the draft that recorded it, once a request's answer is in the log. */
-export type Flight = Promise<Draft | undefined>;
-
 /** Starts what a committed decision has made due: its requests, and the rechecks that it left for later. */
-export function setOff(gate: Gate, ref: RunRef, draft: Draft): Map<string, Flight> {
+export function setOff(gate: Gate, ref: RunRef, draft: Draft): void {
   const fields = { tenant_id: ref.tenantId, run_id: ref.runId };
   for (const { event_type, step_id } of draft.events) {
     const step = event_type === 'approval_granted' && step_id !== null && draft.view.steps.get(step_id);
@@ -25,21 +22,20 @@ export function setOff(gate: Gate, ref: RunRef, draft: Draft): Map<string, Fligh
       void gate.background.run('dispatch a call', fields, () => transact(gate, ref, command));
     }
   }
-  const fly = (send: Send) => {
+  for (const send of draft.sends) {
     const caller = callerOf(draft.facts.authority, draft.run, draft.call(send.step_id).key_id);
-    return gate.background.run('record an outcome', fields, () => sendAndRecord(gate, ref, send, caller));
-  };
-  return new Map(draft.sends.map((send) => [send.step_id, fly(send)]));
+    void gate.background.run('record an outcome', fields, () => sendAndRecord(gate, ref, send, caller));
+  }
 }
 
-async function sendAndRecord(gate: Gate, ref: RunRef, send: Send, caller?: Caller): Promise<Draft> {
+async function sendAndRecord(gate: Gate, ref: RunRef, send: Send, caller?: Caller): Promise<unknown> {
   const { step_id, lease_id, tool } = send;
   const command = { kind: 'record_answer', step_id, lease_id, server: tool.server?.name } as const;
   const outcome = send.withheld ?? checkResult(tool, await sendWithinLease(gate, ref, send, caller));
   const giveUpAt = Date.now() + RECORD_FOR_MS;
   for (;;) {
     try {
-      return (await transact(gate, ref, { ...command, outcome })).draft;
+      return await transact(gate, ref, { outcome, ...command });
     } catch (error) {
       const passing = isUnavailable(error) || (error as { code?: string }).code === 'unavailable';
       if (!passing || gate.background.closing || Date.now() > giveUpAt) throw error;

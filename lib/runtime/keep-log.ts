@@ -1,9 +1,11 @@
 import { doBlobChore } from '@/lib/log/blob-chores';
 import { copySeals } from '@/lib/log/seals/copy-seals';
 import { sealTenant, unsealedTenants } from '@/lib/log/seals/seal-tenant';
+import { mergeTallies } from '@/lib/log/tallies';
 import type { Gate } from './gate';
 
 const CHORE_PAUSE_MS = 1_000;
+const MERGE_PAUSE_MS = 5_000;
 
 /** Seals every tenant whose log has grown. One that cannot be sealed holds up no other. True if there may be more. */
 export async function sealAll(gate: Gate): Promise<boolean> {
@@ -26,6 +28,7 @@ export function copyDueSeals(gate: Gate): Promise<boolean> {
 export function startKeepingLog(gate: Gate): void {
   const { background, proofSettings, db, clock } = gate;
   background.every('seal the log', proofSettings.sealEveryMs, () => sealAll(gate));
+  background.every('merge tallies', MERGE_PAUSE_MS, () => mergeTallies(db));
   background.every('copy seals', CHORE_PAUSE_MS, () => copyDueSeals(gate));
   background.every('move a blob to or from the bucket', CHORE_PAUSE_MS, () => doBlobChore(db, clock.now()));
 }

@@ -36,6 +36,8 @@ export interface Basis {
   head: string;
   salt: string;
   steps: Map<string, StepState | undefined>;
+  /** Some of the open steps' blobs, by digest. */
+  atHand?: Map<string, string>;
   authority: Authority;
   /** The basis came from this node's cache, and `newStep` is taken not to exist. The append checks both. */
   assumed?: { newStep?: string };
@@ -70,6 +72,10 @@ export class LiveFacts implements Facts {
 
   readonly draw = Math.random;
 
+  get atHand() {
+    return this.basis.atHand;
+  }
+
   blobOf(content: string): Blob {
     return makeBlob(this.basis.salt, content);
   }
@@ -102,11 +108,14 @@ export class LiveFacts implements Facts {
   }
 
   text(digest: string): string {
-    return this.fetched(`blob ${digest}`, async () => {
-      const text = (await readRunBlobs(this.gate.db, this.ref, [digest])).refuseErased(digest).text(digest);
-      if (text === undefined) throw new Error(`blob ${digest} of run ${this.ref.runId} is missing`);
-      return text;
-    });
+    return (
+      this.atHand?.get(digest) ??
+      this.fetched(`blob ${digest}`, async () => {
+        const text = (await readRunBlobs(this.gate.db, this.ref, [digest])).refuseErased(digest).text(digest);
+        if (text === undefined) throw new Error(`blob ${digest} of run ${this.ref.runId} is missing`);
+        return text;
+      })
+    );
   }
 
   usage(charges: LimitCharge[], scope: UsageScope): number[] {

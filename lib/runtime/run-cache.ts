@@ -1,8 +1,12 @@
 import { LRUCache } from 'lru-cache';
-import type { RunState, StepState } from '@/lib/domain/run/state';
+import { Draft } from '@/lib/domain/run/draft';
+import { OPEN_STATUSES, type RunState, type StepState } from '@/lib/domain/run/state';
 import type { RunRef } from '@/lib/log/read';
+import type { Basis } from './live-facts';
 
-const CACHED_RUNS = 10_000;
+/** Runs and their open steps, together. */
+const CACHED_ITEMS = 10_000;
+const BLOB_CHARS = 4_000;
 
 /** A run as this node last wrote it. */
 export interface CachedRun {
@@ -11,6 +15,24 @@ export interface CachedRun {
   salt: string;
   /** Some of its open steps. */
   steps: Map<string, StepState>;
+  /** Their parameters and cards, by digest, where those are small. */
+  atHand: Map<string, string>;
+}
+
+/** What is worth remembering of a decision that has committed. */
+export function cachedAfter(basis: Basis, draft: Draft, head: string): CachedRun {
+  const steps = new Map<string, StepState>();
+  const atHand = new Map<string, string>();
+  for (const [id, step] of new Map([...basis.steps, ...draft.view.steps])) {
+    if (!step || !OPEN_STATUSES.includes(step.status)) continue;
+    steps.set(id, step);
+    if (step.kind !== 'call') continue;
+    for (const digest of [step.params_digest, step.approval?.card_digest ?? '']) {
+      const text = draft.blobs.get(digest)?.content ?? basis.atHand?.get(digest);
+      if (text && text.length <= BLOB_CHARS) atHand.set(digest, text);
+    }
+  }
+  return { run: draft.run, head, salt: basis.salt, steps, atHand };
 }
 
 export function runKey({ tenantId, runId }: RunRef): string {
@@ -19,7 +41,11 @@ export function runKey({ tenantId, runId }: RunRef): string {
 
 /** Saves a read before an append, and keeps this node's commands on one run from racing each other. Neither is needed for safety. */
 export class RunCache {
-  private readonly heads = new LRUCache<string, CachedRun>({ max: CACHED_RUNS });
+  private readonly heads = new LRUCache<string, CachedRun>({
+    max: CACHED_ITEMS,
+    maxSize: CACHED_ITEMS,
+    sizeCalculation: ({ steps }) => 1 + steps.size,
+  });
   private readonly turns = new Map<string, Promise<unknown>>();
 
   get(ref: RunRef): CachedRun | undefined {

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Database } from '@/lib/db/database';
+import { Draft } from '@/lib/domain/run/draft';
 import { runStream } from '@/lib/domain/run/state';
 import type { RunRef } from '@/lib/log/read';
 import { runKey } from './run-cache';
@@ -10,7 +11,7 @@ interface Watcher {
   seq: number;
   /** With no step, any event of the run wakes it. */
   stepId?: string;
-  wake(): void;
+  wake(committed?: Draft): void;
 }
 
 /**
@@ -33,34 +34,45 @@ export class Signals {
     });
   }
 
-  /** Resolves when the run may have moved past event `seq`, or when the time is up. */
-  wait(ref: RunRef, after: Omit<Watcher, 'wake'>, ms: number, signal?: AbortSignal): Promise<void> {
-    if (this.closed || signal?.aborted) return Promise.resolve();
+  /** Resolves when the run may have moved past event `seq`, or when the time is up. If this node has just
+   * changed the step, it resolves to that decision. */
+  wait(
+    ref: RunRef,
+    after: Omit<Watcher, 'wake'>,
+    ms: number,
+    signal?: AbortSignal,
+  ): Promise<Draft | undefined> {
+    if (this.closed || signal?.aborted) return Promise.resolve(undefined);
     const key = runKey(ref);
     const entry = this.watched.get(key) ?? { ref, watchers: new Set() };
     this.watched.set(key, entry);
     return new Promise((resolve) => {
-      const wake = () => {
+      const wake = (committed?: Draft) => {
         clearTimeout(timeout);
-        signal?.removeEventListener('abort', wake);
+        signal?.removeEventListener('abort', giveUp);
         entry.watchers.delete(watcher);
         if (entry.watchers.size === 0) this.watched.delete(key);
-        resolve();
+        resolve(committed);
       };
-      const watcher = { ...after, wake };
-      const timeout = setTimeout(wake, ms);
-      signal?.addEventListener('abort', wake);
+      const giveUp = () => wake();
+      const watcher = { wake, ...after };
+      const timeout = setTimeout(giveUp, ms);
+      signal?.addEventListener('abort', giveUp);
       entry.watchers.add(watcher);
     });
   }
 
-  /** Events `fromSeq + 1` to `seq` were appended here, and concern only `stepIds`. */
-  appended(ref: RunRef, fromSeq: number, seq: number, stepIds: Set<string>): void {
-    for (const watcher of this.watched.get(runKey(ref))?.watchers ?? []) {
-      const unconcerned =
-        watcher.seq === fromSeq && watcher.stepId !== undefined && !stepIds.has(watcher.stepId);
-      if (unconcerned) watcher.seq = seq;
-      else if (watcher.seq < seq) watcher.wake();
+  /** This node has appended `committed` after event `fromSeq`. */
+  appended(ref: RunRef, fromSeq: number, committed: Draft): void {
+    const watchers = this.watched.get(runKey(ref))?.watchers;
+    if (!watchers) return;
+    const { seq } = committed.run;
+    const changed = new Set(committed.events.map((event) => event.step_id));
+    for (const watcher of watchers) {
+      if (watcher.seq >= seq) continue;
+      if (watcher.stepId !== undefined && changed.has(watcher.stepId)) watcher.wake(committed);
+      else if (watcher.stepId !== undefined && watcher.seq === fromSeq) watcher.seq = seq;
+      else watcher.wake();
     }
   }
 

@@ -6,7 +6,7 @@ import type { Draft } from '@/lib/domain/run/draft';
 import type { RunRef } from '@/lib/log/read';
 import { assumeBasis, loadBasis, namedSteps } from './basis';
 import { commit } from './commit';
-import { type Flight, setOff } from './dispatch';
+import { setOff } from './dispatch';
 import { DriftCheck } from './drift-check';
 import type { Gate } from './gate';
 import { type Basis, LiveFacts, Missing } from './live-facts';
@@ -18,8 +18,6 @@ export interface Transacted {
   /** The run, and the steps that the command looked at, as it left them. */
   draft: Draft;
   stepId?: string;
-  /** The requests that the command set off, by step. */
-  flights: Map<string, Flight>;
 }
 
 /** Decides a command against the run as it is now, commits the events, and sends what they permit. Throws its refusal. */
@@ -35,9 +33,9 @@ export async function transact(gate: Gate, ref: RunRef, command: Command): Promi
     if (result instanceof Missing) await result.fetch();
     else if (result === 'again') await backOff(attempt);
     else {
-      const flights = setOff(gate, ref, result.draft);
+      setOff(gate, ref, result.draft);
       if (result.refusal) throw result.refusal;
-      return { draft: result.draft, stepId: result.stepId, flights };
+      return { draft: result.draft, stepId: result.stepId };
     }
   }
   throw new GateError('unavailable', 'Too many requests compete for this run or limit. Try again.');

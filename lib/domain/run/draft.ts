@@ -45,6 +45,7 @@ export class Draft {
   readonly snapshots: Snapshot[] = [];
   readonly view: RunView;
   readonly ts: string;
+  private readonly hashed = new Map<unknown, Blob>();
 
   constructor(
     readonly runId: string,
@@ -107,17 +108,15 @@ export class Draft {
 
   /** The digest that `value` has in this run, without storing it. */
   digest(value: unknown): string {
-    return this.facts.blobOf(canonicalJson(value)).digest;
+    return this.blobOf(value).digest;
   }
 
   store(value: unknown): string {
-    return this.storeText(canonicalJson(value));
+    return this.keep(this.blobOf(value));
   }
 
   storeText(json: string): string {
-    const blob = this.facts.blobOf(json);
-    this.blobs.set(blob.digest, blob);
-    return blob.digest;
+    return this.keep(this.facts.blobOf(json));
   }
 
   /** For a target's content, which need not be well-formed and so has no canonical form. */
@@ -144,6 +143,17 @@ export class Draft {
     if (this.run.snapshot_seq !== this.run.seq) return;
     for (const open of this.run.open) this.step(open.step_id);
     this.snapshots.push(snapshotOf(this.view));
+  }
+
+  private blobOf(value: unknown): Blob {
+    const blob = this.hashed.get(value) ?? this.facts.blobOf(canonicalJson(value));
+    this.hashed.set(value, blob);
+    return blob;
+  }
+
+  private keep(blob: Blob): string {
+    this.blobs.set(blob.digest, blob);
+    return blob.digest;
   }
 }
 

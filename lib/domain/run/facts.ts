@@ -39,6 +39,8 @@ export interface Facts {
   blob(digest: string): Json;
   /** A blob's JSON text, for a result, whose numbers must be kept. */
   text(digest: string): string;
+  /** The texts of some blobs, by digest, that are at hand with no query. */
+  readonly atHand?: ReadonlyMap<string, string>;
   usage(charges: LimitCharge[], scope: UsageScope): number[];
   /** The answers to reads of the gate's own, in their order. */
   read(reads: Read[], as: Reading): Outcome[];

@@ -1,3 +1,4 @@
+import { merge } from '@/lib/core/merge';
 import type { ApprovalStatus } from '@/lib/core/vocabulary';
 import { FIRST_ATTEMPT_MS } from './due';
 import type { Ending, RunEvent, VerdictFacts } from './events';
@@ -9,7 +10,7 @@ type StepEvent = RunEvent & { step_id: string };
 /** A step's state follows from its own events alone. */
 export function foldStep(before: StepState | undefined, event: StepEvent, seq: number): StepState {
   const base = { step_id: event.step_id, seq, last_seq: seq, created_at: event.ts };
-  if (event.event_type === 'tool_call') return { ...base, ...newCall(event) };
+  if (event.event_type === 'tool_call') return merge(base, newCall(event));
   if (event.event_type === 'question_asked') {
     const { question_digest, expires_at } = event.payload;
     return { ...base, kind: 'question', status: 'pending', question_digest, expires_at };
@@ -22,7 +23,7 @@ export function foldStep(before: StepState | undefined, event: StepEvent, seq: n
   if (before?.kind === 'record') throw new Error(`${event.event_type} does not apply to a record`);
   if (!before) throw new Error(`${event.event_type} came before step ${event.step_id} began`);
   return before.kind === 'call'
-    ? { ...before, ...callChange(before, event), last_seq: seq }
+    ? Object.assign(merge(before, callChange(before, event)), { last_seq: seq })
     : { ...before, ...questionChange(event), last_seq: seq };
 }
 
@@ -98,8 +99,12 @@ function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
     case 'call_dispatched': {
       const { facts, ...dispatch } = event.payload;
       return {
-        ...{ status: 'executing', dispatch, dispatched_at: ts },
-        ...{ code: undefined, reason_digest: undefined, lock_holder: undefined },
+        status: 'executing',
+        dispatch,
+        dispatched_at: ts,
+        code: undefined,
+        reason_digest: undefined,
+        lock_holder: undefined,
         sent_target_digest: facts.target_digest,
         resource_digest: facts.resource_digest,
         observation: withBaseline(step.observation, facts, ts),
@@ -108,7 +113,7 @@ function callChange(step: CallStep, event: StepEvent): Partial<CallStep> {
     case 'call_outcome': {
       const { http_status, ...answer } = event.payload;
       const answered = answer.code === 'lease_lost' ? undefined : true;
-      if (answer.status !== 'unknown') return { ...answer, answered, ended_at: ts };
+      if (answer.status !== 'unknown') return { ended_at: ts, answered, ...answer };
       const next_at = new Date(Date.parse(ts) + FIRST_ATTEMPT_MS).toISOString();
       return {
         ...answer,

@@ -74,7 +74,7 @@ export function judge(draft: Draft, call: PolicyCall, keyId: string, scope: Usag
   };
   const refusal =
     (undone && rollbackRefusal(undone.left, found.undone)) ?? (found.target && targetRefusal(found.target));
-  return refusal ? { ...judged, ...found, verdict: deny(refusal) } : { ...judged, ...found, lock, baseline };
+  return refusal ? { ...judged, ...found, verdict: deny(refusal) } : { lock, baseline, ...judged, ...found };
 }
 
 /** A rollback is not observed, or harm could set off one after another. */

@@ -39,14 +39,14 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
   };
   const origin =
     replaces && (replaces.origin ?? { step_id: replaces.step_id, params_digest: replaces.params_digest });
-  const action_hash = digestOf({ ...plan, evidence: opening.note?.evidence });
+  const action_hash = digestOf({ evidence: opening.note?.evidence, ...plan });
   const emit = (
     rest: Pick<RunPayloads['tool_call'], 'policy_decision'> & Partial<RunPayloads['tool_call']>,
     draw?: number,
   ) =>
     draft.emit(actor, 'tool_call', step_id, {
-      ...plan,
       action_hash,
+      ...plan,
       note_digest: opening.note && draft.store(opening.note),
       key_id: opening.key_id,
       risk_level: tool?.spec.risk_level ?? 'critical',
@@ -57,7 +57,7 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
       exempt_until: draft.policy.contexts.get(call.context)?.exempt?.get(call.tool)?.until,
       would_require: verdict.decision === 'allow' && !replaces ? verdict.would_require : undefined,
       merges: opening.merge || undefined,
-      facts: { ...recordFacts(draft, opening.key_id, judgement), ...opening.facts, draw },
+      facts: { draw, ...recordFacts(draft, opening.key_id, judgement), ...opening.facts },
       ...rest,
     });
   const index = {

@@ -1,3 +1,4 @@
+import { merge } from '@/lib/core/merge';
 import { parseInput } from '@/lib/core/parse-input';
 import { type Call, ClaimCall } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
@@ -21,7 +22,7 @@ export async function claimCall(
     step_id: stepId(step),
     ...claim,
   });
-  return { ...(await answerCall(gate, draft, step)), claimed: holdsClaim(draft, step, claim.claim_id) };
+  return merge(await answerCall(gate, draft, step), { claimed: holdsClaim(draft, step, claim.claim_id) });
 }
 
 export function holdsClaim(draft: Draft, step: string, claimId: string | undefined): boolean {

@@ -1,3 +1,4 @@
+import { merge } from '@/lib/core/merge';
 import { parseInput } from '@/lib/core/parse-input';
 import { type Call, ProposeCall } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
@@ -32,7 +33,7 @@ export async function proposeCall(
     claim_id,
   });
   if (proposed.draft.step(step_id)?.kind === 'call' && holdsClaim(proposed.draft, step_id, claim_id)) {
-    return { ...(await answerCall(gate, proposed.draft, step_id)), claimed: true };
+    return merge(await answerCall(gate, proposed.draft, step_id), { claimed: true });
   }
   const { draft } = await awaitStep(gate, agent, proposed, wait);
   return answerCall(gate, draft, step_id, [proposed.draft]);

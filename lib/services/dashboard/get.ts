@@ -7,7 +7,7 @@ import { isTimeZone, periodOf } from '@/lib/domain/dashboard/period';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { getIncidentFigures } from '@/lib/services/incidents/figures';
-import { count, tally, within } from './tally';
+import { talliesIn, tally } from './tally';
 
 const TOOLS_SHOWN = 15;
 
@@ -39,20 +39,23 @@ export async function getDashboard(gate: Gate, who: Staff, input: unknown) {
   const { slice, before, bounds, ...period } = scopeOfDashboard(gate, who, input);
   const iso = (ms = 0) => new Date(ms).toISOString();
   const [from, to] = [iso(period.from), iso(period.to)];
-  const calls = within(slice, bounds, 'steps').and(`s.kind = 'call'`);
+  const calls = talliesIn(slice, bounds);
   const [[previous, current], series, { rows: volume }, incidents] = await Promise.all([
     tally(gate, slice, [before, period.from, period.to]),
     tally(gate, slice, bounds),
     gate.db.pool.query<{ tool: string | null; risk_level: RiskLevel; calls: number; blocked: number }>(
-      `SELECT tool, risk_level, ${count('true', 'calls')}, ${count(`status = 'blocked'`, 'blocked')}
-       FROM steps s WHERE ${calls.sql} GROUP BY GROUPING SETS ((risk_level), (risk_level, tool))
+      `SELECT tool, risk_level, sum(calls)::float8 AS calls, sum(blocked)::float8 AS blocked
+       FROM ${calls.sql} AND tool <> '' GROUP BY GROUPING SETS ((risk_level), (risk_level, tool))
        ORDER BY tool IS NOT NULL, calls DESC, tool LIMIT ${RISK_LEVELS.length + TOOLS_SHOWN}`,
       calls.values,
     ),
     getIncidentFigures(gate, who, { from, to, agent: slice.agent }, slice),
   ]);
   return {
-    ...{ from, to, current: current as DashboardFigures, previous: previous as DashboardFigures },
+    from,
+    to,
+    current: current as DashboardFigures,
+    previous: previous as DashboardFigures,
     series: series
       .map((figures, at) => ({ from: iso(bounds[at]), ...figures }))
       .filter((_, at) => (bounds[at] ?? 0) <= gate.clock.now()),

@@ -8,7 +8,7 @@ import { readInForce } from '@/lib/services/config/in-force';
 import { emailsOf } from '@/lib/services/people/emails';
 import { readBlobsOf, readRequests, SMALL_BLOB_BYTES } from '@/lib/services/review/requests';
 import { scopeOfDashboard } from './get';
-import { count, within } from './tally';
+import { count, requestsIn } from './tally';
 
 const BOUNDED_CALLS = 500;
 
@@ -24,7 +24,7 @@ interface Reviewer {
 /** Each vote that is not an approval starts another stretch of that person's. */
 const reviewersSql = (where: string) => `
   WITH votes AS (
-    SELECT d.user_id, d.kind, extract(epoch FROM d.decided_at - s.requested_at)::float8 AS seconds,
+    SELECT d.user_id, d.kind, date_part('epoch', d.decided_at - s.requested_at) AS seconds,
       count(*) FILTER (WHERE d.kind <> 'approve') OVER (PARTITION BY d.user_id ORDER BY d.decided_at, d.approval_id) AS stretch
     FROM approvals s JOIN decisions d USING (tenant_id, approval_id) WHERE ${where} AND d.decided_at > s.requested_at),
   streaks AS (SELECT user_id, stretch, ${count(`kind = 'approve'`, 'length')} FROM votes GROUP BY 1, 2)
@@ -38,7 +38,7 @@ export type ReviewQuality = Awaited<ReturnType<typeof getReviewQuality>>;
 
 export async function getReviewQuality(gate: Gate, who: Staff, input: unknown) {
   const { slice, bounds } = scopeOfDashboard(gate, who, input);
-  const { sql, values } = within(slice, bounds, 'approvals');
+  const { sql, values } = requestsIn(slice, bounds);
   const { pool } = gate.db;
   const [{ rows: reviewers }, { rows: tools }, { policy }] = await Promise.all([
     pool.query<Reviewer>(reviewersSql(sql), values),

@@ -63,6 +63,10 @@ export class Verification {
     return this.faults.has(JSON.stringify([tenant_id, stream_id]));
   }
 
+  hasFaultIn(tenantId: string): boolean {
+    return this.moreFaults || [...this.faults.values()].some(({ tenant }) => tenant === tenantId);
+  }
+
   async *tenants(): AsyncGenerator<string> {
     const sql =
       'SELECT id AS tenant_id FROM tenants WHERE id = $1 OR ($1 IS NULL AND id > $2) ORDER BY id LIMIT 500';
@@ -94,15 +98,23 @@ export class Verification {
     more: (rows: Row[]) => boolean,
   ): AsyncGenerator<Row[]> {
     const columns = Object.keys(start) as (keyof Row)[];
-    let after: Partial<Row> = { ...start, tenant_id: this.tenant ?? '' };
-    for (;;) {
+    const read = (after: Partial<Row>) => {
       const key = [after.tenant_id, ...columns.map((column) => after[column])];
-      const { rows } = await this.pool.query<Row>(sql, [this.tenant ?? null, ...key]);
+      const page = this.pool.query<Row>(sql, [this.tenant ?? null, ...key]);
+      // It may fail before it is awaited, or never be.
+      page.catch(() => undefined);
+      return page;
+    };
+    // The next page is read while the caller checks this one.
+    for (
+      let page: Promise<{ rows: Row[] }> | undefined = read({ ...start, tenant_id: this.tenant ?? '' });
+      page;
+    ) {
+      const { rows }: { rows: Row[] } = await page;
       const last = rows.at(-1);
+      page = last && more(rows) ? read(last) : undefined;
       if (last) yield rows;
       this.onProgress?.({ stage: this.stage, checked: this.checked });
-      if (!last || !more(rows)) return;
-      after = last;
     }
   }
 

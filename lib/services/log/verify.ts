@@ -14,6 +14,7 @@ import { checkBlobContents } from './check-blobs';
 import { checkChains } from './check-chains';
 import { checkConfigVersions } from './check-config-versions';
 import { checkStreams } from './check-streams';
+import { checkTallies } from './check-tallies';
 import { Verification, type Progress, type VerifyReport } from './verification';
 
 export const PrepareVerificationInput = z.strictObject({
@@ -46,6 +47,7 @@ export async function prepareVerification({ db, keyring }: Store, who: Staff, in
     configuration: checkConfigVersions,
     seals: (check: Verification) => checkSeals(check, { publicKeys, seals }),
     runs: checkRunTables,
+    tallies: checkTallies,
     administration: checkAdminTables,
   };
   return async (onProgress?: (progress: Progress) => void): Promise<VerifyReport> => {

@@ -11,7 +11,7 @@ const CHANGES_CHARS = 300;
 const RAN = `p.status IN ('approved', 'executing', 'succeeded', 'unknown')`;
 
 /** Written so that only one index fits each, whatever the planner knows of the table. */
-const IDENTICAL = `fingerprint = s.fingerprint AND tenant_id || '' = $1`;
+const IDENTICAL = `fingerprint = s.fingerprint AND kind = 'call' AND tenant_id || '' = $1`;
 const SAME_REFERENCE = 'tenant_id = $1 AND reference = s.reference';
 
 /** What the two calls share, and what else must hold of the earlier one. */

@@ -2,7 +2,7 @@ import type { Draft } from '@/lib/domain/run/draft';
 import { Blobs, readRunBlobs } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 
-/** What this request has just written need not be read back. */
+/** What this node has just written need not be read back. */
 export async function blobsOf(
   gate: Gate,
   drafts: [Draft, ...Draft[]],
@@ -11,7 +11,11 @@ export async function blobsOf(
   const written = new Map(
     drafts.flatMap((draft) => [...draft.blobs.values()].map((blob) => [blob.digest, blob.content])),
   );
-  if (digests.every((digest) => digest === undefined || written.has(digest))) return new Blobs(written);
   const [{ facts, runId }] = drafts;
+  for (const digest of digests) {
+    const text = digest && facts.atHand?.get(digest);
+    if (text) written.set(digest, text);
+  }
+  if (digests.every((digest) => digest === undefined || written.has(digest))) return new Blobs(written);
   return readRunBlobs(gate.db, { tenantId: facts.authority.tenantId, runId }, digests);
 }

@@ -4,18 +4,25 @@ import { ALERT_KINDS } from '@/lib/domain/alerts/rules';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import { OPEN_STATUSES } from '@/lib/domain/run/state';
 import type { Gate } from '@/lib/runtime/gate';
+import { ALLOWED, CLOSED, WAITED } from '@/lib/services/dashboard/tally';
 
 const ENDED = [...CALL_STATUSES.filter((status) => !OPEN_STATUSES.includes(status)), 'edited'];
 const by = (column: string, from: string) =>
   `SELECT ${column} AS label, count(*)::float8 AS value FROM ${from} GROUP BY 1`;
 const total = (value: string, from: string) =>
   `SELECT '' AS label, coalesce(${value}, 0)::float8 AS value FROM ${from}`;
-const CALLS = `steps WHERE tenant_id = $1 AND kind = 'call'`;
-const CLOSED = `approvals WHERE tenant_id = $1 AND status IN ('approved', 'rejected', 'edited', 'expired') AND closed_at > requested_at`;
+const TALLIES = 'tallies WHERE tenant_id = $1';
+const CALLS = `steps WHERE tenant_id = $1 AND kind = 'call' AND status <> 'succeeded'`;
+const REQUESTS = `approvals s WHERE tenant_id = $1 AND ${CLOSED}`;
+
+/** Nearly all calls succeed, so those are not counted one by one: they are the rest. */
+const BY_STATUS = `WITH others AS (${by('status', CALLS)})
+  SELECT * FROM others UNION ALL
+  SELECT 'succeeded', coalesce(sum(calls), 0) - (SELECT coalesce(sum(value), 0) FROM others) FROM ${TALLIES}`;
 
 /** A name that ends in `_total` is a counter. Every value of a label is listed, so that a rate starts from 0. */
 const METRICS: Record<string, [help: string, sql: string, label?: [string, readonly string[]]]> = {
-  calls_total: ['Calls that have ended.', by('status', CALLS), ['status', ENDED]],
+  calls_total: ['Calls that have ended.', BY_STATUS, ['status', ENDED]],
   open_calls: [
     'Calls that have not ended.',
     by('status', `${CALLS} AND status IN ('${OPEN_STATUSES.join("', '")}')`),
@@ -23,19 +30,13 @@ const METRICS: Record<string, [help: string, sql: string, label?: [string, reado
   ],
   approvals_total: [
     'Requests that have closed.',
-    by('status', CLOSED),
+    by('status', REQUESTS),
     ['status', ['approved', 'rejected', 'edited', 'expired']],
   ],
-  approval_wait_seconds_total: [
-    'The time that they were pending.',
-    total('sum(extract(epoch FROM least(closed_at, expires_at) - requested_at))', CLOSED),
-  ],
-  approval_sla_seconds_total: [
-    'The time that they were allowed.',
-    total('sum(extract(epoch FROM expires_at - requested_at))', CLOSED),
-  ],
-  recoveries_total: ['Calls whose outcome or sender was lost.', total('count(*)', `${CALLS} AND recovered`)],
-  tokens_total: ['Tokens that agents have recorded.', total('sum(tokens)', 'steps WHERE tenant_id = $1')],
+  approval_wait_seconds_total: ['The time that they were pending.', total(`sum(${WAITED})`, REQUESTS)],
+  approval_sla_seconds_total: ['The time that they were allowed.', total(`sum(${ALLOWED})`, REQUESTS)],
+  recoveries_total: ['Calls whose outcome or sender was lost.', total('sum(recoveries)', TALLIES)],
+  tokens_total: ['Tokens that agents have recorded.', total('sum(tokens)', TALLIES)],
   replays_total: [
     'Background replays.',
     by(
