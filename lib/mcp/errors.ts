@@ -1,10 +1,15 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { Logger } from 'pino';
 import { problemResponse } from '@/lib/core/http';
+import { asRefusal } from '@/lib/runtime/failure';
 
 /** What the HTTP API would say. Left to the SDK, an unexpected error's own message would reach the agent. */
 async function problemOf(error: unknown, logger: Logger) {
-  return (await problemResponse(error, logger).json()) as { status: number; code: string; detail: string };
+  return (await problemResponse(asRefusal(error), logger).json()) as {
+    status: number;
+    code: string;
+    detail: string;
+  };
 }
 
 /** A model reads a tool's error, where many clients keep a protocol error from it. */

@@ -3,6 +3,7 @@ import { authenticateAgent } from '@/lib/auth/authenticate';
 import { GateError } from '@/lib/core/errors';
 import { bearerOf, problemResponse, readJson } from '@/lib/core/http';
 import { newId } from '@/lib/core/ids';
+import { answerFailure } from '@/lib/runtime/failure';
 import type { Gate } from '@/lib/runtime/gate';
 import { type Caller, runNamedBy } from './caller';
 import { Cancellations } from './cancellations';
@@ -41,5 +42,5 @@ export function createMcpHandler(gate: Gate): (request: Request) => Promise<Resp
     return response;
   }
 
-  return (request) => serve(request).catch((error: unknown) => problemResponse(error, gate.logger));
+  return (request) => serve(request).catch((error: unknown) => answerFailure(gate, error));
 }

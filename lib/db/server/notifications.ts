@@ -1,4 +1,4 @@
-import { Client, type ClientConfig } from 'pg';
+import type { Client } from 'pg';
 import { randomHex } from '@/lib/core/ids';
 import type { Warn } from '@/lib/db/store';
 
@@ -17,12 +17,12 @@ export class Notifications {
   private closed = false;
 
   constructor(
-    private readonly config: ClientConfig,
+    private readonly newClient: () => Client,
     private readonly warn: Warn,
   ) {}
 
   async connect(): Promise<void> {
-    const client = new Client(this.config);
+    const client = this.newClient();
     client.on('error', (error) => this.lose(client, error));
     client.on('notification', ({ payload }) => this.receive(payload ?? ''));
     try {

@@ -1,8 +1,9 @@
-import { Client, type ClientConfig } from 'pg';
+import { Client, type ClientBase, type ClientConfig } from 'pg';
 import { messageOf } from '@/lib/core/errors';
 import { createPool } from '@/lib/db/pool';
 import type { Store, Warn } from '@/lib/db/store';
 import { Notifications } from './notifications';
+import { SilenceWatch } from './silence';
 
 const POOL_SIZE = 10;
 const CONNECT_TIMEOUT_MS = 5_000;
@@ -25,21 +26,24 @@ export async function openServerStore(url: string, warn: Warn): Promise<Store> {
     keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
   };
   const { host, port, database } = new Client(config);
-  const notifications = new Notifications(config, warn);
+  const watch = new SilenceWatch(config, warn);
+  const notifications = new Notifications(() => new watch.Client(config), warn);
   try {
     await notifications.connect();
   } catch (cause) {
+    watch.close();
     const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
     throw new Error(`Cannot connect to the database "${database}" at ${host}:${port}: ${reason}.`, { cause });
   }
 
-  const pool = createPool({ ...config, max: POOL_SIZE, onConnect: (client) => client.query(SESSION) }, warn);
+  const onConnect = (client: ClientBase) => client.query(SESSION).then(() => watch.identify(client));
+  const pool = createPool({ ...config, Client: watch.Client, max: POOL_SIZE, onConnect }, warn);
   return {
     pool,
     notify: (message) => notifications.send(message),
     onNotify: (listener) => notifications.listen(listener),
     close: async () => {
-      await Promise.all([notifications.close(), pool.end()]);
+      await Promise.all([notifications.close(), pool.end()]).finally(() => watch.close());
     },
   };
 }
