@@ -31,6 +31,7 @@ export function exchange(
     let started: Dispatcher.DispatchController | undefined;
     let over = false;
 
+    const endsAt = performance.now() + timeoutMs;
     const timer = setTimeout(end, timeoutMs, 'timeout');
     function end(ending: Exchange['ending'], error?: Error) {
       if (over) return;
@@ -48,6 +49,8 @@ export function exchange(
         // Called with a connection in hand, before the first byte is written. A connection that comes
         // after we reported "nothing was sent", or a second one, must carry nothing.
         onRequestStart(controller) {
+          // A process that was paused may see its connection before its timer.
+          if (!started && performance.now() >= endsAt) end('timeout');
           if (over || started) controller.abort(new Error('The request may not be sent now.'));
           else started = controller;
         },

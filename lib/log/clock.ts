@@ -7,9 +7,16 @@ export class Clock {
     return Date.now() + this.driftMs + this.shiftMs;
   }
 
-  /** Called with `clock_timestamp()` whenever a run is read. */
-  sync(databaseMs: number): void {
-    this.driftMs = databaseMs - Date.now();
+  /**
+   * Makes a read that holds `clock_timestamp()`. That was taken at some moment between the asking and the answer, so
+   * the drift moves only as far as it must: a node that was paused before it saw the answer does not turn its clock back.
+   */
+  async sync<Read extends { databaseMs: number }>(read: () => Promise<Read>): Promise<Read> {
+    const askedMs = Date.now();
+    const answer = await read();
+    const [least, most] = [answer.databaseMs - Date.now(), answer.databaseMs - askedMs];
+    this.driftMs = Math.min(Math.max(this.driftMs, least), most);
+    return answer;
   }
 
   /** Sets this node's time apart from the database's, to pass a deadline without waiting for it. */

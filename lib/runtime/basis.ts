@@ -8,8 +8,7 @@ import type { Basis } from './live-facts';
 
 /** The run and the tenant's authority as the store has them now. */
 export async function loadBasis(gate: Gate, ref: RunRef, stepIds: string[]): Promise<Basis> {
-  const read = await readHead(gate.db, ref, stepIds);
-  gate.clock.sync(read.databaseMs);
+  const read = await gate.clock.sync(() => readHead(gate.db, ref, stepIds));
   const steps = new Map<string, StepState | undefined>(stepIds.map((id) => [id, undefined]));
   for (const step of read.steps) steps.set(step.step_id, step);
   return {
