@@ -3,6 +3,7 @@ import { hasApproval, OPEN_STATUSES, runStream, type StepState } from '@/lib/dom
 import { projectDraft } from '@/lib/log/project';
 import type { RunRef } from '@/lib/log/read';
 import { chainEvents } from '@/lib/proof/chain';
+import { crashPoint } from './crash-point';
 import type { Gate } from './gate';
 import type { Basis, LiveFacts } from './live-facts';
 
@@ -21,8 +22,10 @@ export async function commit(
   const rows = projectDraft(ref.tenantId, draft, facts.turns);
   const guards = { ...facts.guards, not_after: notAfter };
   const state = JSON.stringify(draft.run);
+  crashPoint('before', draft);
   if (!(await gate.log.append({ ...stream, salt: basis.salt, from, to, state, events, rows, guards })))
     return false;
+  crashPoint('after', draft);
 
   for (const { event_type, step_id, payload } of draft.events) {
     const code = 'code' in payload ? payload.code : undefined;
