@@ -1,0 +1,66 @@
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, type Plugin } from 'esbuild';
+import { packagePath } from '@/lib/settings/package-path';
+
+/** The product has no switch for a guard. Each of these is cut out of a copy of its source. */
+export const GUARDS = {
+  /** A write whose answer was lost is sent again only to a target that honours its key. */
+  resend: {
+    file: 'lib/domain/run/reconcile.ts',
+    cut: 'executor.idempotent && resends',
+    put: 'resends',
+  },
+  /** Identical MCP writes are one call. */
+  merge: {
+    file: 'lib/domain/run/merge.ts',
+    cut: 'if (!tracksDelivery(earlier) || earlier.lifted) return false;',
+    put: 'return false;',
+  },
+  /** A call waits for as many approvers as it needs. */
+  quorum: {
+    file: 'lib/domain/run/ballot.ts',
+    cut: 'if (votes.length + 1 < approvers_required) return;',
+    put: '',
+  },
+  /** Nothing is sent or answered before its commit. */
+  commit: {
+    file: 'lib/runtime/commit.ts',
+    cut: 'gate.log.append(',
+    put: '((append) => (gate.log.append(append).catch(() => undefined), true))(',
+  },
+};
+export type Guard = keyof typeof GUARDS;
+
+export function sourceWithout(guard: Guard, source: string): string {
+  const { file, cut, put } = GUARDS[guard];
+  const parts = source.split(cut);
+  if (parts.length !== 2) throw new Error(`The guard "${guard}" is not in ${file} just once: ${cut}`);
+  return parts.join(put);
+}
+
+/** Builds the command line in `folder` without these guards, and returns its script. */
+export async function buildWithout(guards: Guard[], folder: string): Promise<string> {
+  const cutGuards: Plugin = {
+    name: 'cut-guards',
+    setup: ({ onLoad }) =>
+      onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+        loader: 'ts',
+        contents: guards
+          .filter((guard) => packagePath(GUARDS[guard].file) === path)
+          .reduce((source, guard) => sourceWithout(guard, source), readFileSync(path, 'utf8')),
+      })),
+  };
+  // Through these links the copy finds its dependencies, the console and the migrations.
+  const outdir = join(folder, 'variant');
+  mkdirSync(join(outdir, 'node_modules'), { recursive: true });
+  symlinkSync(packagePath('node_modules'), join(folder, 'node_modules'));
+  symlinkSync(packagePath(), join(outdir, 'node_modules/trisluice'));
+  writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }');
+  await build({
+    ...{ absWorkingDir: packagePath(), entryPoints: ['lib/cli/main.ts'], outdir, plugins: [cutGuards] },
+    ...{ bundle: true, splitting: true, packages: 'external', platform: 'node', format: 'esm' },
+    target: 'node20',
+  });
+  return join(outdir, 'main.js');
+}
