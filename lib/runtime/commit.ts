@@ -3,6 +3,7 @@ import { hasApproval, runStream, type StepState } from '@/lib/domain/run/state';
 import { projectDraft } from '@/lib/log/project';
 import type { RunRef } from '@/lib/log/read';
 import { chainEvents } from '@/lib/proof/chain';
+import { crashPoint } from './crash-point';
 import type { Gate } from './gate';
 import type { Basis, LiveFacts } from './live-facts';
 import { cachedAfter } from './run-cache';
@@ -22,8 +23,10 @@ export async function commit(
   const rows = projectDraft(ref.tenantId, draft, facts.turns, basis.steps);
   const guards = { not_after: notAfter, ...facts.guards };
   const state = JSON.stringify(draft.run);
+  crashPoint('before', draft);
   if (!(await gate.log.append({ salt: basis.salt, from, to, state, events, rows, guards, ...stream })))
     return false;
+  crashPoint('after', draft);
 
   for (const { event_type, step_id, payload } of draft.events) {
     const code = 'code' in payload ? payload.code : undefined;
