@@ -27,7 +27,7 @@ export async function checkTallies(check: Verification): Promise<void> {
       const next: Date | undefined =
         (await check.pool.query(NEXT, [tenant_id, after])).rows[0].at ?? undefined;
       if (!next) break;
-      const day = Math.floor(Number(next) / DAY_MS) * DAY_MS;
+      const day: number = Math.floor(Number(next) / DAY_MS) * DAY_MS;
       after = new Date(day + DAY_MS);
       const [wrong] = (await check.pool.query<{ slot: Date }>(DIFFERING, [tenant_id, new Date(day), after]))
         .rows;
