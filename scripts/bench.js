@@ -8,7 +8,15 @@ try {
   await buildAll();
   await whenChanged({ inputs: ['bench/package-lock.json'], output: 'bench/node_modules' }, () => {
     say('Installing the peers');
-    must('npm', ['ci', '--prefix', 'bench', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+    must('npm', [
+      'ci',
+      '--prefix',
+      'bench',
+      '--ignore-scripts',
+      '--no-audit',
+      '--no-fund',
+      '--loglevel=error',
+    ]);
   });
   // Bundled as the server is: a loader of TypeScript would add its own cost to every function.
   const esbuild = await import('esbuild');

@@ -70,7 +70,7 @@ export function SectionLink({ section: { name, paths }, pending, onClick }: Sect
       onClick={onClick}
       aria-current={current ? 'page' : undefined}
       className={clsx(
-        'relative flex h-10 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium -outline-offset-2 md:h-8',
+        'relative flex h-10 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium -outline-offset-2 md:h-7',
         current ? 'bg-line/70' : 'text-muted hover:bg-sunken hover:text-ink',
       )}
     >

@@ -74,7 +74,10 @@ test('an admin erases a step’s content, and every page that showed it still op
   await http.post('/runs/a/finish', { status: 'cancelled' });
   await signIn(page, await tenant.person('admin', ['admin']), '/runs/a?step=s');
   await expect(page.getByRole('main')).toContainText('Forgetme');
-  await page.locator('[data-step=s]').getByText('Ids, hashes and raw JSON', { exact: true }).click();
+  await page
+    .locator('[data-step=s]')
+    .getByText('Ids, raw JSON, forking and erasure', { exact: true })
+    .click();
   await button(page, 'Erase…').click();
   await page.getByLabel('Reason').fill('The payee asked.');
   await button(page, 'Erase for good').click();

@@ -10,7 +10,10 @@ const DAY_MS = 86_400_000;
 async function countsOf({ tenant }, from = -DAY_MS, to = DAY_MS) {
   const { gate } = shops.node;
   const now = gate.clock.now();
-  const [{ calls, blocked, unknown, recoveries, tokens }] = await tally(gate, { tenantId: tenant.id }, [now + from, now + to]);
+  const [{ calls, blocked, unknown, recoveries, tokens }] = await tally(gate, { tenantId: tenant.id }, [
+    now + from,
+    now + to,
+  ]);
   return { calls, blocked, unknown, recoveries, tokens };
 }
 const faultsOf = async ({ auditor }) => (await verifyStore(shops.node.gate, auditor.who)).faults;
@@ -30,7 +33,10 @@ test('the counts follow a call that changes later, and are the same once the run
   expect(await countsOf(shop)).toEqual(before);
 
   shops.passMinutes(60);
-  await shop.first.http.post(`/operations/${lost.operation_id}/resolve`, { outcome: 'applied', reason: 'It is there.' });
+  await shop.first.http.post(`/operations/${lost.operation_id}/resolve`, {
+    outcome: 'applied',
+    reason: 'It is there.',
+  });
   expect(await countsOf(shop)).toEqual({ ...before, unknown: 0 });
   expect(await faultsOf(shop)).toEqual([]);
 });
@@ -59,6 +65,11 @@ test('a record that failed and was made again counts once, and verifies', async 
 test('verify finds a count that was changed in the database', async () => {
   const shop = await shops.open();
   await shop.call('large', 'pay', { amount: 9_000 });
-  await shops.node.gate.db.prisma.tally.updateMany({ where: { tenant_id: shop.tenant.id }, data: { blocked: 0 } });
-  expect(await faultsOf(shop)).toMatchObject([{ stream_id: 'tallies', problem: expect.stringContaining('not those of the steps') }]);
+  await shops.node.gate.db.prisma.tally.updateMany({
+    where: { tenant_id: shop.tenant.id },
+    data: { blocked: 0 },
+  });
+  expect(await faultsOf(shop)).toMatchObject([
+    { stream_id: 'tallies', problem: expect.stringContaining('not those of the steps') },
+  ]);
 });
