@@ -1,7 +1,6 @@
 import { sha256 } from '@/lib/core/hash';
 import { bucketOf } from '@/lib/log/bucket';
 import { ERASING_EVENT, erasureOf } from '@/lib/log/erasures';
-import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import type { Verification } from './verification';
 
 const PAGE = 2_000;
@@ -79,17 +78,16 @@ async function problemOf({ db }: Verification, blob: Row): Promise<string | unde
   return erasedSince ? undefined : 'is missing from the bucket';
 }
 
-export async function checkBlobsExist(
-  check: Verification,
-  events: (Place & { seq: number; body: string })[],
-): Promise<void> {
-  const named = events.flatMap(({ tenant_id, stream_id, seq, body }) => {
-    const { payload } = JSON.parse(body) as { payload: unknown };
-    return blobsNamedIn(payload).map((digest) => ({ tenant_id, stream_id, seq, digest }));
-  });
+export interface NamedBlob extends Place {
+  /** The event that names it. */
+  seq: number;
+  digest: string;
+}
+
+export async function checkBlobsExist(check: Verification, named: NamedBlob[]): Promise<void> {
   const columns = (['tenant_id', 'stream_id', 'seq', 'digest'] as const).map((column) =>
     named.map((row) => row[column]),
   );
-  const { rows } = await check.pool.query<(typeof named)[number]>(MISSING, columns);
+  const { rows } = await check.pool.query<NamedBlob>(MISSING, columns);
   for (const row of rows) check.fault(row, `blob ${row.digest} is missing`, row.seq);
 }

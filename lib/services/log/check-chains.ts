@@ -1,5 +1,6 @@
 import { GENESIS, linkProblem, type EventRow } from '@/lib/proof/chain';
-import { checkBlobsExist } from './check-blobs';
+import { blobsNamedIn } from '@/lib/proof/named-blobs';
+import { checkBlobsExist, type NamedBlob } from './check-blobs';
 import type { Verification } from './verification';
 
 const PAGE = 2_000;
@@ -29,28 +30,36 @@ const EVENTS = `
 export async function checkChains(check: Verification): Promise<void> {
   let last: Row | undefined;
   let broken = false;
+  let lookingUp = Promise.resolve();
   const start = { stream_id: '', seq: LOWEST_INTEGER };
   for await (const rows of check.pages<Row>(EVENTS, start, (page) => page.length === PAGE)) {
-    const sound: Row[] = [];
+    const named: NamedBlob[] = [];
     for (const row of rows) {
       const before = last?.stream_id === row.stream_id && last.tenant_id === row.tenant_id ? last : undefined;
       if (!before) {
         checkEnd(check, last);
         broken = false;
       }
-      broken ||= !checkLink(check, before, row);
-      if (!broken) sound.push(row);
+      broken ||= !checkLink(check, before, row, named);
       last = row;
     }
     check.checked.events += rows.length;
-    await checkBlobsExist(check, sound);
+    // The store looks them up while the next page is hashed.
+    await lookingUp;
+    lookingUp = checkBlobsExist(check, named);
+    lookingUp.catch(() => undefined);
   }
+  await lookingUp;
   checkEnd(check, last);
 }
 
-function checkLink(check: Verification, before: Row | undefined, row: Row): boolean {
+function checkLink(check: Verification, before: Row | undefined, row: Row, named: NamedBlob[]): boolean {
   const previous = { seq: before?.seq ?? 0, head: before?.hash ?? GENESIS };
-  const problem = linkProblem(row, previous, row) ?? headProblem(row);
+  const { tenant_id, stream_id, seq } = row;
+  const noteBlobs = (payload: unknown) => {
+    for (const digest of blobsNamedIn(payload)) named.push({ tenant_id, stream_id, seq, digest });
+  };
+  const problem = linkProblem(row, previous, row, noteBlobs) ?? headProblem(row);
   if (problem) check.fault(row, problem, Math.min(row.seq, previous.seq + 1));
   return !problem;
 }
