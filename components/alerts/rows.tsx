@@ -20,6 +20,7 @@ export function AlertRow({ alert, allowed }: { alert: AlertItem; allowed: boolea
   return (
     <li>
       <RowTitle title={t(`kinds.${kind}.label`)} href={alert.path}>
+        {alert.tool && `${alert.tool} · `}
         {t(`kinds.${kind}.fired`, { value, subject })} · <Time value={alert.fired_at} />
         {resolved_at && (
           <>

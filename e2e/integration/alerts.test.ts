@@ -30,6 +30,7 @@ async function tampered(shop, from, to) {
 /** For each kind: its rule, what falls just short of it, what sets it off, and what ends it. */
 const CASES = {
   request_near_sla: {
+    tool: 'pay',
     rule: { threshold: 0.5 },
     async short(shop) {
       shop.held = await shop.call('s', 'pay', { amount: 1 });
@@ -71,6 +72,7 @@ const CASES = {
     cure: () => gate.passMinutes(61),
   },
   old_unknown: {
+    tool: 'note',
     short: async (shop) => (shop.lost = await lose(shop, 'a')),
     cause: () => gate.passMinutes(16),
     cure: (shop) =>
@@ -80,6 +82,7 @@ const CASES = {
       }),
   },
   open_task: {
+    tool: 'local',
     async short(shop) {
       shop.lost = await shop.call('s', 'local', {}, { claim_id: 'c' });
       gate.passMinutes(2);
@@ -99,7 +102,7 @@ const CASES = {
 };
 
 test.each(ALERT_KINDS)('%s fires once, is acknowledged, and resolves', async (kind) => {
-  const { rule, short, cause, cure } = CASES[kind];
+  const { tool, rule, short, cause, cure } = CASES[kind];
   const shop = await gate.open();
   const admin = (await shop.tenant.person('admin@example.test', ['admin'])).http;
   await admin.post('/channels', {
@@ -120,6 +123,7 @@ test.each(ALERT_KINDS)('%s fires once, is acknowledged, and resolves', async (ki
   expect(await sweep()).toEqual([]);
   await cause(shop);
   const [alert] = await sweep();
+  expect(alert.tool).toBe(tool);
   expect(await sweep()).toEqual([{ ...alert, status: 'firing' }]);
   await shop.first.http.post(`/alerts/${alert.id}/acknowledge`);
   expect(await sweep()).toMatchObject([{ status: 'acknowledged', acknowledged_by: 'first@example.test' }]);

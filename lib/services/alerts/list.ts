@@ -10,7 +10,12 @@ import type { Gate } from '@/lib/runtime/gate';
 export const ListAlerts = Page.extend({ status: z.enum(['open', 'resolved']).optional() });
 const Cursor = z.tuple([z.iso.datetime(), id]);
 
-export type AlertItem = ReturnType<typeof present>;
+export type AlertItem = ReturnType<typeof present> & { tool?: string };
+
+/** An alert's subject may be a request or an operation. */
+const TOOLS = `
+  SELECT approval_id AS subject, tool FROM approvals WHERE tenant_id = $1 AND approval_id = ANY($2)
+  UNION ALL SELECT operation_id, tool FROM steps WHERE tenant_id = $1 AND operation_id = ANY($2)`;
 
 function present({
   id,
@@ -48,7 +53,11 @@ export async function listAlerts(gate: Gate, who: Staff, input: unknown): Promis
     orderBy: [{ fired_at: 'desc' }, { id: 'desc' }],
     take: limit + 1,
   });
-  return pageOf(rows.map(present), limit, ({ fired_at, id }) => [fired_at, id]);
+  const subjects = rows.map(({ subject }) => subject);
+  const named = await gate.db.pool.query<{ subject: string; tool: string }>(TOOLS, [who.tenantId, subjects]);
+  const tools = new Map(named.rows.map(({ subject, tool }) => [subject, tool]));
+  const items = rows.map((row) => ({ ...present(row), tool: tools.get(row.subject) }));
+  return pageOf(items, limit, ({ fired_at, id }) => [fired_at, id]);
 }
 
 /** Says that someone is on it. The first to say so stands, and the alert stays until its cause has gone. */
