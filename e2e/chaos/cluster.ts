@@ -64,8 +64,13 @@ export async function startCluster() {
     return start(attempt + 1);
   }
 
+  /** Unlike SIGKILL, this lets it give its shared memory back. */
+  function quit(): void {
+    signal('SIGCONT');
+    postmaster?.kill('SIGQUIT');
+  }
   function abandon(): void {
-    signal('SIGKILL');
+    quit();
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   }
   async function end(how: () => void): Promise<void> {
@@ -75,8 +80,7 @@ export async function startCluster() {
     await ended;
   }
   async function close(): Promise<void> {
-    // Unlike SIGKILL, this lets it give its shared memory back.
-    await end(() => (signal('SIGCONT'), postmaster?.kill('SIGQUIT')));
+    await end(quit);
     process.off('exit', abandon);
     abandon();
   }
