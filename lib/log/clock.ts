@@ -1,10 +1,17 @@
+const FRESH_MS = 5_000;
+
 /** The database's time, so that every node agrees on a deadline. */
 export class Clock {
   private driftMs = 0;
   private shiftMs = 0;
+  private syncedAt = -Infinity;
 
   now(): number {
     return Date.now() + this.driftMs + this.shiftMs;
+  }
+
+  get isFresh(): boolean {
+    return performance.now() - this.syncedAt < FRESH_MS;
   }
 
   /**
@@ -16,6 +23,7 @@ export class Clock {
     const answer = await read();
     const [least, most] = [answer.databaseMs - Date.now(), answer.databaseMs - askedMs];
     this.driftMs = Math.min(Math.max(this.driftMs, least), most);
+    this.syncedAt = performance.now();
     return answer;
   }
 
