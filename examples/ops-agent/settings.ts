@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { parse } from 'yaml';
+import { parseDocument } from 'yaml';
 import { z } from 'zod';
 
 /** What the agent reads of a job, with the chart's title and unit. Only `lag` is by partition. */
@@ -50,8 +50,19 @@ export const settingsSchema = z.strictObject({
 });
 export type Settings = z.output<typeof settingsSchema>;
 
+function readYaml(file: string): unknown {
+  // YAML lets a lone CR end a line, and this parser does not.
+  const document = parseDocument(readFileSync(file, 'utf8').replace(/\r\n?/g, '\n'));
+  const [error] = document.errors;
+  if (error) throw new Error(`${file}: ${error.message}`);
+  const value: unknown = document.toJS();
+  if (value === null)
+    throw new Error(`${file} is empty, or holds only comments. Start from the example’s job.yaml.`);
+  return value;
+}
+
 export function readSettings(file: string): Settings {
-  const settings = settingsSchema.safeParse(parse(readFileSync(file, 'utf8')));
+  const settings = settingsSchema.safeParse(readYaml(file));
   if (settings.success) return settings.data;
   throw new Error(`${file}:\n${z.prettifyError(settings.error)}`);
 }
