@@ -144,3 +144,14 @@ test('a run says how far it is verified and sealed, and a damaged one is not exp
     body: { detail: expect.stringContaining('at event 4') },
   });
 });
+
+test('half of a surrogate pair does not pass for the U+FFFD that it would be hashed as', async () => {
+  await agent.http.post('/runs', { run_id: 'odd' });
+  await agent.http.post('/runs/odd/records', { step_id: 's', type: 'read', name: '\ufffd' });
+  const odd = JSON.stringify(await bundleOf('odd'));
+  expect(verifyBundle(odd).events).toHaveLength(2);
+  expect(() => verifyBundle(odd.replace('\ufffd', '\\ud800'))).toThrow(
+    'events.1 holds half of a surrogate pair',
+  );
+  expect(() => verifyBundle(odd.replace('"config":"', '$&\\ud800'))).toThrow('configs.0.config holds half');
+});

@@ -56,10 +56,10 @@ function replaceInexact(text: string, replacement: (literal: string) => string):
 }
 
 /** The path of the first value or key that `test` accepts. */
-function find(value: Json, test: (leaf: Json) => boolean): string[] | undefined {
+export function pathTo(value: Json, test: (leaf: Json) => boolean): string[] | undefined {
   if (typeof value !== 'object' || value === null) return test(value) ? [] : undefined;
   for (const [key, child] of Object.entries(value)) {
-    const path = test(key) ? [] : find(child, test);
+    const path = test(key) ? [] : pathTo(child, test);
     if (path) return [key.toWellFormed(), ...path];
   }
   return undefined;
@@ -88,12 +88,13 @@ export function parseJson(text: string): Json {
   const value = parseBounded(text);
   if (LONG_NUMBER.test(text)) {
     const marked = replaceInexact(text, () => ' 1e999');
-    const path = marked === text ? undefined : find(JSON.parse(marked) as Json, (leaf) => leaf === Infinity);
+    const path =
+      marked === text ? undefined : pathTo(JSON.parse(marked) as Json, (leaf) => leaf === Infinity);
     if (path)
       throw refusal('unsafe_number', path, 'is a number that cannot be held exactly. Send it as a string.');
   }
   if (SURROGATE_ESCAPE.test(text) || !text.isWellFormed()) {
-    const path = find(value, (leaf) => typeof leaf === 'string' && !leaf.isWellFormed());
+    const path = pathTo(value, (leaf) => typeof leaf === 'string' && !leaf.isWellFormed());
     if (path) throw refusal('invalid_text', path, 'holds half of a surrogate pair, which is not text.');
   }
   return value;

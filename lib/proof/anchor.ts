@@ -68,7 +68,7 @@ export function readChain(
 function parseEvent(body: string): (RunEvent & Envelope) | undefined {
   try {
     const event: unknown = JSON.parse(body);
-    return isJsonObject(event) && isJsonObject(event.payload)
+    return isJsonObject(event) && isJsonObject(event.payload) && typeof event.schema_version === 'number'
       ? (event as unknown as ChainedEvent)
       : undefined;
   } catch {

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
+import { pathTo } from '@/lib/core/parse-json';
 
 export type ProofFault =
   | 'cut_off'
@@ -64,6 +65,9 @@ export function readDocument<Schema extends z.ZodType>(
   const [issue] = error?.issues ?? [];
   if (issue)
     throw altered(kind, `${issue.path.join('.') || 'its top level'} is malformed (${issue.message})`);
+  // Hashing would take half a surrogate pair for U+FFFD, and canonical JSON has no form for one.
+  const broken = pathTo(document, (leaf) => typeof leaf === 'string' && !leaf.isWellFormed());
+  if (broken) throw altered(kind, `${broken.join('.')} holds half of a surrogate pair`);
   return data as z.output<Schema>;
 }
 

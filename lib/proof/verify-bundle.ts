@@ -81,8 +81,7 @@ function checkBlobs(bundle: Bundle, events: ChainedEvent[]): Map<string, string>
   const blobs = new Map<string, string>();
   for (const { digest, salt, content } of bundle.blobs) {
     const seq = firstMention.get(digest);
-    // A lone surrogate would be hashed as U+FFFD, and so pass for it.
-    if (!content.isWellFormed() || sha256(salt + content) !== digest) {
+    if (sha256(salt + content) !== digest) {
       throw altered('bundle', `blob ${digest}${seq ? `, of event ${seq},` : ''} does not match its digest`);
     }
     blobs.set(digest, content);
