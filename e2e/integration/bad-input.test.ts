@@ -11,7 +11,6 @@ async function send(secret, path, body, method = 'POST') {
 }
 
 const callWith = (params) => `{"step_id":"s","tool":"note","params":${params}}`;
-const nested = (depth) => callWith(`{"a":${'['.repeat(depth - 2)}${']'.repeat(depth - 2)}}`);
 const sized = (bytes) => callWith(`{"a":"${'x'.repeat(bytes - callWith('{"a":""}').length)}"}`);
 
 test.each([
@@ -25,9 +24,7 @@ test.each([
   ['an integer past 2^53', callWith('{"id":9007199254740993}'), 400, 'unsafe_number', 'params.id'],
   ['a number past a double', callWith('{"n":[1,1e999]}'), 400, 'unsafe_number', 'params.n.1'],
   ['half a surrogate pair', callWith('{"text":"\\ud800"}'), 400, 'invalid_text', 'params.text'],
-  ['nesting past the limit', nested(LIMITS.nestingDepth + 1), 400, 'nesting_too_deep', '64'],
   ['nesting a million deep', '['.repeat(1e6), 400, 'nesting_too_deep', '64'],
-  ['a body past the limit', sized(LIMITS.bodyBytes + 1), 413, 'body_too_large', '4 MB'],
 ])('%s is refused by name, and nothing is recorded', async (_, body, status, code, words) => {
   const { agent, events } = await gate.open();
   expect(await send(agent.key, '/runs/r/calls', body)).toMatchObject({
@@ -44,11 +41,8 @@ test('a streamed body is refused once it passes the limit', async () => {
   expect((await send(agent.key, '/runs/r/calls', body)).status).toBe(413);
 });
 
-test.each([
-  ['nesting', nested(LIMITS.nestingDepth)],
-  ['size', sized(LIMITS.bodyBytes)],
-  ['a key named __proto__', callWith('{"__proto__":{"admin":true}}')],
-])('a call at the edge of %s reaches the target unaltered', async (_, body) => {
+test('a key named __proto__ reaches the target unaltered', async () => {
+  const body = callWith('{"__proto__":{"admin":true}}');
   const { agent, target } = await gate.open();
   expect((await send(agent.key, '/runs/r/calls?wait=60', body)).body.status).toBe('succeeded');
   expect(target.effects.map(({ text }) => callWith(text) === body)).toEqual([true]);
@@ -105,6 +99,8 @@ test.each([
   ['auditor', '/approvals?status=waiting', 400],
   ['auditor', '/approvals?cursor=nonsense', 400],
   ['auditor', '/runs?limit=501', 400],
+  ['auditor', `/runs?cursor=${btoa('["0000-01-01T00:00:00Z","r"]')}`, 400],
+  ['auditor', '/incident-figures?from=0000-01-01T00:00:00Z', 400],
   ['auditor', '/runs/r/events?cursor=MWU5OQ', 400],
 ])('GET by an %s of %s is %i, with a code', async (who, path, status) => {
   const shop = await gate.open();

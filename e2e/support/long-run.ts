@@ -1,5 +1,6 @@
 import { pino } from 'pino';
 import { openDatabase } from '@/lib/db/open';
+import type { Agent } from '@/lib/domain/permissions';
 import { reportOutcome } from '@/lib/domain/run/commands/outcome';
 import { propose } from '@/lib/domain/run/commands/propose';
 import { Draft } from '@/lib/domain/run/draft';
@@ -29,12 +30,32 @@ export async function whileStopped(
   }
 }
 
-/** Adds steps `s0`, `s1`… that call `agent` tools to an open run. The real core decides them, many to a commit. */
-export async function addSteps(
+/** Adds steps `s0`, `s1`… that call `agent` tools to an open run. */
+export function addSteps(
   gate: Gate,
   ref: RunRef,
   count: number,
   toolOf: (n: number) => string,
+): Promise<void> {
+  return decideMany(gate, ref, count, (draft, agent, n) => {
+    const step_id = `s${n}`;
+    propose(draft, { agent, step_id, tool: toolOf(n), params: { place: `P-${n}` }, claim_id: 'claim' });
+    if (draft.call(step_id).status !== 'executing') return;
+    reportOutcome(draft, {
+      agent,
+      step_id,
+      lease_id: 'claim',
+      outcome: { status: 'succeeded', resultJson: '12' },
+    });
+  });
+}
+
+/** The real core decides `count` commands, many to a commit. Command number n may add the step `s${n}`. */
+export async function decideMany(
+  gate: Gate,
+  ref: RunRef,
+  count: number,
+  command: (draft: Draft, agent: Agent, n: number) => unknown,
 ): Promise<void> {
   for (let from = 0; from < count; from += STEPS_A_COMMIT) {
     const numbers = Array.from({ length: Math.min(STEPS_A_COMMIT, count - from) }, (_, n) => from + n);
@@ -48,17 +69,7 @@ export async function addSteps(
     const draft = new Draft(ref.runId, basis.run, facts);
     const agent = basis.authority.keys.get(draft.run.key_id);
     if (!agent) throw new Error('The run’s key is not in force.');
-    for (const n of numbers) {
-      const step_id = `s${n}`;
-      propose(draft, { agent, step_id, tool: toolOf(n), params: { place: `P-${n}` }, claim_id: 'claim' });
-      if (draft.call(step_id).status !== 'executing') continue;
-      reportOutcome(draft, {
-        agent,
-        step_id,
-        lease_id: 'claim',
-        outcome: { status: 'succeeded', resultJson: '12' },
-      });
-    }
+    for (const n of numbers) command(draft, agent, n);
     if (!(await commit(gate, ref, basis, facts, { draft }))) throw new Error('The steps were not committed.');
   }
 }

@@ -12,7 +12,7 @@ export const said = (text: string) => ({ content: [{ type: 'text', text }] });
 
 /** An MCP server on loopback whose version and tools a test changes while it runs. `calls` are those that reached it. */
 export async function startChangeling(tools: Record<string, ChangelingTool>) {
-  const state = { version: '1.0.0', tools, listsTools: true, calls: [] as string[] };
+  const state = { version: '1.0.0', tools, listsTools: true, padsCallsTo: 0, calls: [] as string[] };
 
   function reply(method: string, params: Loose): object {
     if (method === 'initialize') {
@@ -41,7 +41,9 @@ export async function startChangeling(tools: Record<string, ChangelingTool>) {
     const { id, method, params } = await request.json();
     if (id === undefined) return new Response(null, { status: 202 });
     const headers = method === 'initialize' ? { 'mcp-session-id': state.version } : undefined;
-    return Response.json({ jsonrpc: '2.0', id, ...reply(method, params) }, { headers });
+    const text = JSON.stringify({ jsonrpc: '2.0', id, ...reply(method, params) });
+    const padded = method === 'tools/call' ? text.padEnd(state.padsCallsTo) : text;
+    return new Response(padded, { headers: { 'content-type': 'application/json', ...headers } });
   }
 
   const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));

@@ -1,39 +1,8 @@
-import { format, resolveConfig } from 'prettier';
-import { expect, it } from 'vitest';
+import { it } from 'vitest';
+import { expectPage, table } from '@/e2e/support/written-page';
 import { ERROR_STATUS } from '@/lib/core/errors';
-import { LIMITS } from '@/lib/core/limits';
-import { packagePath } from '@/lib/settings/package-path';
 import { routes } from './routes/all';
 
-const LIMIT_NAMES: Record<keyof typeof LIMITS, string> = {
-  bodyBytes: 'Bytes in a request',
-  nestingDepth: 'Levels of nesting in JSON',
-  configBytes: 'Bytes in a configuration file',
-  resultBytes: 'Bytes of a result. A longer one is stored cut, and the record says so',
-  textChars: 'Characters in a goal, reason, question or answer',
-  envChars: 'Characters in a run’s `env`',
-  evidenceSteps: 'Steps named as evidence',
-  openStepsPerRun: 'Open steps in a run',
-  childRuns: 'Runs that descend from one',
-  forkSteps: 'Steps that a fork shares',
-  forkBytes: 'Bytes that a fork shares',
-  observeSeconds: 'Seconds that a call is observed',
-  observedReads: 'Reads that an observation samples',
-  observationSamples: 'Samples on each side of a call',
-  incidentItems: 'An incident’s records of evidence, and its writes',
-  waitSeconds: 'Seconds of `wait`',
-  pageItems: 'Items in a page of a list',
-};
-
-const table = (...rows) =>
-  rows
-    .toSpliced(
-      1,
-      0,
-      rows[0].map(() => '-'),
-    )
-    .map((row) => `| ${row.join(' | ')} |`)
-    .join('\n');
 const routesFor = (who) =>
   table(
     ['Route', 'Does'],
@@ -42,12 +11,12 @@ const routesFor = (who) =>
       .map(({ method, path, summary }) => [`\`${method} ${path}\``, summary]),
   );
 
-it('docs/reference.md lists every route, code and limit (`npx vitest run reference -u` rewrites it)', async () => {
+it('docs/reference.md lists every route and code (`npx vitest run reference -u` rewrites it)', async () => {
   const codes = Object.entries(ERROR_STATUS);
   const statuses = [...new Set(codes.map(([, status]) => status))].sort();
   const text = [
     '# Reference',
-    'Routes are under `/api/v1`. [The HTTP interface](http.md) explains them.',
+    'Routes are under `/api/v1`. [The HTTP interface](http.md) explains them, and [Limits](limits.md) bounds them.',
     '## With an agent’s key',
     routesFor('agent'),
     '## With a person’s or the operator’s token',
@@ -60,15 +29,6 @@ it('docs/reference.md lists every route, code and limit (`npx vitest run referen
         codes.flatMap(([code, own]) => (own === status ? `\`${code}\`` : [])).join(', '),
       ]),
     ),
-    '## Limits',
-    table(
-      ['Of', 'At most'],
-      ...Object.entries(LIMITS).map(([name, most]) => [LIMIT_NAMES[name], most.toLocaleString('en')]),
-    ),
   ].join('\n\n');
-  const filepath = packagePath('docs/reference.md');
-  expect(Object.keys(LIMIT_NAMES)).toEqual(Object.keys(LIMITS));
-  await expect(await format(text, { ...(await resolveConfig(filepath)), filepath })).toMatchFileSnapshot(
-    filepath,
-  );
+  await expectPage('docs/reference.md', text);
 });

@@ -68,3 +68,11 @@ export function isGateError(error: unknown): error is GateError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+const MESSAGE_CHARS = 1_000;
+
+/** A message may quote input of any length. Its start says where, and its end says what. */
+export function abridged(message: string): string {
+  if (message.length <= MESSAGE_CHARS) return message;
+  return `${message.slice(0, MESSAGE_CHARS / 2)}…${message.slice(-MESSAGE_CHARS / 2)}`.toWellFormed();
+}

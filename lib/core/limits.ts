@@ -1,12 +1,28 @@
 const MIB = 1024 * 1024;
 
-/** Every stated bound on input. Each is set above real use. */
+/** The bounds on input that are not one field's own. Each is set above real use, and docs/limits.md states it. */
 export const LIMITS = {
   bodyBytes: 4 * MIB,
   nestingDepth: 64,
   configBytes: 2 * MIB,
+  configAliases: 10_000,
   /** A larger result is stored cut, and the record says so. */
   resultBytes: 16 * MIB,
+  /** A server's message is parsed whole before its result can be cut. A longer one counts as a lost answer. */
+  mcpMessageBytes: 128 * MIB,
+  redirects: 5,
+  /** Of a command's arguments together. Linux takes no longer single one. */
+  argumentBytes: 128 * 1024 - 1,
+  /** For a pattern that RE2 cannot run. */
+  backtrackingChars: 1_000,
+  idChars: 128,
+  /** Of a tenant, context, server, environment, credential or channel. */
+  nameChars: 64,
+  toolNameChars: 128,
+  /** What a list is searched or filtered by. */
+  searchChars: 500,
+  /** A longer business reference is cut. */
+  referenceChars: 200,
   /** Goals, reasons, questions and answers. */
   textChars: 20_000,
   /** The versions that an agent reports for a run. */
@@ -24,6 +40,14 @@ export const LIMITS = {
   observationSamples: 60,
   /** Of each of an incident's lists: records of evidence, and writes. */
   incidentItems: 50,
+  /** The content of one run. A verifier reads the file as one string. */
+  bundleBytes: 192 * MIB,
+  batchRequests: 50,
+  channels: 50,
+  /** Of a tenant. Each owner's counts as one. */
+  credentials: 2_000,
+  credentialDestinations: 100,
+  passwordAttempts: 10,
   waitSeconds: 300,
   pageItems: 500,
 } as const;

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { GateError } from './errors';
+import { abridged, GateError } from './errors';
 
 const ISSUES_SHOWN = 10;
 
@@ -8,7 +8,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, ISSUES_SHOWN).map(({ path, message }) => ({
     path: path.filter((part) => typeof part !== 'symbol'),
-    message,
+    message: abridged(message),
   }));
   const lines = issues.map(({ path, message }) =>
     path.length > 0 ? `${path.join('.')}: ${message}` : message,

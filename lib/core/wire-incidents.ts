@@ -8,7 +8,8 @@ const cited = z.array(id).max(LIMITS.evidenceSteps);
 /** A short name, which a person's label is compared with. */
 export const Cause = z
   .string()
-  .regex(/^[a-z][a-z0-9_]{0,63}$/, 'use up to 64 of a-z, 0-9 and "_", starting with a letter');
+  .max(LIMITS.nameChars)
+  .regex(/^[a-z][a-z0-9_]*$/, 'use a-z, 0-9 and "_", starting with a letter');
 
 const Alert = z.strictObject({
   name: line,

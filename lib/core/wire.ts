@@ -11,17 +11,24 @@ import {
   type CallCode,
 } from './vocabulary';
 
+const ID_RULE = `must be 1 to ${LIMITS.idChars} of A-Z a-z 0-9 _ . : - and start with a letter or digit`;
 export const id = z
   .string()
-  .regex(
-    /^[A-Za-z0-9][A-Za-z0-9_.:-]{0,127}$/,
-    'must be 1 to 128 of A-Z a-z 0-9 _ . : - and start with a letter or digit',
-  );
+  .max(LIMITS.idChars, { error: ID_RULE, abort: true })
+  .regex(/^[A-Za-z0-9][A-Za-z0-9_.:-]*$/, ID_RULE);
 /** For what is compared with a column: PostgreSQL refuses a NUL. */
 export const searchText = z
   .string()
-  .max(500)
+  .max(LIMITS.searchChars)
   .regex(/^[^\0]*$/, 'must not hold a NUL');
+/** For a time that is compared with a column: PostgreSQL has no year 0, and refuses an endless fraction. */
+export const searchTime = z.iso
+  .datetime({ offset: true })
+  .refine(
+    (time) => /^(19[7-9]|[2-9])/.test(new Date(time).toJSON() ?? ''),
+    'must be in the years 1970 to 9999',
+  )
+  .overwrite((time) => new Date(time).toJSON() ?? time);
 export const text = z.string().max(LIMITS.textChars);
 
 // These pass their value through untouched: a copy would drop a key named `__proto__`.

@@ -1,10 +1,8 @@
 import { messageOf } from '@/lib/core/errors';
+import { LIMITS } from '@/lib/core/limits';
 import type { CommandExecutor } from '@/lib/domain/config/schema';
 import { asText, renderValue } from '@/lib/domain/policy/template';
 import { type Job, Refused } from './job';
-
-/** Linux takes no longer argument. All of them together get the same room, well within what it takes. */
-const ARGUMENT_BYTES = 128 * 1024 - 1;
 
 function render(template: string, job: Job) {
   try {
@@ -35,7 +33,10 @@ export function fillCommand(
   });
   if (words.some((word) => word.includes('\0')))
     throw new Refused('invalid_params', 'A value holds a NUL character, which no argument can.');
-  if (Buffer.byteLength(words.join(' ')) > ARGUMENT_BYTES)
-    throw new Refused('invalid_params', 'The command’s arguments would be longer than 128 KB.');
+  if (Buffer.byteLength(words.join(' ')) > LIMITS.argumentBytes)
+    throw new Refused(
+      'invalid_params',
+      `The command’s arguments would be longer than ${LIMITS.argumentBytes} bytes.`,
+    );
   return { words, input: stdin === undefined ? '' : asText(render(stdin, job)) };
 }

@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { LIMITS } from '@/lib/core/limits';
 import type { Outcome } from '@/lib/core/outcome';
 import type { HttpExecutor } from '@/lib/domain/config/schema';
 import type { Attempt } from './attempt';
@@ -9,8 +10,6 @@ import { outcomeOf } from './http-outcome';
 import { redirectOf } from './http-redirect';
 import { buildRequest } from './http-request';
 import { inDoubt, type Job, refusalIn } from './job';
-
-const MAX_REDIRECTS = 5;
 
 export class HttpTargets {
   constructor(
@@ -45,8 +44,11 @@ export class HttpTargets {
       const httpStatus = done.response?.status;
       if (next && !reachOf(rules, next.url))
         return { ...stopped('It leads to a host that this agent may not reach.'), httpStatus };
-      if (!next || !isRead || redirects === MAX_REDIRECTS)
-        return outcomeOf(job, done, executor.timeout_seconds);
+      if (!next || !isRead) return outcomeOf(job, done, executor.timeout_seconds);
+      if (redirects === LIMITS.redirects) {
+        const reason = `The target answered with more than ${LIMITS.redirects} redirects in a row.`;
+        return { ...inDoubt(job, 'target_error', reason), httpStatus };
+      }
       // In a host's name it would reach a name server too.
       if (
         next.url.origin !== request.url.origin &&

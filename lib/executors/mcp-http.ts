@@ -2,7 +2,7 @@ import type { LookupFunction } from 'node:net';
 import { Readable } from 'node:stream';
 import { isJSONRPCRequest, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { Agent, buildConnector, type Dispatcher, request } from 'undici';
-import { MAX_MESSAGE_BYTES } from './mcp-limits';
+import { LIMITS } from '@/lib/core/limits';
 
 /** No connection was made, so the request cannot have left. */
 export class NotConnected extends Error {}
@@ -14,7 +14,7 @@ export function createMcpDispatcher(lookup: LookupFunction): Dispatcher {
     pipelining: 0,
     headersTimeout: 0,
     bodyTimeout: 0,
-    maxResponseSize: MAX_MESSAGE_BYTES,
+    maxResponseSize: LIMITS.mcpMessageBytes,
     connect: (options, done) =>
       connector(options, (error, socket) => {
         if (error) done(new NotConnected(error.message, { cause: error }), null);

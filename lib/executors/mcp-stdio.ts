@@ -7,10 +7,10 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import type { Logger } from 'pino';
+import { LIMITS } from '@/lib/core/limits';
 import type { Mask } from '@/lib/domain/credentials/mask';
 import { childEnvironment } from '@/lib/settings/child-environment';
 import { readMaskedLines } from './masked-lines';
-import { MAX_MESSAGE_BYTES } from './mcp-limits';
 
 const STDERR_CHARS = 2000;
 
@@ -28,7 +28,7 @@ export class ChildTransport implements Transport {
   /** The end of what the server wrote to standard error, and how it exited. For admins only. */
   lastWords = '';
 
-  private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+  private readonly buffer = new ReadBuffer({ maxBufferSize: LIMITS.mcpMessageBytes });
   private child?: ChildProcessWithoutNullStreams;
   private closed?: Promise<void>;
   private reap?: () => void;

@@ -45,7 +45,7 @@ export const proofRoutes = [
     path: '/verify',
     summary: 'Check the chains, blobs, seals, snapshots and tables',
     anyTenant: true,
-    input: PrepareVerificationInput,
+    input: PrepareVerificationInput.omit({ tenant: true }),
     handle: async ({ gate, who, query, body }) => {
       const tenant = who.tenantId === NO_TENANT ? undefined : who.tenantId;
       const verify = await prepareVerification(gate, who, isJsonObject(body) ? { ...body, tenant } : body);

@@ -1,14 +1,14 @@
 import { agentRoute, staffRoute } from '@/lib/api/route';
 import { Page } from '@/lib/core/wire';
-import { ProposeChange, proposeChange } from '@/lib/services/changes/propose';
-import { planAcceptance } from '@/lib/services/servers/accept';
+import { proposeChange } from '@/lib/services/changes/propose';
+import { AcceptDrift, planAcceptance } from '@/lib/services/servers/accept';
 import { checkServer } from '@/lib/services/servers/check';
 import { getServer } from '@/lib/services/servers/get';
 import { listServers } from '@/lib/services/servers/list';
 import { listServerTools } from '@/lib/services/servers/list-tools';
-import { planRegistration } from '@/lib/services/servers/register';
+import { planRegistration, RegisterTools } from '@/lib/services/servers/register';
 import { planRemoval } from '@/lib/services/servers/remove';
-import { planAddition, planReplacement } from '@/lib/services/servers/save';
+import { AddServer, planAddition, planReplacement, ReplaceServer } from '@/lib/services/servers/save';
 import { PageOfResult, readResult } from '@/lib/services/tools/read-result';
 import { ContractTest, testContract } from '@/lib/services/tools/test-contract';
 
@@ -32,7 +32,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers',
     summary: 'Add an MCP server',
-    input: ProposeChange,
+    input: AddServer,
     handle: async ({ gate, who, body }) => proposeChange(gate, who, await planAddition(gate, who, body)),
   }),
   staffRoute({
@@ -45,7 +45,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name',
     summary: 'Replace a server’s entry',
-    input: ProposeChange,
+    input: ReplaceServer,
     handle: async ({ gate, who, path, body }) =>
       proposeChange(gate, who, await planReplacement(gate, who, path.name, body)),
   }),
@@ -66,7 +66,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name/tools',
     summary: 'Register tools of a server, and pin their definitions',
-    input: ProposeChange,
+    input: RegisterTools,
     handle: async ({ gate, who, path, body }) =>
       proposeChange(gate, who, await planRegistration(gate, who, path.name, body)),
   }),
@@ -80,7 +80,7 @@ export const serverRoutes = [
     method: 'POST',
     path: '/servers/:name/accept',
     summary: 'Accept a server’s drift, and release its held tools',
-    input: ProposeChange,
+    input: AcceptDrift,
     handle: async ({ gate, who, path, body }) =>
       proposeChange(gate, who, await planAcceptance(gate, who, path.name, body)),
   }),

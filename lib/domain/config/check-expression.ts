@@ -76,7 +76,8 @@ export function checkExpression(source: string | undefined, variables: Names): P
   try {
     return [...new Set(faults(parse(source).expr, variables))].map((message) => ({ path: [], message }));
   } catch (error) {
-    const cause = messageOf(error).replace(/^<input>:/, 'at ');
+    const cause =
+      error instanceof RangeError ? 'it nests too deep' : messageOf(error).replace(/^<input>:/, 'at ');
     return [{ path: [], message: `\`${source}\` does not compile: ${cause}` }];
   }
 }

@@ -33,6 +33,12 @@ function unknownKeywords(schema: JsonObject): Problem[] {
   }));
 }
 
+/** Draft-07 does not know `$defs`, so its own schema passes whatever they hold. */
+function misshapenDefinition({ $defs }: JsonObject) {
+  const $schema = 'https://json-schema.org/draft/2020-12/schema';
+  return $defs === undefined ? undefined : schemaErrors({ $schema, $defs })[0];
+}
+
 export function checkInputSchema(schema: JsonObject): Problem[] {
   try {
     const [error] = schemaErrors(schema);
@@ -42,6 +48,8 @@ export function checkInputSchema(schema: JsonObject): Problem[] {
     }
     return unknownKeywords(schema);
   } catch (error) {
+    const misshapen = misshapenDefinition(schema);
+    if (misshapen) return [schemaIssue(misshapen, schema)];
     return [{ path: [], message: `is not a usable JSON Schema: ${messageOf(error)}` }];
   }
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Json, JsonObject } from '@/lib/core/json';
+import { LIMITS } from '@/lib/core/limits';
 
 const YEAR_MINUTES = 366 * 24 * 60;
 
@@ -9,9 +10,9 @@ function named(pattern: RegExp, longest: number) {
 }
 
 /** Of a tenant, context, server or environment. */
-export const name = named(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, 64);
+export const name = named(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, LIMITS.nameChars);
 /** The names that MCP lets a tool have. */
-export const toolName = named(/^[A-Za-z0-9_][A-Za-z0-9_.-]*$/, 128);
+export const toolName = named(/^[A-Za-z0-9_][A-Za-z0-9_.-]*$/, LIMITS.toolNameChars);
 export const text = z.string().regex(/\S/, 'must not be empty');
 export const minutes = z.number().positive().max(YEAR_MINUTES);
 /** A date alone is the start of that day in UTC. A time with no zone would be a guess, and is refused. */

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { unlessItHangs } from '@/e2e/support/fuzz/draw';
 import { parse } from 'yaml';
 import { compilePolicy } from '@/lib/domain/policy/compile';
 import { describeChanges } from './changes';
@@ -160,4 +161,14 @@ contexts: [{name: c, allowed_tools: [mail, "get_*"], denied_tools: [move_file]}]
       'context c allows mail, but its network_egress lacks mail.test:443',
     ]);
   });
+});
+
+it('loads a schema whose definitions nest lists 50 deep', () => {
+  const deep = JSON.parse('['.repeat(50) + ']'.repeat(50));
+  const input_schema = { properties: { a: { $ref: '#/$defs/a' } }, $defs: { a: { const: deep } } };
+  const text = JSON.stringify({
+    tenant: 'a',
+    tools: [{ tool: 't', input_schema, executor: { kind: 'agent' } }],
+  });
+  expect(unlessItHangs(() => loadConfig(text, 'gate.json')).tools).toMatchObject([{ input_schema }]);
 });

@@ -1,5 +1,5 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { GateError } from '@/lib/core/errors';
+import { abridged, GateError } from '@/lib/core/errors';
 
 export type Path = (string | number)[];
 
@@ -35,7 +35,10 @@ export function didYouMean(word: string, known: readonly string[]): string {
 }
 
 export function invalidConfig(fileName: string, found: LineProblem[]): GateError {
-  const problems = found.toSorted((a, b) => a.line - b.line).slice(0, PROBLEMS_SHOWN);
+  const problems = found
+    .toSorted((a, b) => a.line - b.line)
+    .slice(0, PROBLEMS_SHOWN)
+    .map(({ line, message }) => ({ line, message: abridged(message) }));
   const lines = problems.map(({ line, message }) => `${fileName}:${line}: ${message}`);
   if (found.length > problems.length) lines.push(`${fileName}: and ${found.length - problems.length} more`);
   return new GateError('invalid_config', lines.join('\n'), { problems });

@@ -1,7 +1,8 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
-import type { Document, YAMLError } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, visit } from 'yaml';
+import type { Document, Pair, YAMLError, YAMLMap } from 'yaml';
 import { messageOf } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
+import { parseYaml, TOO_DEEP } from './parse-yaml';
 import { invalidConfig, type LineProblem, type Path } from './problems';
 import { yamlTraps } from './yaml-traps';
 
@@ -11,12 +12,8 @@ export interface ConfigDocument {
   lineOf(path: Path): number;
 }
 
-const ALIAS_USES = 10_000;
-
 const PLAINER: Partial<Record<YAMLError['code'], string>> = {
-  MULTIPLE_DOCS: 'a file holds one tenant, so one YAML document',
   NON_STRING_KEY: 'a key must be plain text; put quotes around a value that starts with "{{"',
-  DUPLICATE_KEY: 'this key appears twice in the same mapping',
   BLOCK_AS_IMPLICIT_KEY: 'this line is indented wrongly, or holds a value with ": " that needs quotes',
 };
 
@@ -33,12 +30,21 @@ function checkExpansion(root: unknown): void {
   const measure = (value: unknown, depth: number) => {
     room -= typeof value === 'string' ? value.length + 1 : 1;
     if (room < 0) throw new Error('its aliases expand to more than a configuration may hold');
-    if (depth > LIMITS.nestingDepth) throw new Error(`it nests deeper than ${LIMITS.nestingDepth} levels`);
     if (typeof value !== 'object' || value === null) return;
+    if (depth > LIMITS.nestingDepth) throw new Error(TOO_DEEP);
     if (!Array.isArray(value)) room -= Object.keys(value).join('').length;
     for (const member of Object.values(value)) measure(member, depth + 1);
   };
-  measure(root, 0);
+  measure(root, 1);
+}
+
+const pairs = new WeakMap<YAMLMap, Map<unknown, Pair>>();
+
+/** Each of a mapping's keys may have a problem, so they are not searched anew for each. */
+function pairIn(map: YAMLMap, name: unknown): Pair | undefined {
+  if (!pairs.has(map))
+    pairs.set(map, new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.value, pair])));
+  return pairs.get(map)?.get(name);
 }
 
 function offsetOf(document: Document, path: Path): number {
@@ -46,7 +52,7 @@ function offsetOf(document: Document, path: Path): number {
   let offset = document.contents?.range?.[0] ?? 0;
   for (const part of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === part) : undefined;
+    const pair = isMap(node) ? pairIn(node, part) : undefined;
     const item = isSeq(node) ? node.items[Number(part)] : undefined;
     const start = pair?.key ?? item;
     if (!isNode(start)) break;
@@ -59,8 +65,7 @@ function offsetOf(document: Document, path: Path): number {
 function parse(text: string): ConfigDocument | LineProblem[] {
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0) => Math.max(1, lineCounter.linePos(offset).line);
-  const options = { lineCounter, schema: 'core', merge: true, stringKeys: true, prettyErrors: false };
-  const document = parseDocument(text, options);
+  const document = parseYaml(text, lineCounter);
   const isJson = isMap(document.contents) && document.contents.flow === true;
 
   const syntaxProblem = ({ pos, code, message }: YAMLError) => {
@@ -74,16 +79,20 @@ function parse(text: string): ConfigDocument | LineProblem[] {
     ...document.errors.slice(0, 1).map(syntaxProblem),
   ];
   const anchors = new Set<string | undefined>();
+  let aliases = 0;
   visit(document, {
     Value: (_key, node) => void anchors.add(node.anchor),
     Alias(_key, { source, range }) {
+      if (++aliases > LIMITS.configAliases)
+        throw new Error(`it has more than ${LIMITS.configAliases} aliases`);
       const message = `*${source} names no anchor; put quotes around a value that starts with "*"`;
       if (!anchors.has(source)) problems.push({ line: lineAt(range?.[0]), message });
     },
   });
   if (problems.length > 0) return problems;
 
-  const value: unknown = document.toJS({ maxAliasCount: ALIAS_USES });
+  // The library counts the anchor itself as a use.
+  const value: unknown = document.toJS({ maxAliasCount: LIMITS.configAliases + 1 });
   checkExpansion(value);
   return { value, lineOf: (path) => lineAt(offsetOf(document, path)) };
 }

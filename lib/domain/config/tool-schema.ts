@@ -79,7 +79,8 @@ const target = z.strictObject({
 });
 
 const observe = z.strictObject({
-  seconds: z.union([z.number().min(1).max(LIMITS.observeSeconds), expression]),
+  // `expression` would take a number that is out of bounds for its text.
+  seconds: z.union([z.number().min(1).max(LIMITS.observeSeconds), text]),
   every_seconds: z.number().min(1).max(LIMITS.observeSeconds).optional(),
   reads: z
     .record(

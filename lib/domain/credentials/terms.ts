@@ -1,11 +1,6 @@
 import type { Binding } from './destinations';
 
-export const CREDENTIAL_LIMITS = {
-  valueChars: 16_384,
-  /** Each owner's counts as one. */
-  perTenant: 2_000,
-  destinations: 100,
-} as const;
+export const CREDENTIAL_CHARS = 16_384;
 
 /** The stored value is then the client's secret, and targets get only the tokens that it fetches. */
 export interface OAuthClient {

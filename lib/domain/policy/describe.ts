@@ -1,11 +1,9 @@
 import type { Json, JsonObject } from '@/lib/core/json';
+import { LIMITS } from '@/lib/core/limits';
 import { celAmount, celValue, type Scope } from './cel';
 import type { CompiledTool } from './compile';
 import { asText, renderText } from './template';
 import type { CallDescription, PolicyCall, TargetState } from './types';
-
-/** A reference is indexed, and an index entry has a bounded size. */
-const REFERENCE_CHARS = 200;
 
 function attempt<Value>(compute: () => Value): Value | undefined {
   try {
@@ -39,7 +37,7 @@ export function referenceOf(tool: CompiledTool, call: PolicyCall, result?: Json)
   const value =
     reference === undefined ? null : attempt(() => celValue(reference, { ...tool.scopeOf(call), result }));
   if (value === undefined || value === null || value === '') return undefined;
-  return asText(value).slice(0, REFERENCE_CHARS).toWellFormed().replaceAll('\0', '\uFFFD');
+  return asText(value).slice(0, LIMITS.referenceChars).toWellFormed().replaceAll('\0', '\uFFFD');
 }
 
 /** Never throws: a hole that fails is marked, and a value that fails is left out. */

@@ -47,6 +47,8 @@ export function compileSchema(schema: JsonObject, warn?: (message: string) => vo
   const compiler = new (draftOf(schema).Compiler)({
     ...OPTIONS,
     ...(warn && { strictSchema: 'log', validateFormats: false, logger: { log: warn, warn, error: warn } }),
+    // Deciding what to inline takes twice as long for each list within a list.
+    inlineRefs: false,
     meta: false,
     validateSchema: false,
     formats,

@@ -1,7 +1,6 @@
 import { RE2JS } from '@bufbuild/re2';
 import { LRUCache } from 'lru-cache';
-
-export const BACKTRACKING_CHARS = 1_000;
+import { LIMITS } from '@/lib/core/limits';
 
 export interface Pattern {
   test(text: string): boolean;
@@ -26,8 +25,8 @@ export function compilePattern(source: string): Pattern {
   } catch {
     const native = new RegExp(source, 'u');
     const test = (text: string) => {
-      if (text.length <= BACKTRACKING_CHARS) return native.test(text);
-      throw new Error(`the pattern ${source} takes at most ${BACKTRACKING_CHARS} characters`);
+      if (text.length <= LIMITS.backtrackingChars) return native.test(text);
+      throw new Error(`the pattern ${source} takes at most ${LIMITS.backtrackingChars} characters`);
     };
     return { test, toString: () => source };
   }

@@ -5,6 +5,9 @@ import { celValue, type Scope } from './cel';
 
 export type TemplatePart = string | { hole: string };
 
+/** Each try parses the hole from its start. */
+const ENDS_TRIED = 100;
+
 const templates = new LRUCache<string, TemplatePart[]>({ max: 20_000, memoMethod: split });
 
 function parses(source: string): boolean {
@@ -20,8 +23,9 @@ function parses(source: string): boolean {
 function holeEnd(text: string, start: number): number {
   const first = text.indexOf('}}', start);
   if (first < 0) throw new Error('a "{{" has no closing "}}"');
-  for (let end = first; end >= 0; end = text.indexOf('}}', end + 1)) {
+  for (let end = first, tried = 0; end >= 0 && tried < ENDS_TRIED; tried++) {
     if (parses(text.slice(start, end))) return end;
+    end = text.indexOf('}}', end + 1);
   }
   return first;
 }

@@ -2,13 +2,13 @@ import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
-import { id, Page, type List } from '@/lib/core/wire';
+import { id, Page, type List, searchTime } from '@/lib/core/wire';
 import type { Alert } from '@/lib/db/generated/client';
 import { alertPath, type AlertKind } from '@/lib/domain/alerts/rules';
 import { authorise, authorisePerson, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 export const ListAlerts = Page.extend({ status: z.enum(['open', 'resolved']).optional() });
-const Cursor = z.tuple([z.iso.datetime(), id]);
+const Cursor = z.tuple([searchTime, id]);
 
 export type AlertItem = ReturnType<typeof present>;
 

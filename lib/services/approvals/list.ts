@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
-import { type Approval, id, type List, Page } from '@/lib/core/wire';
+import { type Approval, id, type List, Page, searchTime } from '@/lib/core/wire';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import { hasApproval } from '@/lib/domain/run/state';
 import { readRuns, readSteps } from '@/lib/log/read';
@@ -12,7 +12,7 @@ import { presentApprovals } from './present';
 
 export const ListApprovals = ApprovalFilter.extend(Page.shape);
 
-const Cursor = z.tuple([z.iso.datetime(), id]);
+const Cursor = z.tuple([searchTime, id]);
 
 /** Pending requests come soonest deadline first; closed ones latest first; all together, newest first. */
 export async function listHeld(gate: Gate, who: Staff, input: unknown): Promise<List<Held>> {

@@ -1,5 +1,6 @@
 import { GateError } from '@/lib/core/errors';
 import { digestOf } from '@/lib/core/hash';
+import { LIMITS } from '@/lib/core/limits';
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
 import { runStream } from '@/lib/domain/run/state';
 import { readRunBlobs, type RunRef } from '@/lib/log/read';
@@ -7,8 +8,6 @@ import { damaged } from '@/lib/log/seals/read-seals';
 import type { Bundle } from '@/lib/proof/bundle';
 import type { Gate } from '@/lib/runtime/gate';
 
-/** A verifier reads the file as one string. */
-const BLOB_MIB = 192;
 const BLOBS_A_PAGE = 200;
 
 export async function blobsOf({ db }: Gate, ref: RunRef): Promise<Bundle['blobs']> {
@@ -17,10 +16,10 @@ export async function blobsOf({ db }: Gate, ref: RunRef): Promise<Bundle['blobs'
      WHERE tenant_id = $1 AND stream_id = $2 AND erased_seq IS NULL ORDER BY digest`,
     [ref.tenantId, runStream(ref.runId)],
   );
-  if (rows.reduce((sum, { bytes }) => sum + bytes, 0) > BLOB_MIB * 2 ** 20) {
+  if (rows.reduce((sum, { bytes }) => sum + bytes, 0) > LIMITS.bundleBytes) {
     throw new GateError(
       'body_too_large',
-      `This run holds more than the ${BLOB_MIB} MiB that fit in a bundle.`,
+      `This run holds more than the ${LIMITS.bundleBytes / 2 ** 20} MB that fit in a bundle.`,
     );
   }
   const blobs: Bundle['blobs'] = [];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
-import { id, type List, Page } from '@/lib/core/wire';
+import { id, type List, Page, searchTime } from '@/lib/core/wire';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { type Change, CHANGE_STATUSES, presentChange } from './load';
@@ -12,7 +12,7 @@ export const ListChanges = Page.extend({ status: z.enum(CHANGE_STATUSES).optiona
 export async function listChanges(gate: Gate, who: Staff, input: unknown): Promise<List<Change>> {
   authorise(who, 'read_config');
   const { status, cursor, limit } = parseInput(ListChanges, input);
-  const last = readCursor(z.tuple([z.iso.datetime(), id]), cursor);
+  const last = readCursor(z.tuple([searchTime, id]), cursor);
   const rows = await gate.db.prisma.configChange.findMany({
     where: {
       tenant_id: who.tenantId,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
-import { id, Page, type List } from '@/lib/core/wire';
+import { id, Page, type List, searchTime } from '@/lib/core/wire';
 import type { Delivery } from '@/lib/db/generated/client';
 import type { ChannelKind, Notice } from '@/lib/domain/notify/notice';
 import { authorise, type Staff } from '@/lib/domain/permissions';
@@ -40,7 +40,7 @@ export async function listChannels(gate: Gate, who: Staff): Promise<List<Channel
 }
 
 export const ListDeliveries = Page.extend({ status: z.enum(['waiting', 'failed', 'sent']).optional() });
-const Cursor = z.tuple([z.iso.datetime(), id, id]);
+const Cursor = z.tuple([searchTime, id, id]);
 
 export type DeliveryItem = ReturnType<typeof presentDelivery>;
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
+import { LIMITS } from '@/lib/core/limits';
 import { parseInput } from '@/lib/core/parse-input';
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
 import { labelOf, type ChannelSecret } from '@/lib/domain/notify/channel';
@@ -10,8 +11,6 @@ import { changeTenant } from '@/lib/log/change-tenant';
 import type { Gate } from '@/lib/runtime/gate';
 import { email, group } from '@/lib/services/people/fields';
 import { name } from '@/lib/domain/config/fields';
-
-const MOST_CHANNELS = 50;
 
 export const SetChannel = z
   .strictObject({
@@ -74,8 +73,8 @@ export async function setChannel(
   return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
     const where = { tenant_id_name: key };
     const kept = await tx.channel.findUnique({ where });
-    if (!kept && (await tx.channel.count({ where: { tenant_id: who.tenantId } })) >= MOST_CHANNELS)
-      throw new GateError('wrong_state', `A tenant has at most ${MOST_CHANNELS} channels.`);
+    if (!kept && (await tx.channel.count({ where: { tenant_id: who.tenantId } })) >= LIMITS.channels)
+      throw new GateError('wrong_state', `A tenant has at most ${LIMITS.channels} channels.`);
     const hidden: ChannelSecret | undefined = url
       ? { url, secret: secret ?? made, from, to, allow_private }
       : undefined;

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
 import { canonicalJson } from '@/lib/core/hash';
+import { LIMITS } from '@/lib/core/limits';
 import { parseInput } from '@/lib/core/parse-input';
 import { bindingFor, describeDestination, usesOf } from '@/lib/domain/credentials/destinations';
-import { CREDENTIAL_LIMITS, SHARED, type Terms } from '@/lib/domain/credentials/terms';
+import { CREDENTIAL_CHARS, SHARED, type Terms } from '@/lib/domain/credentials/terms';
 import { actorOf, authorise, type Staff } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import type { Gate } from '@/lib/runtime/gate';
@@ -13,7 +14,7 @@ import { Which } from './which';
 const word = z.string().min(1).max(2_000);
 
 export const SetCredential = Which.extend({
-  value: z.string().min(1).max(CREDENTIAL_LIMITS.valueChars),
+  value: z.string().min(1).max(CREDENTIAL_CHARS),
   oauth: z
     .strictObject({
       token_url: z.url({ protocol: /^https?$/ }),
@@ -38,10 +39,10 @@ export async function setCredential(gate: Gate, who: Staff, input: unknown) {
       'No tool or server names that credential. Apply the configuration first, since it says where the value may go.',
     );
   }
-  if (binding.destinations.length > CREDENTIAL_LIMITS.destinations) {
+  if (binding.destinations.length > LIMITS.credentialDestinations) {
     throw new GateError(
       'wrong_state',
-      `A credential goes to at most ${CREDENTIAL_LIMITS.destinations} places.`,
+      `A credential goes to at most ${LIMITS.credentialDestinations} places.`,
     );
   }
   const terms: Terms = { ...binding, oauth };
@@ -51,11 +52,8 @@ export async function setCredential(gate: Gate, who: Staff, input: unknown) {
     const key = { tenant_id, name, owner_id: owner_user_id ?? SHARED };
     const where = { tenant_id_name_owner_id: key };
     const before = await tx.credential.findUnique({ where });
-    if (!before && (await tx.credential.count({ where: { tenant_id } })) >= CREDENTIAL_LIMITS.perTenant) {
-      throw new GateError(
-        'wrong_state',
-        `A tenant holds at most ${CREDENTIAL_LIMITS.perTenant} credentials.`,
-      );
+    if (!before && (await tx.credential.count({ where: { tenant_id } })) >= LIMITS.credentials) {
+      throw new GateError('wrong_state', `A tenant holds at most ${LIMITS.credentials} credentials.`);
     }
     const label = { ...key, terms: canonicalJson(terms) };
     const version = (before?.version ?? 0) + 1;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseInput } from '@/lib/core/parse-input';
-import { searchText } from '@/lib/core/wire';
+import { searchText, searchTime } from '@/lib/core/wire';
 import { incidentFigures, type IncidentFigures } from '@/lib/domain/incidents/figures';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
@@ -9,7 +9,7 @@ import { incidentItems, readIncidentRuns } from './read';
 /** The figures are of the latest incidents that match, up to this many. */
 export const FIGURED_INCIDENTS = 500;
 
-const instant = z.iso.datetime({ offset: true }).optional();
+const instant = searchTime.optional();
 export const GetIncidentFiguresInput = z.object({ from: instant, to: instant, agent: searchText.optional() });
 
 export async function getIncidentFigures(

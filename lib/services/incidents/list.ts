@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
-import { id, Page, type List } from '@/lib/core/wire';
+import { id, Page, type List, searchTime } from '@/lib/core/wire';
 import { authorise, type Staff } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { incidentItems, readIncidentRuns, type IncidentItem } from './read';
 
-const Cursor = z.tuple([z.iso.datetime(), id]);
+const Cursor = z.tuple([searchTime, id]);
 
 export async function listIncidents(gate: Gate, who: Staff, input: unknown): Promise<List<IncidentItem>> {
   authorise(who, 'read_runs');

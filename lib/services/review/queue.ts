@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
-import { id, type List } from '@/lib/core/wire';
+import { id, type List, searchTime } from '@/lib/core/wire';
 import type { Prisma } from '@/lib/db/generated/client';
 import type { RunState, StepState } from '@/lib/domain/run/state';
 import { parseStep, readRuns } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 
-const Cursor = z.tuple([z.iso.datetime(), id, id]);
+const Cursor = z.tuple([searchTime, id, id]);
 
 export interface Queued<Step> {
   run_id: string;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
 import { RUN_STATUSES } from '@/lib/core/vocabulary';
-import { id, type List, Page, type RunSummary, searchText } from '@/lib/core/wire';
+import { id, type List, Page, type RunSummary, searchText, searchTime } from '@/lib/core/wire';
 import { authorise, can, type Staff } from '@/lib/domain/permissions';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { readBlobs, readRuns } from '@/lib/log/read';
@@ -19,7 +19,7 @@ export const ListRuns = Page.extend({
   q: searchText.optional(),
 });
 
-const Cursor = z.tuple([z.iso.datetime(), id]);
+const Cursor = z.tuple([searchTime, id]);
 
 /** Newest first. */
 export async function listRuns(gate: Gate, who: Staff, input: unknown): Promise<List<RunSummary>> {

@@ -7,7 +7,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { askServer, loadServer, Review } from './load';
 import { edit, type Proposal } from './proposal';
 
-const Accept = z.strictObject({
+export const AcceptDrift = z.strictObject({
   /** Of the drift that the admin read. */
   digest: z.string().max(100),
   /** By the server's own names. Without it, every held tool that the server still offers. */
@@ -22,7 +22,7 @@ export async function planAcceptance(
   input: unknown,
 ): Promise<Proposal> {
   authorise(who, 'configure');
-  const { digest, tools, ...review } = parseInput(Accept, input);
+  const { digest, tools, ...review } = parseInput(AcceptDrift, input);
   await askServer(gate, who, (await loadServer(gate, who, name)).server, true);
   const { version, pins } = await loadServer(gate, who, name);
   const drift = pins?.drift;

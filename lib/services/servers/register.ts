@@ -24,7 +24,7 @@ const Wanted = z.strictObject({
   reversible: choice(['full', 'partial', 'none']).optional(),
 });
 
-const Register = z.strictObject({
+export const RegisterTools = z.strictObject({
   tools: z.array(Wanted).min(1).max(500),
   contexts: z.array(entryName).max(100).default([]),
   ...Review,
@@ -38,7 +38,7 @@ export async function planRegistration(
   input: unknown,
 ): Promise<Proposal> {
   authorise(who, 'configure');
-  const { tools: wanted, contexts, ...review } = parseInput(Register, input);
+  const { tools: wanted, contexts, ...review } = parseInput(RegisterTools, input);
   const listing = await askServer(gate, who, (await loadServer(gate, who, name)).server);
   const { policy, version, server, pins } = await loadServer(gate, who, name);
 

@@ -8,12 +8,12 @@ import type { Gate } from '@/lib/runtime/gate';
 import { loadServer, Review } from './load';
 import { edit, type Proposal } from './proposal';
 
-const Add = z.strictObject({ entry: jsonObject, ...Review });
-const Replace = Add.extend({ base_version: z.int32().min(0) });
+export const AddServer = z.strictObject({ entry: jsonObject, ...Review });
+export const ReplaceServer = AddServer.extend({ base_version: z.int32().min(0) });
 
 export async function planAddition(gate: Gate, who: Staff, input: unknown): Promise<Proposal> {
   authorise(who, 'configure');
-  const { entry, ...review } = parseInput(Add, input);
+  const { entry, ...review } = parseInput(AddServer, input);
   const { name } = parseInput(z.object({ name: entryName }), entry);
   const { policy, configVersion } = await gate.authorities.current(who.tenantId);
   if (policy.config.servers.some((server) => server.name === name))
@@ -29,7 +29,7 @@ export async function planReplacement(
   input: unknown,
 ): Promise<Proposal> {
   authorise(who, 'configure');
-  const { entry, ...rest } = parseInput(Replace, input);
+  const { entry, ...rest } = parseInput(ReplaceServer, input);
   await loadServer(gate, who, name);
   return { ...rest, edits: [edit('server', name, { name, ...entry })] };
 }

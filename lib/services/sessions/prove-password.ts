@@ -1,8 +1,9 @@
 import { checkPassword } from '@/lib/auth/passwords';
 import { Throttle } from '@/lib/auth/throttle';
+import { LIMITS } from '@/lib/core/limits';
 import type { Gate } from '@/lib/runtime/gate';
 
-const throttle = new Throttle({ attempts: 10, windowMs: 5 * 60_000 });
+const throttle = new Throttle({ attempts: LIMITS.passwordAttempts, windowMs: 5 * 60_000 });
 
 /** The account, if this is its password. Every form that asks for one shares this count of guesses. */
 export async function provePassword(gate: Gate, email: string, password: string) {

@@ -103,7 +103,7 @@ function runRefusal(
   if (passed) return { code: 'quota_exceeded', reason: passed };
   if (stop) return stopRefusal(stop);
   if (open.length >= LIMITS.openStepsPerRun) {
-    const reason = `This run has ${open.length} unfinished steps. Wait for some of them to finish.`;
+    const reason = `This run has ${open.length} unfinished steps, the most that it may. Wait for some of them to finish.`;
     return { code: 'too_many_open_steps', reason };
   }
   if (merge && usableTool(draft.policy, context, tool)?.spec.executor.kind === 'agent') {

@@ -36,7 +36,7 @@ export function askQuestion(
   if (open.length >= LIMITS.openStepsPerRun) {
     throw new GateError(
       'wrong_state',
-      `This run has ${open.length} unfinished steps. Wait for some of them to finish.`,
+      `This run has ${open.length} unfinished steps, the most that it may. Wait for some of them to finish.`,
     );
   }
   const payload = {
