@@ -155,3 +155,11 @@ test('half of a surrogate pair does not pass for the U+FFFD that it would be has
   );
   expect(() => verifyBundle(odd.replace('"config":"', '$&\\ud800'))).toThrow('configs.0.config holds half');
 });
+
+test('a kept seal with a number that no column holds is refused by name', async () => {
+  const seals = [{ ...JSON.parse(text).seal, number: 2 ** 31 }];
+  expect((await auditor.http.post('/verify', { seals })).body).toMatchObject({
+    status: 400,
+    issues: [{ path: ['seals', 0, 'number'] }],
+  });
+});

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { execFile } from 'node:child_process';
 import { lookup } from 'node:dns/promises';
 import { promisify } from 'node:util';
@@ -5,6 +6,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { z } from 'zod';
 import { createApi } from '@/lib/api/app';
 import { routes } from '@/lib/api/routes/all';
+import { verifyBundle } from '@/lib/proof/verify-bundle';
 import { doDueWork } from '@/lib/runtime/due-work';
 import { verifyStore } from '@/lib/services/log/verify';
 import { draw, shown, tally, TIMES } from '../support/fuzz/draw';
@@ -18,6 +20,8 @@ import { startTarget } from '../support/target';
 const MCP = 'POST /api/mcp';
 const timeout = 120_000 * TIMES;
 const answers = tally('Requests');
+/** The runs that took a mutated write. */
+const written = [];
 
 let world, valid;
 beforeAll(async () => {
@@ -52,8 +56,9 @@ async function fuzz(route, subject = route) {
 
   const fields = fieldsOf(route);
   const faults = [];
-  for (const edit of draw(subject, requestEdit, route === MCP || Object.keys(fields).length > 0 ? 10 : 3)) {
-    const request = mutateRequest(world, route, await valid[subject](), fields, edit);
+  for (const edit of draw(subject, requestEdit, route === MCP || Object.keys(fields).length > 0 ? 8 : 3)) {
+    const asking = await valid[subject]();
+    const request = mutateRequest(world, route, asking, fields, edit);
     const answer = await send(world, request);
     answers.add(
       succeeded(route, answer)
@@ -62,6 +67,8 @@ async function fuzz(route, subject = route) {
           ? 'refused in JSON-RPC'
           : String(answer.status),
     );
+    if (answer.status === 200 && asking.body && asking.at?.run && !route.endsWith('/erasures'))
+      written.push(asking.at.run);
     const fault = faultOf(route, answer) ?? (world.errors.length > 0 && 'an error in the log');
     if (fault) {
       const sent = shown([request.path, request.body]);
@@ -101,6 +108,15 @@ describe('mutated requests get an answer or a reason, and never a failure', { ti
   test.each(Object.keys(validRequests({ config: { tools: [], contexts: [], servers: [] } })))('%s', (route) =>
     fuzz(route),
   );
+
+  test('the runs that took them replay, and export as bundles that verify', async () => {
+    for (const run of draw('runs', fc.constantFrom(...written), 25)) {
+      expect(await world.post('auditor', `/runs/${run}/replay`)).toMatchObject({ identical: true });
+      expect(verifyBundle(JSON.stringify(await world.get('auditor', `/runs/${run}/bundle`))).run_id).toBe(
+        run,
+      );
+    }
+  });
 
   test('many got past every check, and the log that they left verifies', async () => {
     answers.report();

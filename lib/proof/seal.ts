@@ -21,7 +21,7 @@ export const Seal = z.strictObject({
   format: z.literal('trisluice.seal'),
   version: z.literal(1),
   tenant_id: z.string().regex(/^[\w.-]{1,64}$/, 'must be a tenant’s name'),
-  number: z.int().positive(),
+  number: z.int32().positive(),
   size: z.int().positive(),
   root: Hex32,
   /** The digest of the seal before it. */
