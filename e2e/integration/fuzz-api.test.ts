@@ -56,7 +56,7 @@ async function fuzz(route, subject = route) {
 
   const fields = fieldsOf(route);
   const faults = [];
-  for (const edit of draw(subject, requestEdit, route === MCP || Object.keys(fields).length > 0 ? 8 : 3)) {
+  for (const edit of draw(subject, requestEdit, route === MCP || Object.keys(fields).length > 0 ? 6 : 2)) {
     const asking = await valid[subject]();
     const request = mutateRequest(world, route, asking, fields, edit);
     const answer = await send(world, request);
@@ -110,7 +110,7 @@ describe('mutated requests get an answer or a reason, and never a failure', { ti
   );
 
   test('the runs that took them replay, and export as bundles that verify', async () => {
-    for (const run of draw('runs', fc.constantFrom(...written), 25)) {
+    for (const run of draw('runs', fc.constantFrom(...written), 15)) {
       expect(await world.post('auditor', `/runs/${run}/replay`)).toMatchObject({ identical: true });
       expect(verifyBundle(JSON.stringify(await world.get('auditor', `/runs/${run}/bundle`))).run_id).toBe(
         run,

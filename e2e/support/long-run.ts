@@ -56,9 +56,10 @@ export async function decideMany(
   ref: RunRef,
   count: number,
   command: (draft: Draft, agent: Agent, n: number) => unknown,
+  aCommit = STEPS_A_COMMIT,
 ): Promise<void> {
-  for (let from = 0; from < count; from += STEPS_A_COMMIT) {
-    const numbers = Array.from({ length: Math.min(STEPS_A_COMMIT, count - from) }, (_, n) => from + n);
+  for (let from = 0; from < count; from += aCommit) {
+    const numbers = Array.from({ length: Math.min(aCommit, count - from) }, (_, n) => from + n);
     const basis = await loadBasis(
       gate,
       ref,

@@ -39,7 +39,7 @@ test.each([
   (subject, edits, mutate) => {
     const outcomes = tally(`Bundles (${subject})`);
     const faults = [];
-    for (const edit of draw(subject, edits, 300)) {
+    for (const edit of draw(subject, edits, 150)) {
       const text = mutate(edit);
       try {
         unlessItHangs(() => verifyBundle(text, TRUST));

@@ -42,7 +42,8 @@ export function mutateTree(tree, edit, known: string[] = []) {
   const leaves = places.filter(({ value }) => !isHolder(value));
   const onLeaf = ['alike', 'extend', 'borrow'].includes(edit.kind) && leaves.length > 0;
   const { holder, key, value } = pick(onLeaf ? leaves : places, edit.at);
-  const remove = () => (Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key]);
+  const remove = () =>
+    Array.isArray(holder) ? holder.splice(Number(key), 1) : Reflect.deleteProperty(holder, key);
 
   if (edit.kind === 'remove') remove();
   else if (edit.kind === 'replace') put(holder, key, edit.value);
