@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { destination, pino, stdTimeFunctions } from 'pino';
 import { newSecret } from '@/lib/auth/secrets';
 import { APP_VERSION } from '@/lib/core/version';
@@ -49,6 +50,8 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   const publicUrl = named === undefined ? undefined : parsePublicUrl(named);
   const proofSettings = readProofSettings();
   requireBuiltConsole();
+  // On a machine with memory to spare, V8 lets garbage grow to three times the live heap before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
 
   const logger = pino({ level: settings.logLevel, timestamp: stdTimeFunctions.isoTime }, destination(2));
   const db = await openDatabase({ url: settings.databaseUrl, dataDir, logger });
