@@ -1,3 +1,4 @@
+import { pino } from 'pino';
 import { expect, onTestFinished, test } from 'vitest';
 import { isUnavailable } from '@/lib/db/errors';
 import { openDatabase } from '@/lib/db/open';
@@ -43,4 +44,16 @@ test('an outage is recognised, and afterwards queries and notifications work aga
   expect(await a.prisma.tenant.count()).toBe(0);
   expect(heard.a.size).toBe(0);
   expect(isUnavailable(await a.pool.query('SELECT 1 / 0').catch((error) => error))).toBe(false);
+});
+
+test('a lost idle connection is logged without its settings and key', async () => {
+  const store = await scratchStore();
+  const lines = [];
+  const db = await openDatabase({ ...store, logger: pino({}, { write: (line) => lines.push(line) }) });
+  onTestFinished(() => db.close().then(store.remove));
+  const { rows } = await db.pool.query('SELECT pg_backend_pid() AS pid');
+  await onServer('SELECT pg_terminate_backend($1, 30000)', [rows[0].pid]);
+
+  await expect.poll(() => lines.join()).toContain('An idle database connection was lost.');
+  expect(lines.join()).not.toMatch(/secretKey|connectionParameters/);
 });
