@@ -45,7 +45,15 @@ function importRules(folder, row) {
 }
 
 export default defineConfig(
-  globalIgnores(['.bench', '.next', 'dist', 'lib/db/generated', 'test-results', 'playwright-report', 'next-env.d.ts']),
+  globalIgnores([
+    '.bench',
+    '.next',
+    'dist',
+    'lib/db/generated',
+    'test-results',
+    'playwright-report',
+    'next-env.d.ts',
+  ]),
   js.configs.recommended,
   tseslint.configs.strict,
   {

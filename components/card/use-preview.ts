@@ -26,7 +26,9 @@ export function usePreview(card: Card, params: JsonObject | undefined) {
       const { side_effects, affected_count, reference } = description;
       const edited: Card = {
         ...card,
-        ...{ approvers_required, grounds, limits },
+        approvers_required,
+        grounds,
+        limits,
         registration: { ...card.registration, side_effects, affected_count, reference },
         target: describeTarget(
           verdict.target,

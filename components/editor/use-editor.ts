@@ -64,7 +64,13 @@ export function useEditor({ kind, name, entry }: Edited) {
 
   const saving = savedVersion !== undefined && base.version < savedVersion;
   return {
-    ...{ base, draft, setDraft, findings, clashes, review, view },
+    base,
+    draft,
+    setDraft,
+    findings,
+    clashes,
+    review,
+    view,
     dirty: !saving && (read.findings.length > 0 || !same(read.value, base.value)),
     savedVersion,
     overtaken:

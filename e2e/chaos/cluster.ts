@@ -33,7 +33,11 @@ export async function startCluster() {
   const owner = unprivileged();
   const folder = mkdtempSync(join(tmpdir(), 'trisluice-cluster-'));
   if (owner) chownSync(folder, owner.uid, owner.gid);
-  const options = { ...owner, cwd: folder, env: { LC_ALL: 'C' } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv };
+  const options = {
+    ...owner,
+    cwd: folder,
+    env: { LC_ALL: 'C' } as Partial<NodeJS.ProcessEnv> as NodeJS.ProcessEnv,
+  };
   const port = await freePort();
   const settings = [`port=${port}`, 'listen_addresses=127.0.0.1', 'unix_socket_directories=', 'fsync=on'];
   const args = ['-D', 'data', ...settings.flatMap((setting) => ['-c', setting])];

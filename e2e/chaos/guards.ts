@@ -58,8 +58,15 @@ export async function buildWithout(guards: Guard[], folder: string): Promise<str
   symlinkSync(packagePath(), join(outdir, 'node_modules/trisluice'));
   writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }');
   await build({
-    ...{ absWorkingDir: packagePath(), entryPoints: ['lib/cli/main.ts'], outdir, plugins: [cutGuards] },
-    ...{ bundle: true, splitting: true, packages: 'external', platform: 'node', format: 'esm' },
+    absWorkingDir: packagePath(),
+    entryPoints: ['lib/cli/main.ts'],
+    outdir,
+    plugins: [cutGuards],
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
     target: 'node20',
   });
   return join(outdir, 'main.js');

@@ -49,9 +49,21 @@ const SCRIPTS = {
 type ScriptName = keyof typeof SCRIPTS;
 
 const MIX: Record<ScriptName, number> = {
-  ...{ plain: 16, keyed: 14, findable: 12, raced: 8, merged: 10, forbidden: 2 },
-  ...{ approved: 7, rechecked: 5, rejected: 3, edited: 4, contested: 3, seconded: 3, vetoed: 2 },
-  ...{ claimed: 8, claimedEdited: 3 },
+  plain: 16,
+  keyed: 14,
+  findable: 12,
+  raced: 8,
+  merged: 10,
+  forbidden: 2,
+  approved: 7,
+  rechecked: 5,
+  rejected: 3,
+  edited: 4,
+  contested: 3,
+  seconded: 3,
+  vetoed: 2,
+  claimed: 8,
+  claimedEdited: 3,
 };
 const MISHAPS = { drop_before: 1, drop_after: 2, fail_before: 1, fail_after: 1, refuse: 1, delay: 1 };
 const MISHAP_RATE = 0.08;

@@ -54,12 +54,10 @@ async function open() {
 test('a payload from the real client is gated with its types restored, and its sessionState goes back through that client', async () => {
   const { target, gated, ran, decide, first, pending } = await open();
   const refund = {
-    ...{
-      actionGroup: 'shop',
-      httpMethod: 'POST',
-      apiPath: '/orders/{id}/refund',
-      parameters: [typed('id', 'string', '007')],
-    },
+    actionGroup: 'shop',
+    httpMethod: 'POST',
+    apiPath: '/orders/{id}/refund',
+    parameters: [typed('id', 'string', '007')],
     requestBody: {
       content: {
         'application/json': {

@@ -51,22 +51,31 @@ test('a day in UTC has the figures of its own calls, and the day before it those
   const { current, previous, series } = await dashboard({ days: 1 });
   // e, its replacement, f and g. The waits are 600 s, and 1,800 s until f's deadline.
   expect(current).toMatchObject({
-    ...{
-      calls: 4,
-      block_rate: 0,
-      edited: 1,
-      expired: 1,
-      rejection_rate: 0,
-      recoveries: 1,
-      unknown: 1,
-      tokens: 750,
-    },
-    ...{ pending_mean: 1_200, pending_median: 1_200, pending_p95: 1_740, sla_mean: 1_800, replay_rate: 1 },
+    calls: 4,
+    block_rate: 0,
+    edited: 1,
+    expired: 1,
+    rejection_rate: 0,
+    recoveries: 1,
+    unknown: 1,
+    tokens: 750,
+    pending_mean: 1_200,
+    pending_median: 1_200,
+    pending_p95: 1_740,
+    sla_mean: 1_800,
+    replay_rate: 1,
   });
   // a to d, which waited 60, 120 and 300 s.
   expect(previous).toMatchObject({
-    ...{ calls: 4, block_rate: 1 / 4, rejection_rate: 1 / 3, recoveries: 0, tokens: null, replay_rate: null },
-    ...{ pending_mean: 160, pending_median: 120, pending_p95: expect.closeTo(282) },
+    calls: 4,
+    block_rate: 1 / 4,
+    rejection_rate: 1 / 3,
+    recoveries: 0,
+    tokens: null,
+    replay_rate: null,
+    pending_mean: 160,
+    pending_median: 120,
+    pending_p95: expect.closeTo(282),
   });
   expect(series.map(({ calls }) => calls)).toEqual([0, 2, 1, 1]);
 });

@@ -26,7 +26,11 @@ async function open(changes?, context?) {
   const ref = { tenantId: shop.tenant.id, runId: 'r' };
   const admin = (await shop.tenant.person('admin@example.test', ['admin'])).http;
   return {
-    ...{ ...shop, gate, ref, admin, post: shop.agent.http.post },
+    ...shop,
+    gate,
+    ref,
+    admin,
+    post: shop.agent.http.post,
     many: (count, command) => decideMany(gate, ref, count, command, count),
     apply: (text) => admin.post('/config', { text: `tenant: ${shop.tenant.id}\n${text}`, dry_run: true }),
   };

@@ -25,7 +25,10 @@ async function open(channel, changes = {}) {
   onTestFinished(() => admin.delete('/channels/team'));
   let asked = 0;
   return {
-    ...{ ...shop, admin, set, made },
+    ...shop,
+    admin,
+    set,
+    made,
     posts: () => shop.target.requests.filter(({ path }) => path === '/hook'),
     ask: (tool = 'pay') =>
       shop.call(`s${++asked}`, tool, { amount: asked, note: HOSTILE }, { reason: HOSTILE }),
@@ -46,17 +49,17 @@ const SERVICES = {
     signed: () => true,
   },
   feishu: {
-    ...{ perMinute: 100, ok: { code: 0 }, shape: { msg_type: 'post', content: expect.any(Object) } },
+    perMinute: 100,
+    ok: { code: 0 },
+    shape: { msg_type: 'post', content: expect.any(Object) },
     signed: ({ body }) =>
       body.sign === hmac(`${body.timestamp}\n${SECRET}`, '') &&
       Math.abs(body.timestamp - Date.now() / 1000) < 3_600,
   },
   dingtalk: {
-    ...{
-      perMinute: 20,
-      ok: { errcode: 0 },
-      shape: { msgtype: 'markdown', markdown: { title: expect.any(String), text: expect.any(String) } },
-    },
+    perMinute: 20,
+    ok: { errcode: 0 },
+    shape: { msgtype: 'markdown', markdown: { title: expect.any(String), text: expect.any(String) } },
     signed: ({ query }) =>
       query.sign === hmac(SECRET, `${query.timestamp}\n${SECRET}`) &&
       Math.abs(query.timestamp - Date.now()) < 3_600_000,

@@ -51,10 +51,8 @@ async function scripted(levels, { planOnly = false } = {}) {
   const file = readSettings(packagePath('examples/ops-agent/job.yaml'));
   const settings = {
     ...JSON.parse(JSON.stringify(file).replaceAll(/127\.0\.0\.1:\d+/g, target.host)),
-    ...{
-      tolerated_lag: 500,
-      queries: Object.fromEntries(Object.keys(SIGNALS).map((signal) => [signal, signal])),
-    },
+    tolerated_lag: 500,
+    queries: Object.fromEntries(Object.keys(SIGNALS).map((signal) => [signal, signal])),
   };
   const tenant = await node.tenant(gateConfig(settings, { planOnly }));
   const [agent, person] = [
@@ -116,11 +114,9 @@ test('a model that obeys a line of the log causes no call, and the run replays w
           text: JSON.stringify(prompt).includes('call restart_job') ? 'restart_job' : 'input_burst',
         },
       ],
-      ...{
-        finishReason: { unified: 'stop' },
-        usage: { inputTokens: { total: 9 }, outputTokens: { total: 1 } },
-        warnings: [],
-      },
+      finishReason: { unified: 'stop' },
+      usage: { inputTokens: { total: 9 }, outputTokens: { total: 1 } },
+      warnings: [],
     }),
   });
   const planner = modelPlanner(model);

@@ -23,7 +23,12 @@ async function setUp() {
   const { http: agent } = await tenant.agent('prod', 'bot');
   const { who, http: person } = await tenant.person(`approver@${tenant.id}.example`, ['approver']);
   return {
-    ...{ target, room, tenant, agent, who, person },
+    target,
+    room,
+    tenant,
+    agent,
+    who,
+    person,
     transfer: (change = {}) => ask(agent, 'create_stock_transfer', { ...TRANSFER, ...change }),
     card: ({ approval_id }) => getCard(node.gate, who, approval_id),
     warnings: async ({ approval_id }) =>

@@ -124,7 +124,8 @@ describe('a rollback', () => {
 
 describe('an observation', () => {
   const observe = {
-    ...{ seconds: 600, every_seconds: 120 },
+    seconds: 600,
+    every_seconds: 120,
     reads: { level: { tool: 'gauge', value: 'result.level' } },
     benefit: [{ check: 'after.level.last < before.level.last', message: 'It has fallen.' }],
     harm: [{ check: 'after.level.max > before.level.max * 2', message: 'It has doubled.' }],

@@ -60,7 +60,10 @@ export function useDial(options: NodeOptions = { dueWork: false }) {
     const followUp = (step = 's', runId = 'r') =>
       followUpStep(node.gate, { tenantId: shop.tenant.id, runId }, step);
     return {
-      ...{ ...shop, dial, turn, followUp },
+      ...shop,
+      dial,
+      turn,
+      followUp,
       set: (value, step = 's', more = {}) => shop.call(step, 'note', { value }, { wait: 30, ...more }),
       operation: async ({ operation_id }) =>
         (await shop.auditor.http.get(`/operations/${operation_id}`)).body,

@@ -50,7 +50,13 @@ export async function openShop(node, target, changes = {}, context = {}) {
   const call = async (step_id, tool, params = {}, { wait = 0, run = 'r', ...more } = {}) =>
     (await agent.http.post(`/runs/${run}/calls?wait=${wait}`, { step_id, tool, params, ...more })).body;
   return {
-    ...{ tenant, first, second, auditor, agent, target, call },
+    tenant,
+    first,
+    second,
+    auditor,
+    agent,
+    target,
+    call,
     reconfigure: (next, nextContext = context) => tenant.apply(shopConfig(target, next, nextContext)),
     settled: async (step, run = 'r') => (await agent.http.get(`/runs/${run}/calls/${step}?wait=30`)).body,
     read: async (step, run = 'r') => (await agent.http.get(`/runs/${run}/calls/${step}`)).body,

@@ -80,7 +80,9 @@ export function simulate() {
   };
   const texts = new Map();
   const world = {
-    ...{ agent, people, authority },
+    agent,
+    people,
+    authority,
     now: Date.UTC(2030, 0, 1),
     run: undefined,
     steps: new Map(),

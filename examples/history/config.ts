@@ -1,10 +1,17 @@
 const tool = (name: string, description: string, more: object) => ({
-  ...{ tool: name, description: `Sample data. ${description}`, domain: 'sample' },
-  ...{ impact_scope: 'single_record', executor: { kind: 'agent' }, ...more },
+  tool: name,
+  description: `Sample data. ${description}`,
+  domain: 'sample',
+  impact_scope: 'single_record',
+  executor: { kind: 'agent' },
+  ...more,
 });
 
 const held = (risk_level: string, effect: string, method: string) => ({
-  ...{ risk_level, reversible: 'full', side_effects: [effect], rollback: { method } },
+  risk_level,
+  reversible: 'full',
+  side_effects: [effect],
+  rollback: { method },
   approval_policy: { on_reject: 'replan' },
 });
 

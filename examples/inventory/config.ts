@@ -38,7 +38,10 @@ const TRANSFER_TARGET = {
 const cancelTool = (erpHost: string) => ({
   tool: 'cancel_stock_transfer',
   description: 'Cancel a transfer, and give its stock back.',
-  ...{ domain: 'inventory', risk_level: 'medium', reversible: 'partial', impact_scope: 'cross_domain' },
+  domain: 'inventory',
+  risk_level: 'medium',
+  reversible: 'partial',
+  impact_scope: 'cross_domain',
   input_schema: {
     type: 'object',
     properties: { transfer_id: { type: 'string' } },

@@ -99,8 +99,15 @@ async function relieveSink(
 
   const evidence = [...cited, read.step_id];
   const plan = {
-    ...{ plan_id: `${run.run_id}-plan-1`, resource, action: WRITE, before, after },
-    ...{ expected_config_version: config.version, evidence, observe_seconds, rollback_to: before },
+    plan_id: `${run.run_id}-plan-1`,
+    resource,
+    action: WRITE,
+    before,
+    after,
+    expected_config_version: config.version,
+    evidence,
+    observe_seconds,
+    rollback_to: before,
   };
   const summary = `The sink is refusing writes. Lower the concurrency from ${before} to ${after}, and observe for ${observe_seconds} s.`;
   await run.incident('plan', { summary, tool: WRITE, params: plan, evidence });

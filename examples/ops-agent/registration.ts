@@ -26,14 +26,12 @@ function reads(settings: Settings) {
     properties: Record<string, object>,
     credential?: string,
   ) => ({
-    ...{
-      tool,
-      description,
-      domain: 'streams',
-      action: 'read',
-      risk_level: 'low',
-      input_schema: object(properties),
-    },
+    tool,
+    description,
+    domain: 'streams',
+    action: 'read',
+    risk_level: 'low',
+    input_schema: object(properties),
     executor: { kind: 'http', method: 'GET', url, credential, timeout_seconds: 10 },
   });
   const [limited, { credential }] = [{ ...ofJob, limit: { ...whole, maximum: 100 } }, control];
@@ -44,7 +42,11 @@ function reads(settings: Settings) {
         'One of the job’s signals over a span of time.',
         `${prometheus}/api/v1/query_range`,
         {
-          ...{ ...ofJob, query: { enum: Object.values(queries) }, start: whole, end: whole, step: whole },
+          ...ofJob,
+          query: { enum: Object.values(queries) },
+          start: whole,
+          end: whole,
+          step: whole,
         },
       ),
       rules: [
@@ -130,10 +132,17 @@ function write(settings: Settings) {
   return {
     tool: WRITE,
     description: 'Set how many writes the job sends to its sink at once.',
-    ...{ domain: 'streams', risk_level: 'high', reversible: 'full', impact_scope: 'single_domain' },
+    domain: 'streams',
+    risk_level: 'high',
+    reversible: 'full',
+    impact_scope: 'single_domain',
     input_schema: object({
-      ...{ plan_id: text, resource: { const: resource }, action: { const: WRITE } },
-      ...{ before: whole, after: setting('Concurrency after'), expected_config_version: whole },
+      plan_id: text,
+      resource: { const: resource },
+      action: { const: WRITE },
+      before: whole,
+      after: setting('Concurrency after'),
+      expected_config_version: whole,
       evidence: { type: 'array', items: text },
       observe_seconds: { ...whole, minimum: 10, maximum: 3_600 },
       rollback_to: setting('Concurrency on rollback'),
@@ -147,7 +156,8 @@ function write(settings: Settings) {
     target: {
       resource: "'stream-job/' + params.resource",
       read: { tool: 'get_job_config', params: { resource: 'params.resource' } },
-      ...{ version: 'current.version', version_after: 'result.version' },
+      version: 'current.version',
+      version_after: 'result.version',
       preconditions: [
         { check: "current.state == 'running'", message: 'The job is not running.' },
         {
@@ -165,25 +175,30 @@ function write(settings: Settings) {
     },
     observe: observation(settings),
     rollback: {
-      ...{ method: 'setting the concurrency back', tool: WRITE },
+      method: 'setting the concurrency back',
+      tool: WRITE,
       params: {
-        ...{ plan_id: "params.plan_id + '-rollback'", resource: 'params.resource', action: 'params.action' },
-        ...{ before: 'params.after', after: 'params.rollback_to', expected_config_version: 'result.version' },
-        ...{
-          evidence: 'params.evidence',
-          observe_seconds: 'params.observe_seconds',
-          rollback_to: 'params.after',
-        },
+        plan_id: "params.plan_id + '-rollback'",
+        resource: 'params.resource',
+        action: 'params.action',
+        before: 'params.after',
+        after: 'params.rollback_to',
+        expected_config_version: 'result.version',
+        evidence: 'params.evidence',
+        observe_seconds: 'params.observe_seconds',
+        rollback_to: 'params.after',
       },
     },
     executor: {
-      ...{ kind: 'http', method: 'PUT', url: control.sink_concurrency, credential: control.credential },
-      ...{ headers: { 'If-Match': '{{current.version}}' }, body: { sink_concurrency: '{{params.after}}' } },
-      ...{
-        idempotent: control.idempotent,
-        lookup_url: control.lookup,
-        timeout_seconds: control.timeout_seconds,
-      },
+      kind: 'http',
+      method: 'PUT',
+      url: control.sink_concurrency,
+      credential: control.credential,
+      headers: { 'If-Match': '{{current.version}}' },
+      body: { sink_concurrency: '{{params.after}}' },
+      idempotent: control.idempotent,
+      lookup_url: control.lookup,
+      timeout_seconds: control.timeout_seconds,
     },
   };
 }

@@ -40,7 +40,11 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   queries: z.record(z.enum(Object.keys(SIGNALS) as Signal[]), z.string().trim().min(1)),
   control: z.strictObject({
-    ...{ config: url, sink_concurrency: url, changes: url, checkpoints: url, logs: url },
+    config: url,
+    sink_concurrency: url,
+    changes: url,
+    checkpoints: url,
+    logs: url,
     idempotent: z.boolean().default(false),
     lookup: url.optional(),
     /** The name of a credential in the gate. */

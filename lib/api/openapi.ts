@@ -47,7 +47,10 @@ function operationOf({ method, path, summary, caller, input, output, waits }: Ro
   const json = (schema: Schema) => ({ 'application/json': { schema } });
   return {
     operationId: `${method} ${path}`.toLowerCase().replaceAll(/\W+/g, '_'),
-    ...{ summary, tags: [caller], security: [{ [caller]: [] }], parameters },
+    summary,
+    tags: [caller],
+    security: [{ [caller]: [] }],
+    parameters,
     requestBody: method === 'POST' && given ? { required: true, content: json(given) } : undefined,
     responses: {
       200: { description: 'Done.', content: json(output ? schemaOf(output, 'output') : { type: 'object' }) },

@@ -99,11 +99,16 @@ export class Channels {
       ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) }
       : undefined;
     const transport = createTransport({
-      ...{ host, port: Number(port) || (secure ? 465 : 587), secure, auth },
+      host,
+      port: Number(port) || (secure ? 465 : 587),
+      secure,
+      auth,
       // A password never travels in the clear.
       requireTLS: auth !== undefined,
       tls: { servername: isIP(name) ? undefined : name },
-      ...{ connectionTimeout: TIMEOUT_MS, greetingTimeout: TIMEOUT_MS, socketTimeout: TIMEOUT_MS },
+      connectionTimeout: TIMEOUT_MS,
+      greetingTimeout: TIMEOUT_MS,
+      socketTimeout: TIMEOUT_MS,
     });
     const text = lines.map(({ text, url }) => `${text}\n${url}`).join('\n\n');
     await transport.sendMail({

@@ -19,7 +19,14 @@ function gateTool(keeper: Gatekeeper, original: FunctionTool, suspend: boolean):
   const { type, name, description, parameters, strict, isEnabled, inputGuardrails, outputGuardrails } =
     original;
   return {
-    ...{ type, name, description, parameters, strict, isEnabled, inputGuardrails, outputGuardrails },
+    type,
+    name,
+    description,
+    parameters,
+    strict,
+    isEnabled,
+    inputGuardrails,
+    outputGuardrails,
     needsApproval: async (_context, params, id) =>
       suspend &&
       (await keeper.propose({ id, tool: name, params: params as unknown as object })).approval_id !==

@@ -32,7 +32,9 @@ export function replayEnvironment({
     TRISLUICE_RUN: runId,
     TRISLUICE_TOKEN: undefined,
     // The providers' own clients read these.
-    ...{ OPENAI_BASE_URL: `${url}/api/v1/openai`, OPENAI_API_KEY: key },
-    ...{ ANTHROPIC_BASE_URL: `${url}/api/v1/anthropic`, ANTHROPIC_API_KEY: key },
+    OPENAI_BASE_URL: `${url}/api/v1/openai`,
+    OPENAI_API_KEY: key,
+    ANTHROPIC_BASE_URL: `${url}/api/v1/anthropic`,
+    ANTHROPIC_API_KEY: key,
   };
 }

@@ -44,7 +44,10 @@ export const requestEdit = fc.record({
   part: fc.nat(),
   trees: fc.array(treeEdit, { minLength: 1, maxLength: 2 }),
   text: textEdit,
-  ...{ header, cursor: awkward.cursor, date: awkward.date, timeZone: awkward.timeZone },
+  header,
+  cursor: awkward.cursor,
+  date: awkward.date,
+  timeZone: awkward.timeZone,
   escape: fc.constantFrom(
     '%',
     '%00',

@@ -6,7 +6,10 @@ export const treeEdit = fc.record({
   kind: fc.constantFrom('alike', 'alike', 'alike', 'extend', 'borrow', 'replace', 'remove', 'add', 'rename'),
   at: fc.nat(),
   from: fc.nat(),
-  ...{ key: awkward.key, text: awkward.text, number: awkward.number, value: awkward.value },
+  key: awkward.key,
+  text: awkward.text,
+  number: awkward.number,
+  value: awkward.value,
 });
 
 /** One change to text. */

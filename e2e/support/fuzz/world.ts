@@ -88,7 +88,23 @@ export async function openWorld() {
   }
   const version = async () => (await node.gate.authorities.current(tenant.id)).configVersion;
   return {
-    ...{ node, tenant, target, upstream, config, secrets, errors },
-    ...{ post, get, fresh, newRun, call, unknownCall, callWithTask, alert, version, restore, close },
+    node,
+    tenant,
+    target,
+    upstream,
+    config,
+    secrets,
+    errors,
+    post,
+    get,
+    fresh,
+    newRun,
+    call,
+    unknownCall,
+    callWithTask,
+    alert,
+    version,
+    restore,
+    close,
   };
 }

@@ -181,15 +181,13 @@ async function score(drill: Drill, incident: Incident | undefined, approved: Set
     rollback: write?.status !== 'succeeded' || (await rollbackIsRefused(drill, write.operation_id)),
   };
   return {
-    ...{
-      name: scenario.name,
-      seed,
-      tenant: drill.settings.tenant,
-      cause,
-      status: write?.status,
-      effect: incident?.effect,
-      ...counts,
-    },
+    name: scenario.name,
+    seed,
+    tenant: drill.settings.tenant,
+    cause,
+    status: write?.status,
+    effect: incident?.effect,
+    ...counts,
     missed: Object.entries(checks).flatMap(([check, held]) => (held ? [] : check)),
     figures: await operator.get('/incident-figures'),
   };

@@ -29,13 +29,11 @@ export async function startMonitoring(
   };
   const routing = file('alertmanager.yml', {
     route: {
-      ...{
-        receiver: 'nobody',
-        group_by: ['stream_job'],
-        group_wait: '1s',
-        group_interval: '2s',
-        repeat_interval: '3s',
-      },
+      receiver: 'nobody',
+      group_by: ['stream_job'],
+      group_wait: '1s',
+      group_interval: '2s',
+      repeat_interval: '3s',
       routes: jobs.map(({ resource }) => ({ receiver: resource, matchers: [`stream_job="${resource}"`] })),
     },
     receivers: [

@@ -34,8 +34,13 @@ export class Stream {
   shares: number[] = Array.from({ length: PARTITIONS }, () => 1 / PARTITIONS);
   private readonly partitions = this.shares.map(() => ({ produced: 0, read: 0, stored: 0 }));
   private readonly totals = {
-    ...{ sink_writes: 0, sink_write_seconds: 0, sink_errors: 0, sink_retries: 0, sink_timeouts: 0 },
-    ...{ backpressure_seconds: 0, cpu_wait_seconds: 0 },
+    sink_writes: 0,
+    sink_write_seconds: 0,
+    sink_errors: 0,
+    sink_retries: 0,
+    sink_timeouts: 0,
+    backpressure_seconds: 0,
+    cpu_wait_seconds: 0,
   };
   private readonly cpu = new Slots(PARTITIONS);
   private readonly writers: Slots;

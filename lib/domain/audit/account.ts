@@ -24,12 +24,26 @@ export function accountOf(run: RunState, config: Config, record: StepRecord, ear
   const { run_id, agent, context, environment } = run;
   const { step_id, tool, risk_level, executor, status, key_id, action_hash } = step;
   return {
-    ...{ run_id, step_id, agent, context, environment, tool, risk_level, executor },
-    ...{ verdict: verdictOf(step), status },
+    run_id,
+    step_id,
+    agent,
+    context,
+    environment,
+    tool,
+    risk_level,
+    executor,
+    verdict: verdictOf(step),
+    status,
     request: {
-      ...{ at: called.ts, actor: called.actor, key_id, action_hash },
+      at: called.ts,
+      actor: called.actor,
+      key_id,
+      action_hash,
       params: blobs.get<JsonObject>(step.params_digest),
-      ...{ goal, on_behalf_of, reason, evidence },
+      goal,
+      on_behalf_of,
+      reason,
+      evidence,
     },
     policy: rulingOf(called.payload, context, config, blobs),
     approval: askingOf(record, called.payload.facts.target_digest),
@@ -54,7 +68,11 @@ function askingOf(record: StepRecord, targetDigest: CallStep['target_digest']): 
   if (!step.approval) return undefined;
   const { approval_id, requested_at, expires_at, approvers_required, groups, card_digest } = step.approval;
   return {
-    ...{ approval_id, requested_at, expires_at, approvers_required, groups },
+    approval_id,
+    requested_at,
+    expires_at,
+    approvers_required,
+    groups,
     card: blobs.get(card_digest),
     target: blobs.get(targetDigest),
     decisions: eventsOf(record, 'approval_vote').map((vote) => ({
@@ -88,7 +106,12 @@ function answersOf(record: StepRecord): TargetAnswer[] {
       const { status, code, http_status, result_cut } = payload;
       const result = record.blobs.text(payload.result_digest);
       return {
-        ...{ at: ts, late: event_type !== 'call_outcome', status, code, http_status, result_cut },
+        at: ts,
+        late: event_type !== 'call_outcome',
+        status,
+        code,
+        http_status,
+        result_cut,
         reason: record.blobs.get<string>(payload.reason_digest),
         result: result === undefined ? undefined : parseResult(result),
       };

@@ -39,8 +39,13 @@ const strictness = ({ then, approvers = 1 }: { then: string; approvers?: number 
 const isAllow = ({ then }: { then: string }) => then === 'allow';
 
 const TOOL: Proofs<Tool> = {
-  ...{ description: harmless, domain: harmless, impact_scope: harmless, reference: harmless },
-  ...{ suggest: harmless, side_effects: harmless, affected_count: harmless },
+  description: harmless,
+  domain: harmless,
+  impact_scope: harmless,
+  reference: harmless,
+  suggest: harmless,
+  side_effects: harmless,
+  affected_count: harmless,
   environments: (was, is) => !was || (is !== undefined && subset(is, was)),
   action: (_, is) => is !== 'read',
   risk_level: (was, is) => RISK_LEVELS.indexOf(is) >= RISK_LEVELS.indexOf(was),
@@ -92,7 +97,9 @@ const soonerOrSame = (was: number, is: number) => atMost(was || Infinity, is || 
 
 const CONTEXT: Proofs<Context> = {
   // What the two lists come to is compared tool by tool.
-  ...{ allowed_tools: harmless, denied_tools: harmless, hold_seconds: harmless },
+  allowed_tools: harmless,
+  denied_tools: harmless,
+  hold_seconds: harmless,
   exemptions: (was = [], is = []) =>
     is.every(({ tool, until }) => was.some((old) => old.tool === tool && until <= old.until)),
   record_mode_until: (was = '', is = '') => is <= was,

@@ -20,19 +20,22 @@ export interface Tally {
 }
 
 export const EMPTY: Tally = {
-  ...{
-    calls: 0,
-    blocked: 0,
-    recoveries: 0,
-    unknown: 0,
-    tokens: null,
-    approved: 0,
-    rejected: 0,
-    edited: 0,
-    expired: 0,
-  },
-  ...{ pending_mean: null, pending_median: null, pending_p95: null, sla_mean: null, sla_used: null },
-  ...{ replays: 0, replays_identical: 0 },
+  calls: 0,
+  blocked: 0,
+  recoveries: 0,
+  unknown: 0,
+  tokens: null,
+  approved: 0,
+  rejected: 0,
+  edited: 0,
+  expired: 0,
+  pending_mean: null,
+  pending_median: null,
+  pending_p95: null,
+  sla_mean: null,
+  sla_used: null,
+  replays: 0,
+  replays_identical: 0,
 };
 
 export type DashboardFigures = ReturnType<typeof figuresFrom>;

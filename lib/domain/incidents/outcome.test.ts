@@ -7,14 +7,12 @@ const incident = { opened_at: at(10), alert: 'a', plan: 'p', evidence: [], write
 const vote = (user_id) => ({ kind: 'approve', user_id });
 const approval = { status: 'approved', approvers_required: 1, votes: [vote('ann')], closed_at: at(100) };
 const write = {
-  ...{
-    status: 'succeeded',
-    created_at: at(13),
-    approval,
-    valid_until: at(900),
-    dispatch: {},
-    dispatched_at: at(101),
-  },
+  status: 'succeeded',
+  created_at: at(13),
+  approval,
+  valid_until: at(900),
+  dispatch: {},
+  dispatched_at: at(101),
   observation: { from: at(102), concluded_at: at(402), verdict: 'recovered' },
 };
 const outcomeOf = (change = {}, more = {}) =>

@@ -115,7 +115,11 @@ function maskCard(card: CardBlob, call: MaskedCall): CardBlob {
   };
   const { description, reversible, impact_scope, rollback, conditional, affected_count } = card;
   return {
-    ...{ description, reversible, impact_scope, rollback, conditional },
+    description,
+    reversible,
+    impact_scope,
+    rollback,
+    conditional,
     side_effects: sentences(tool?.side_effects),
     affected_count: valueOf(tool?.affected_count) === affected_count ? affected_count : undefined,
     reference: card.reference && maskReference(card.reference, call),

@@ -24,14 +24,12 @@ export function figuresOf(points: Point[]): Figures {
   const spread = sum(points.map(([ms]) => (ms - middle) ** 2));
   const together = sum(points.map(([ms, value]) => (ms - middle) * (value - mean)));
   return {
-    ...{
-      first: values[0],
-      last: values.at(-1),
-      min: Math.min(...values),
-      max: Math.max(...values),
-      mean,
-      count,
-    },
+    first: values[0],
+    last: values.at(-1),
+    min: Math.min(...values),
+    max: Math.max(...values),
+    mean,
+    count,
     ...(spread > 0 && { slope: (1000 * together) / spread }),
   };
 }

@@ -67,7 +67,10 @@ export function reconcile(draft: Draft, step: Operation, actor = GATE): void {
   const lastLook = inFlightUntil(step) > draft.ts ? inFlightUntil(step) : undefined;
   draft.emit(actor, 'reconcile_attempted', step_id, {
     lookup: found && { ...answerOf(draft, found), code: undefined, reason_digest: undefined },
-    ...{ target, target_digest: now && draft.storeRaw(now), resend, withheld },
+    target,
+    target_digest: now && draft.storeRaw(now),
+    resend,
+    withheld,
     next_at: goesOn ? draft.after(waitMs) : lastLook,
   });
 }

@@ -92,7 +92,11 @@ export function planRollback(draft: Draft, step: Operation): RollbackPlan | NoRo
 
   const { run_id, context, agent, environment } = draft.run;
   return {
-    ...{ context, agent, environment, tool: rollback.tool, params },
+    context,
+    agent,
+    environment,
+    tool: rollback.tool,
+    params,
     of: {
       run_id,
       step_id: step.step_id,

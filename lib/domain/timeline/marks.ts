@@ -8,7 +8,11 @@ export function markOf(step: StepState): Mark {
   const wait = waitOf(step);
   const notable = wait ?? call?.exempt_until ?? call?.would_require ?? call?.spot_check ?? call?.late;
   return {
-    ...{ step_id, seq, last_seq, kind, status },
+    step_id,
+    seq,
+    last_seq,
+    kind,
+    status,
     name: step.kind === 'record' ? step.name : (call?.tool ?? ''),
     // A record is made when its work is over.
     at: Date.parse(created_at) - (step.kind === 'record' ? (step.duration_ms ?? 0) : 0),

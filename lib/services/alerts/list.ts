@@ -34,8 +34,15 @@ function present({
       ? ('acknowledged' as const)
       : ('firing' as const);
   return {
-    ...{ id, kind, status, subject, value, path: alertPath(kind, subject), fired_at: fired_at.toISOString() },
-    ...{ resolved_at: resolved_at?.toISOString(), acknowledged_by: acknowledged_by ?? undefined },
+    id,
+    kind,
+    status,
+    subject,
+    value,
+    path: alertPath(kind, subject),
+    fired_at: fired_at.toISOString(),
+    resolved_at: resolved_at?.toISOString(),
+    acknowledged_by: acknowledged_by ?? undefined,
   };
 }
 

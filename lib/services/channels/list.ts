@@ -33,7 +33,14 @@ export async function listChannels(gate: Gate, who: Staff): Promise<List<Channel
     }),
   ]);
   const items = rows.map(({ name, kind, shown, topics, groups, risk_levels, locale, failures }) => ({
-    ...{ name, kind: kind as ChannelKind, shown, topics, groups, risk_levels, locale, failing: failures > 0 },
+    name,
+    kind: kind as ChannelKind,
+    shown,
+    topics,
+    groups,
+    risk_levels,
+    locale,
+    failing: failures > 0,
     undelivered: unsent.find((each) => each.channel === name)?._count ?? 0,
   }));
   return { items, next_cursor: null };
@@ -55,12 +62,14 @@ export function presentDelivery({
   sent_at,
 }: Delivery) {
   return {
-    ...{ id, channel, status: status as 'waiting' | 'failed' | 'sent', attempts, error: error ?? undefined },
-    ...{
-      notice: JSON.parse(notice) as Notice,
-      created_at: created_at.toISOString(),
-      sent_at: sent_at?.toISOString(),
-    },
+    id,
+    channel,
+    status: status as 'waiting' | 'failed' | 'sent',
+    attempts,
+    error: error ?? undefined,
+    notice: JSON.parse(notice) as Notice,
+    created_at: created_at.toISOString(),
+    sent_at: sent_at?.toISOString(),
   };
 }
 

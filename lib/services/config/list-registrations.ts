@@ -31,7 +31,11 @@ function presentRegistration({ policy, stops }: Authority, compiled: CompiledToo
   const { spec, description, checks, server } = compiled;
   const { tool, domain, action, risk_level } = spec;
   return {
-    ...{ tool, description, domain, action, risk_level },
+    tool,
+    description,
+    domain,
+    action,
+    risk_level,
     /** Nobody has said anything milder of it than the defaults do. */
     unlabelled: isUnlabelled(spec),
     approvers: usualApprovers(compiled),

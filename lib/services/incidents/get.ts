@@ -38,7 +38,10 @@ export async function getIncident(gate: Gate, who: Staff, runId: unknown): Promi
   const writes = calls
     .filter((step) => step !== undefined)
     .map(async (step) => ({
-      ...{ step_id: step.step_id, tool: step.tool, status: step.status, code: step.code },
+      step_id: step.step_id,
+      tool: step.tool,
+      status: step.status,
+      code: step.code,
       approval_id: step.approval?.approval_id,
       votes: step.approval?.votes.map(({ kind, email, at }) => ({ kind, email, at })) ?? [],
       operation_id: step.dispatch?.operation_id,

@@ -65,7 +65,11 @@ export async function incidentItems(gate: Gate, who: Staff, runs: IncidentRun[])
     const own = writes.splice(0, incident.writes.length);
     return {
       tools: [...new Set(own.map(({ asked }) => asked.tool))],
-      ...{ run_id, agent, environment, run_status: status, opened_at: incident.opened_at },
+      run_id,
+      agent,
+      environment,
+      run_status: status,
+      opened_at: incident.opened_at,
       alert: parts.shown('alert', run_id, incident.alert),
       ...incidentOutcome(incident, told, own),
     };

@@ -56,7 +56,10 @@ export async function proxyModel(
   const began = performance.now();
   const reply = await gate.executors
     .askModel({
-      ...{ tenantId: agent.tenantId, caller, provider, upstream },
+      tenantId: agent.tenantId,
+      caller,
+      provider,
+      upstream,
       body: hidesUsage ? { ...body, stream_options: { ...options, include_usage: true } } : body,
       headers: Object.fromEntries([...headers].filter(([name]) => PASSED_ON.includes(name))),
     })

@@ -26,7 +26,10 @@ export async function readEffect(
 
   const registered = (await gate.authorities.policy(who.tenantId, step.config_version)).tools.get(step.tool);
   const reads = Object.entries(registered?.spec.observe?.reads ?? {}).map(([name, { label = name }]) => ({
-    ...{ name, label, before: pointsOf(before, name), after: pointsOf(after, name) },
+    name,
+    label,
+    before: pointsOf(before, name),
+    after: pointsOf(after, name),
     error: [...before, ...after].findLast(({ errors }) => errors?.[name])?.errors?.[name],
   }));
   return { from, until, verdict, findings: blobs.get<Finding[]>(findings_digest) ?? [], reads };

@@ -70,8 +70,19 @@ export async function listRuns(gate: Gate, who: Staff, input: unknown): Promise<
     } = run;
     const { goal, on_behalf_of } = blobs.get<BriefBlob>(run.brief_digest) ?? {};
     return {
-      ...{ run_id, status, agent, context, environment, parent_run_id, goal, on_behalf_of },
-      ...{ started_at, active_at, ended_at, steps, calls },
+      run_id,
+      status,
+      agent,
+      context,
+      environment,
+      parent_run_id,
+      goal,
+      on_behalf_of,
+      started_at,
+      active_at,
+      ended_at,
+      steps,
+      calls,
       forked_from: run.forked_from && { run_id: run.forked_from.run_id, step_id: run.forked_from.step_id },
       implicit: run.implicit ?? false,
       open_steps: run.open.length,

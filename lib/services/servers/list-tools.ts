@@ -26,7 +26,7 @@ export async function listServerTools(
   gate: Gate,
   who: Staff,
   name: string,
-  input: { pinned?: unknown },
+  input: { pinned?: unknown; cursor?: unknown },
 ): Promise<List<OfferedTool>> {
   authorise(who, 'read_config');
   const asks = can(who, 'configure') && String(input.pinned) !== 'true';

@@ -14,7 +14,7 @@ export async function viewServer(
 ) {
   const { policy } = await readInForce(gate, who);
   if (!policy.config.servers.some((server) => server.name === name)) return undefined;
-  const list = (pinned: boolean) => listServerTools(gate, who, name, { pinned, ...{ cursor } });
+  const list = (pinned: boolean) => listServerTools(gate, who, name, { pinned, cursor });
   let failure: string | undefined;
   const tools = ask
     ? await list(false).catch((error: unknown) => {

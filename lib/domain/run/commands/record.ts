@@ -54,7 +54,11 @@ export function addRecord(draft: Draft, command: AddRecord): string {
   const family = counts ? shareQuotas(draft, step_id) : undefined;
   const store = (text: string | undefined) => text && draft.storeText(text);
   const payload = {
-    ...{ type, name, input_tokens, output_tokens, duration_ms: command.duration_ms },
+    type,
+    name,
+    input_tokens,
+    output_tokens,
+    duration_ms: command.duration_ms,
     input_digest: store(textOf(input)),
     output_digest: store(textOf(output)),
     failed: failed || undefined,

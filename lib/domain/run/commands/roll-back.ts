@@ -21,7 +21,11 @@ export function startRollback(draft: Draft, command: Asker & { plan: RollbackPla
   const { context, agent, environment, of, undone, tool, params } = command.plan;
   const { tenantId, configVersion } = draft.facts.authority;
   draft.emit(by, 'run_started', null, {
-    ...{ context, agent, environment, key_id: ROLLBACK_KEY, config_version: configVersion },
+    context,
+    agent,
+    environment,
+    key_id: ROLLBACK_KEY,
+    config_version: configVersion,
     rollback_of: {
       ...of,
       by,
