@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildAll } from './support/build-steps.js';
+import { SERVER_BUNDLE } from './support/bundle-options.js';
 import { exitWith, must, ROOT, say } from './support/run.js';
 import { whenChanged } from './support/when-changed.js';
 
@@ -25,12 +26,7 @@ try {
     absWorkingDir: ROOT,
     entryPoints: { main: 'bench/main.ts', worker: 'bench/speed/worker.ts', verifier: 'bench/verifier.ts' },
     outdir: '.bench',
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
+    ...SERVER_BUNDLE,
   });
   await esbuild.stop();
   await import('../.bench/main.js');

@@ -1,15 +1,12 @@
-import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
-import { Button } from '@/components/ui/button';
 import type { Card, Progress } from '@/lib/domain/review/types';
 import { Cautions, needsSecondLook } from './cautions';
 import { ConfirmDialog } from './confirm-dialog';
-import { MOD_ENTER, Shortcut, THUMB } from './shortcut';
+import { MainButton } from './main-button';
 import type { Decider } from './use-decide';
 import { useJustShown } from './use-just-shown';
-import { useShortcut } from './use-shortcut';
 
 interface ApproveButtonProps {
   card: Card;
@@ -25,21 +22,12 @@ export function ApproveButton({ card, progress, decider, barred }: ApproveButton
   const blocked = barred ?? justShown;
   const send = () => decider.send({ kind: 'approve' });
   const approve = () => (needsSecondLook(card, progress) ? setConfirming(true) : send());
-  useShortcut('Mod+Enter', blocked || decider.busy ? undefined : approve);
   return (
     <>
-      <Button
-        variant="primary"
-        className={clsx(THUMB, 'max-md:grow-2')}
-        disabledReason={blocked}
-        busy={decider.busy}
-        aria-keyshortcuts={MOD_ENTER}
-        onClick={approve}
-      >
+      <MainButton disabledReason={blocked} busy={decider.busy} onPress={approve}>
         {!decider.busy && <Check aria-hidden />}
         {t('label')}
-        <Shortcut keys={MOD_ENTER} />
-      </Button>
+      </MainButton>
       <ConfirmDialog
         open={confirming}
         onOpenChange={setConfirming}

@@ -1,4 +1,3 @@
-import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
@@ -8,13 +7,13 @@ import type { CardViewProps } from './card-pane';
 import { DecisionError } from './decision-error';
 import { EditForm } from './edit-form';
 import { EditVerdict } from './edit-verdict';
+import { MainButton } from './main-button';
 import { Outcome } from './outcome';
-import { MOD_ENTER, Shortcut, THUMB } from './shortcut';
+import { THUMB } from './shortcut';
 import { useDecide } from './use-decide';
 import { useEdit } from './use-edit';
 import { useJustShown } from './use-just-shown';
 import { usePreview } from './use-preview';
-import { useShortcut } from './use-shortcut';
 
 /** It stays open if the request closes meanwhile, so that what was typed can still be read and copied. */
 export function EditView({ card, progress, onDecided, onClose }: CardViewProps & { onClose(): void }) {
@@ -45,7 +44,6 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
       reason: edit.reason.trim() || undefined,
       target_version: preview.targetVersion,
     });
-  useShortcut('Mod+Enter', blocked || decider.busy ? undefined : save, { whileTyping: true });
 
   function cancel() {
     edit.discard();
@@ -62,17 +60,9 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
       {preview.error && <ErrorState error={preview.error} onRetry={preview.retry} />}
       <EditVerdict preview={preview} voided={progress.votes.length} />
       <div className="flex gap-2 max-md:flex-row-reverse">
-        <Button
-          variant="primary"
-          className={clsx(THUMB, 'max-md:grow-2')}
-          disabledReason={blocked}
-          busy={decider.busy}
-          aria-keyshortcuts={MOD_ENTER}
-          onClick={save}
-        >
+        <MainButton disabledReason={blocked} busy={decider.busy} whileTyping onPress={save}>
           {t('save')}
-          <Shortcut keys={MOD_ENTER} />
-        </Button>
+        </MainButton>
         <Button className={THUMB} onClick={cancel}>
           {common('cancel')}
         </Button>

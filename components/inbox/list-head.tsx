@@ -4,7 +4,7 @@ import { useTranslations } from 'next-intl';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useShortcut } from '@/components/card/use-shortcut';
 import { Button } from '@/components/ui/button';
-import { Input, Select } from '@/components/ui/input';
+import { SearchInput, Select } from '@/components/ui/input';
 import { Tabs } from '@/components/ui/tabs';
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
 import type { InboxOverview } from '@/lib/domain/review/types';
@@ -98,12 +98,12 @@ function SearchBox({ query, onSearch }: { query: string; onSearch(query: string)
   return (
     <div className="relative flex min-w-0 flex-1 items-center">
       <Search aria-hidden className="text-muted pointer-events-none absolute left-2.5 size-3.5" />
-      <Input
+      <SearchInput
         ref={input}
-        type="search"
-        aria-label={t('search')}
+
+        label={t('search')}
         aria-keyshortcuts="/"
-        placeholder={t('search')}
+
         maxLength={MAX_FILTER_CHARS}
         className="w-full pl-8"
         value={typed ?? query}

@@ -2,7 +2,7 @@ import { useTranslations } from 'next-intl';
 import Form from 'next/form';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
-import { Input } from '@/components/ui/input';
+import { SearchInput } from '@/components/ui/input';
 import type { Search } from '@/lib/web/links';
 
 /** `kept` is the part of the address that a search leaves as it is. */
@@ -23,14 +23,14 @@ export function SearchForm({
       {Object.entries(kept ?? {}).map(
         ([name, value]) => value && <input key={name} type="hidden" name={name} value={value} />,
       )}
-      <Input
+      <SearchInput
         key={q}
-        type="search"
+
         name="q"
         defaultValue={q}
         maxLength={128}
-        aria-label={t('search')}
-        placeholder={t('search')}
+        label={t('search')}
+
         className="flex-1 basis-40"
       />
       {children}

@@ -5,7 +5,7 @@ import { useTranslations } from 'next-intl';
 import Form from 'next/form';
 import Link from 'next/link';
 import { buttonStyle } from '@/components/ui/button-style';
-import { Input, Select } from '@/components/ui/input';
+import { SearchInput, Select } from '@/components/ui/input';
 import { RUN_STATUSES } from '@/lib/core/vocabulary';
 import { withSearch } from '@/lib/web/links';
 
@@ -32,14 +32,14 @@ export function RunFilters({ filter: { cursor, ...filter } }: { filter: RunFilte
           <X aria-hidden />
         </Link>
       ))}
-      <Input
+      <SearchInput
         key={`q ${q}`}
-        type="search"
+
         name="q"
         defaultValue={q}
         maxLength={128}
-        aria-label={t('search')}
-        placeholder={t('search')}
+        label={t('search')}
+
         className="w-40 flex-1 md:w-64"
       />
       <Select

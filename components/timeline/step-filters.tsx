@@ -1,5 +1,5 @@
 import { useTranslations } from 'next-intl';
-import { Input, Select } from '@/components/ui/input';
+import { SearchInput, Select } from '@/components/ui/input';
 import { type Show, SHOWS } from '@/lib/domain/timeline/lines';
 import { amendPlace } from './address';
 
@@ -14,12 +14,11 @@ export function StepFilters({ show, search, onSearch, found }: StepFiltersProps)
   const t = useTranslations('timeline.filters');
   return (
     <div role="search" className="flex flex-wrap items-center gap-x-2 border-b px-4 py-2 md:px-6">
-      <Input
-        type="search"
+      <SearchInput
         value={search}
         maxLength={200}
-        aria-label={t('search')}
-        placeholder={t('search')}
+        label={t('search')}
+
         className="w-24 max-w-64 flex-1"
         onChange={(event) => onSearch(event.target.value)}
       />

@@ -9,6 +9,10 @@ export function Input({ className, ...rest }: ComponentProps<'input'>) {
   return <input {...rest} className={clsx(CONTROL, 'h-8 max-md:h-10', className)} />;
 }
 
+export function SearchInput({ label, ...rest }: ComponentProps<'input'> & { label: string }) {
+  return <Input type="search" aria-label={label} placeholder={label} {...rest} />;
+}
+
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>) {
   return <textarea rows={3} {...rest} className={clsx(CONTROL, 'py-1.5', className)} />;
 }

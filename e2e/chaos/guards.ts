@@ -1,7 +1,8 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { packagePath } from '@/lib/settings/package-path';
+import { SERVER_BUNDLE } from '@/scripts/support/bundle-options.js';
 
 /** The product has no switch for a guard. Each of these is cut out of a copy of its source. */
 export const GUARDS = {
@@ -62,12 +63,7 @@ export async function buildWithout(guards: Guard[], folder: string): Promise<str
     entryPoints: ['lib/cli/main.ts'],
     outdir,
     plugins: [cutGuards],
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-    target: 'node20',
+    ...(SERVER_BUNDLE as BuildOptions),
   });
   return join(outdir, 'main.js');
 }

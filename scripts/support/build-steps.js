@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildExamples } from './build-examples.js';
 import { buildSdk } from './build-sdk.js';
+import { SERVER_BUNDLE } from './bundle-options.js';
 import { install } from './install.js';
 import { must, ROOT, say } from './run.js';
 import { whenChanged } from './when-changed.js';
@@ -24,28 +25,19 @@ export async function buildCli() {
   await generateClient();
   await buildSdk();
   await buildExamples();
-  await whenChanged(
-    { inputs: [...SHARED_INPUTS, 'scripts/support/build-steps.js'], output: 'dist' },
-    async () => {
-      say('Building the command line');
-      const esbuild = await import('esbuild');
-      // Splitting keeps each dynamic import a chunk of its own, so a command loads only the packages that it uses.
-      const { outputFiles } = await esbuild.build({
-        absWorkingDir: ROOT,
-        entryPoints: ['lib/cli/main.ts'],
-        outdir: 'dist',
-        bundle: true,
-        splitting: true,
-        packages: 'external',
-        platform: 'node',
-        format: 'esm',
-        target: 'node20',
-        write: false,
-      });
-      await esbuild.stop();
-      replaceFiles(join(ROOT, 'dist'), outputFiles);
-    },
-  );
+  await whenChanged({ inputs: [...SHARED_INPUTS, 'scripts/support'], output: 'dist' }, async () => {
+    say('Building the command line');
+    const esbuild = await import('esbuild');
+    const { outputFiles } = await esbuild.build({
+      absWorkingDir: ROOT,
+      entryPoints: ['lib/cli/main.ts'],
+      outdir: 'dist',
+      ...SERVER_BUNDLE,
+      write: false,
+    });
+    await esbuild.stop();
+    replaceFiles(join(ROOT, 'dist'), outputFiles);
+  });
 }
 
 export async function buildAll() {
