@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+// The headless shell is the same engine, and lighter.
+const NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 
 /** The browser that `TEST_CHROMIUM` names, or one on the PATH. With neither, Playwright uses its own. */
 export function findChromium() {
