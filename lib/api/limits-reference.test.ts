@@ -87,7 +87,11 @@ it('docs/limits.md states every limit (`npx vitest run reference -u` rewrites it
   expect(Object.keys(WORDS)).toEqual(Object.keys(LIMITS));
   const text = [
     '# Limits',
-    'Each figure is the most that is accepted. Where a message says MB, it means 2^20 bytes. A character is a Unicode code\npoint, but in `env`, a `reference` and a pattern’s text, one beyond U+FFFF counts as two.\nA tenant’s own caps are its [limits](configuration.md#limits), and its [quotas and rates](privilege.md).',
+    [
+      'Each figure is the most that is accepted. Where a message says MB, it means 2^20 bytes. A character is a Unicode code',
+      'point, but in `env`, a `reference` and a pattern’s text, one beyond U+FFFF counts as two.',
+      'A tenant’s own caps are its [limits](configuration.md#limits), and its [quotas and rates](privilege.md).',
+    ].join('\n'),
     table(
       ['Of', 'At most', 'Past it'],
       ...Object.entries(LIMITS).map(([name, most]) => [WORDS[name][0], figure(most), WORDS[name][1]]),
