@@ -60,6 +60,7 @@ const approvalPolicy = z.strictObject({
   on_timeout: choice(['reject']).default('reject'),
   on_reject: choice(['terminate', 'replan']).default('terminate'),
   spot_check_rate: z.number().min(0).max(1).optional(),
+  passkey: z.boolean().optional(),
 });
 
 const ownRead = z.strictObject({ tool: toolName, params: expressions.default({}) });
@@ -194,6 +195,7 @@ export const toolSchema = z.preprocess(withoutMark, writtenTool).transform((give
     on_timeout,
     on_reject,
     spot_check_rate: written.spot_check_rate ?? defaultSpotCheckRate(required, tool.rules),
+    ...(written.passkey && { passkey: written.passkey as boolean }),
   };
   const executor = kindOf(tool.executor.kind).complete?.(tool.executor, tool.tool) ?? tool.executor;
   return { ...tool, ...mark, approval_policy, executor };

@@ -97,6 +97,7 @@ const TOOL: Proofs<Tool> = {
     valid_minutes: atMost,
     on_reject: (_, is) => is === 'terminate',
     spot_check_rate: (was, is) => is >= was,
+    passkey: (_, is) => is === true,
   }),
 };
 

@@ -95,6 +95,7 @@ export const TOOL_FORM = {
   approval: {
     approval_policy: group({
       required: flag(),
+      passkey: flag(false),
       approvers: number(),
       sla_minutes: number(30),
       valid_minutes: number(15),
