@@ -2,6 +2,7 @@ import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { RecordModeBadge } from '@/components/config/contexts/record-mode';
 import { Badge } from '@/components/ui/badge';
+import { useDollars } from '@/components/ui/cost';
 import { Duration, Elapsed } from '@/components/ui/duration';
 import { AgentLine } from '@/components/ui/marked-text';
 import { StatusBadge } from '@/components/ui/status-badge';
@@ -17,12 +18,13 @@ export function RunLength({ run }: { run: { started_at: string; ended_at?: strin
 
 export function RunRow({ run }: { run: RunSummary }) {
   const t = useTranslations('runs');
+  const dollars = useDollars();
   return (
     <li className="border-b">
       <Link
         href={runLink(run.run_id)}
         prefetch={false}
-        className="hover:bg-canvas grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 md:px-6 lg:grid-cols-[6.5rem_minmax(0,1fr)_10rem_4.5rem_7rem]"
+        className="hover:bg-canvas grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-2.5 -outline-offset-2 md:px-6 lg:grid-cols-[6.5rem_minmax(0,1fr)_15rem_4.5rem_7rem]"
       >
         <span className="flex max-lg:order-2 max-lg:self-start">
           <StatusBadge status={run.status} />
@@ -50,6 +52,9 @@ export function RunRow({ run }: { run: RunSummary }) {
         </span>
         <span className="text-muted flex items-center gap-2 text-xs tabular-nums max-lg:order-3 lg:justify-end">
           {run.open_steps > 0 && <Badge tone="warn">{t('open', { count: run.open_steps })}</Badge>}
+          {run.cost !== undefined && (
+            <span>{t(run.unpriced_turns ? 'costAtLeast' : 'cost', { cost: dollars(run.cost) })}</span>
+          )}
           {t('steps', { count: run.steps })}
         </span>
         <span className="text-muted text-right text-xs max-lg:hidden">

@@ -16,12 +16,25 @@ export const FindRecord = z.strictObject({
   input: json.optional(),
 });
 
+/** What a model's answer used. */
+export const Tokens = z.object({
+  /** All of the input. The counts of the cache are parts of it. */
+  input_tokens: count.optional(),
+  output_tokens: count.optional(),
+  /** Read from the provider's cache. */
+  cached_input_tokens: count.optional(),
+  /** Written to the cache, and how many of those are kept for an hour. */
+  cache_write_tokens: count.optional(),
+  cache_write_1h_tokens: count.optional(),
+});
+export type Tokens = z.infer<typeof Tokens>;
+export const TOKEN_COUNTS = Tokens.keyof().options;
+
 export const AddRecord = FindRecord.extend({
   output: json.optional(),
   /** `output` describes an error. */
   failed: z.boolean().optional(),
-  input_tokens: count.optional(),
-  output_tokens: count.optional(),
+  ...Tokens.shape,
   duration_ms: count.optional(),
 });
 

@@ -286,5 +286,8 @@ export const RunSummary = RunStatusAnswer.extend({
   open_steps: z.number(),
   rating: z.enum(RATINGS).optional(),
   calls: z.number(),
+  /** In US dollars, of the turns whose cost is known. */
+  cost: z.number().optional(),
+  unpriced_turns: z.number().optional(),
 });
 export type RunSummary = z.infer<typeof RunSummary>;

@@ -70,7 +70,7 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
   steps: {
     keys: 'tenant_id, run_id',
     columns: `step_id text, seq int, kind text, status text, agent text, tool text, operation_id text, spot_check text, ledger text,
-      environment text, risk_level text, tokens float8, recovered boolean,
+      environment text, risk_level text, tokens float8, cost_micros float8, recovered boolean,
       fingerprint text, origin_fingerprint text, reference text, grant_until timestamptz, created_at timestamptz, due_at timestamptz, state text`,
     onConflict:
       update('tenant_id, run_id, step_id', [
@@ -79,6 +79,7 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
         'spot_check',
         'ledger',
         'tokens',
+        'cost_micros',
         'recovered',
         'grant_until',
         'created_at',
@@ -89,7 +90,7 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
   tallies: {
     keys: 'tenant_id, run_id',
     columns: `slot timestamptz, agent text, tool text, environment text, risk_level text,
-      calls int, blocked int, recoveries int, unknown int, tokens float8`,
+      calls int, blocked int, recoveries int, unknown int, tokens float8, cost_micros float8, priced_tokens float8`,
     onConflict: ADD_TO_TALLY,
   },
   approvals: {

@@ -1,13 +1,13 @@
 import type { Database } from '@/lib/db/database';
 import type { QuotaUse } from '@/lib/domain/run/events';
-import { familyBucket } from '@/lib/domain/run/quotas';
+import { COUNTED, familyBucket } from '@/lib/domain/run/quotas';
 import type { RunRef } from './read';
 
 const sum = (name: keyof QuotaUse) => `coalesce(sum((state ->> '${name}')::float8), 0) AS ${name}`;
 
 // One statement, so that the totals and the turn are of one moment.
 const FAMILY_USE = `
-  SELECT ${sum('calls')}, ${sum('tokens')}, ${sum('turns')},
+  SELECT ${COUNTED.map(sum).join(', ')},
     (SELECT coalesce(max(turn), 0) + 1 FROM limit_charges WHERE tenant_id = $1 AND bucket = $4) AS turn
   FROM (
     SELECT (SELECT state::json FROM streams s WHERE s.tenant_id = $1 AND s.stream_id = 'run:' || r.run_id) AS state

@@ -12,7 +12,7 @@ import {
 } from '@/lib/domain/run/state';
 import { noticesOf } from '@/lib/views/watch/notice';
 import { routed } from './deliveries';
-import { tallyChanges, tokensOf, wasLost } from './tallies';
+import { microsOf, tallyChanges, tokensOf, wasLost } from './tallies';
 import { fingerprintOf } from './twins';
 
 const SEARCH_CHARS = 2_000;
@@ -123,6 +123,7 @@ export function stepRow({ agent, environment }: RunState, step: StepState) {
     risk_level: call?.risk_level,
     ledger: ledgerOf(step),
     tokens: tokensOf(step) || undefined,
+    cost_micros: microsOf(step),
     grant_until: call?.gave?.revoked ? undefined : call?.gave?.until,
     recovered: wasLost(step) || undefined,
   };

@@ -1,3 +1,4 @@
+import { MICROS } from '@/lib/domain/models/cost';
 import type { RunState, StepState } from '@/lib/domain/run/state';
 import type { Database } from '@/lib/db/database';
 
@@ -6,7 +7,15 @@ export const SLOT_MS = 15 * 60_000;
 const MERGED_AT_ONCE = 5_000;
 
 export const TALLY_KEY = ['slot', 'agent', 'tool', 'environment', 'risk_level'];
-export const TALLY_COUNTS = ['calls', 'blocked', 'recoveries', 'unknown', 'tokens'] as const;
+export const TALLY_COUNTS = [
+  'calls',
+  'blocked',
+  'recoveries',
+  'unknown',
+  'tokens',
+  'cost_micros',
+  'priced_tokens',
+] as const;
 
 export const ADD_TO_TALLY = `ON CONFLICT (tenant_id, ${TALLY_KEY.join(', ')}, run_id) DO UPDATE SET
   ${TALLY_COUNTS.map((count) => `${count} = tallies.${count} + excluded.${count}`).join(', ')}`;
@@ -15,11 +24,17 @@ export const ADD_TO_TALLY = `ON CONFLICT (tenant_id, ${TALLY_KEY.join(', ')}, ru
 export const STEP_TALLIES = `
   SELECT tenant_id, created_at AS slot, agent, coalesce(tool, '') AS tool, environment, coalesce(risk_level, '') AS risk_level,
     (kind = 'call')::int AS calls, (status = 'blocked')::int AS blocked, (recovered IS TRUE)::int AS recoveries,
-    (status = 'unknown')::int AS unknown, coalesce(tokens, 0) AS tokens
+    (status = 'unknown')::int AS unknown, coalesce(tokens, 0) AS tokens, coalesce(cost_micros, 0) AS cost_micros,
+    CASE WHEN cost_micros IS NULL THEN 0 ELSE coalesce(tokens, 0) END AS priced_tokens
   FROM steps`;
 
 export function tokensOf(step: StepState): number {
   return step.kind === 'record' && !step.inherited ? (step.input_tokens ?? 0) + (step.output_tokens ?? 0) : 0;
+}
+
+export function microsOf(step: StepState): number | undefined {
+  const cost = step.kind === 'record' && !step.inherited ? step.cost : undefined;
+  return cost && Math.round(cost * MICROS);
 }
 
 /** Whether the step's outcome was lost, or its sender was. */
@@ -43,6 +58,8 @@ function tallyOf({ agent, environment }: RunState, step: StepState, sign: number
     recoveries: count(wasLost(step)),
     unknown: count(step.status === 'unknown'),
     tokens: sign * tokensOf(step),
+    cost_micros: sign * (microsOf(step) ?? 0),
+    priced_tokens: count(microsOf(step) !== undefined) * tokensOf(step),
   };
 }
 

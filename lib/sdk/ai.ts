@@ -11,6 +11,8 @@ type Answer = Awaited<ReturnType<Model['doGenerate']>>;
 type Part =
   Awaited<ReturnType<Model['doStream']>>['stream'] extends ReadableStream<infer Each> ? Each : never;
 
+type AnthropicUsage = { cache_creation?: { ephemeral_1h_input_tokens?: number } } | undefined;
+
 export { resumeMessage } from './ai-tools';
 
 /** The `model` and `tools` to give `generateText`, `streamText` or an agent. The model sees only the tools that it may use. */
@@ -90,6 +92,11 @@ function optionsOf<Value>(
     usage: (value) => ({
       input_tokens: whole(usageOf(value)?.inputTokens.total),
       output_tokens: whole(usageOf(value)?.outputTokens.total),
+      cached_input_tokens: whole(usageOf(value)?.inputTokens.cacheRead),
+      cache_write_tokens: whole(usageOf(value)?.inputTokens.cacheWrite),
+      cache_write_1h_tokens: whole(
+        (usageOf(value)?.raw as AnthropicUsage)?.cache_creation?.ephemeral_1h_input_tokens,
+      ),
     }),
     // The AI SDK tries again after some errors, and must do so after the recorded ones too, with no pause.
     describeError: (error) =>

@@ -1,4 +1,4 @@
-import { AIMessage, type BaseMessage, ToolMessage } from '@langchain/core/messages';
+import { AIMessage, type BaseMessage, ToolMessage, type UsageMetadata } from '@langchain/core/messages';
 import type { StructuredToolInterface } from '@langchain/core/tools';
 import { Gatekeeper, idMender, type AdapterOptions } from './gatekeeper';
 import { gateTool } from './langgraph-tool';
@@ -32,8 +32,17 @@ export async function gateGraph(
       return { id, content, tool_calls: calls, usage_metadata, additional_kwargs, response_metadata };
     }
     const usage = ({ usage_metadata }: { usage_metadata?: unknown }) => {
-      const { input_tokens, output_tokens } = (usage_metadata ?? {}) as Record<string, number | undefined>;
-      return { input_tokens, output_tokens };
+      const {
+        input_tokens,
+        output_tokens,
+        input_token_details: cache,
+      } = (usage_metadata ?? {}) as Partial<UsageMetadata>;
+      return {
+        input_tokens,
+        output_tokens,
+        cached_input_tokens: cache?.cache_read ?? undefined,
+        cache_write_tokens: cache?.cache_creation ?? undefined,
+      };
     };
     return new AIMessage(
       await run.model<Awaited<ReturnType<typeof answer>>>(name, request, answer, { usage }),

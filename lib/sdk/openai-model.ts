@@ -41,12 +41,26 @@ export function recordedModel(run: Run, model: string | Model): Model {
     : recordModel(run, model.constructor.name, async () => model);
 }
 
-function recordModel(run: Run, name: string, model: () => Promise<Model>): Model {
-  const asked = ({ signal: _signal, tracing: _tracing, ...request }: ModelRequest) => request;
-  const used = (usage?: { inputTokens: number; outputTokens: number }) => ({
+type Details = Record<string, number>;
+
+/** A stream gives one set of details, and a whole answer a list of them. */
+function used(usage?: {
+  inputTokens: number;
+  outputTokens: number;
+  inputTokensDetails?: Details | Details[];
+}) {
+  const details = [usage?.inputTokensDetails ?? []].flat();
+  const sum = (name: string) => details.reduce((total, each) => total + (each[name] ?? 0), 0) || undefined;
+  return {
     input_tokens: usage?.inputTokens,
     output_tokens: usage?.outputTokens,
-  });
+    cached_input_tokens: sum('cached_tokens'),
+    cache_write_tokens: sum('cache_write_tokens'),
+  };
+}
+
+function recordModel(run: Run, name: string, model: () => Promise<Model>): Model {
+  const asked = ({ signal: _signal, tracing: _tracing, ...request }: ModelRequest) => request;
   function mended<Answer extends { output: ModelResponse['output'] }>(
     answer: Answer,
     { input }: ModelRequest,

@@ -1,5 +1,6 @@
 import type { Json } from '@/lib/core/json';
 import type { Call as WireCall } from '@/lib/core/wire';
+import type { Tokens } from '@/lib/core/wire-records';
 
 /** Where a tool call stands. `Result` is your word for what a success gives: nothing checks it. */
 export type Call<Result = Json> = Omit<WireCall, 'status' | 'result'> &
@@ -57,8 +58,8 @@ export type GatedTool<Params, Result> = (params: Params, options?: CallOptions) 
 export interface RecordOptions<Value> extends Abortable {
   /** The default is made from the name and the input, and is the same after a restart. */
   step_id?: string;
-  /** The tokens that an answer used, which count against the run's quota. */
-  usage?(value: Value): { input_tokens?: number; output_tokens?: number };
+  /** The tokens that an answer used, from which the gate works out its cost. Both count against the run's quotas. */
+  usage?(value: Value): Tokens;
   /** An error is recorded as its name and message. These two carry more of it through the record. */
   describeError?(error: unknown): object | undefined;
   reviveError?(recorded: { name?: string; message: string }): Error | undefined;

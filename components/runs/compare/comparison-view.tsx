@@ -8,6 +8,7 @@ import { Part } from '@/components/config/page-head';
 import { Fact } from '@/components/runs/timeline/part';
 import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
+import { Cost } from '@/components/ui/cost';
 import { Duration } from '@/components/ui/duration';
 import { Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
@@ -44,6 +45,11 @@ function RunTotals({ run, side }: { run: Totals; side: 'left' | 'right' }) {
             {format.number(run[name])}
           </Fact>
         ))}
+        {run.turns > 0 && (
+          <Fact label={t('cost')}>
+            <Cost {...run} />
+          </Fact>
+        )}
         <Fact label={t('duration')}>
           <Duration ms={run.duration_ms} />
         </Fact>

@@ -4,9 +4,7 @@ import { FetchedOriginal } from '@/components/runs/timeline/original';
 import { Part, Parts } from '@/components/runs/timeline/part';
 import { AgentText } from '@/components/ui/agent-text';
 import { Disclosure } from '@/components/ui/disclosure';
-import { Duration } from '@/components/ui/duration';
 import { JsonView } from '@/components/ui/json-view';
-import { AgentLine } from '@/components/ui/marked-text';
 import { Notice } from '@/components/ui/notice';
 import type { JsonObject } from '@/lib/core/json';
 import { lineDiff } from '@/lib/views/review/line-diff';
@@ -16,6 +14,7 @@ import type { Said } from '@/lib/views/runs/conversation/prompt';
 import type { Setting } from '@/lib/views/runs/conversation/threads';
 import { Line } from './line';
 import { SaidPart } from './said';
+import { TurnFigures } from './turn-figures';
 
 /** A first request may bring a long history, or a client's own notes. What the user typed stands at its end. */
 const LATEST_HEARD = 3;
@@ -86,15 +85,11 @@ function Raw({ runId, turn }: { runId: string; turn: TurnEntry }) {
 
 export function Turn({ runId, turn }: { runId: string; turn: TurnEntry }) {
   const t = useTranslations('conversation');
-  const { heard, parts, unread, error, input_tokens, output_tokens, duration_ms } = turn;
+  const { heard, parts, unread, error } = turn;
   const earlier = heard.length > LATEST_HEARD + 1 ? heard.slice(0, -LATEST_HEARD) : [];
   const figures = (
     <span className="flex min-w-0 flex-wrap gap-x-3 text-xs/6">
-      {turn.model && <AgentLine text={turn.model} />}
-      {(input_tokens ?? output_tokens) !== undefined && (
-        <span>{t('tokens', { input: input_tokens ?? 0, output: output_tokens ?? 0 })}</span>
-      )}
-      {duration_ms !== undefined && <Duration ms={duration_ms} />}
+      <TurnFigures turn={turn} />
       <span>{t('raw')}</span>
     </span>
   );

@@ -1,9 +1,11 @@
 import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
 import { RunLength } from '@/components/runs/run-row';
+import { Cost, useDollars } from '@/components/ui/cost';
 import { Duration } from '@/components/ui/duration';
 import { useNow } from '@/components/ui/use-now';
-import type { TimelineHead } from '@/lib/views/runs/types';
+import { spentBy } from '@/lib/domain/models/cost';
+import type { QuotaMeter, TimelineHead } from '@/lib/views/runs/types';
 import { Fact } from './part';
 
 const NEARLY_USED = 0.8;
@@ -33,9 +35,30 @@ function RunDuration({ run }: { run: TimelineHead['run'] }) {
   );
 }
 
+function RunCost({ run, meter: { used, shared, quota } }: { run: TimelineHead['run']; meter: QuotaMeter }) {
+  const t = useTranslations('timeline.head');
+  const dollars = useDollars();
+  const spent = spentBy(run);
+  if (quota === undefined) return <Cost {...spent} />;
+  const isUnknown = spent.unpriced_turns && spent.cost === undefined && shared === 0;
+  return (
+    <>
+      {!isUnknown && t('ofCost', { used: dollars(used + shared), quota: dollars(quota) })}
+      {shared > 0 && <span className="text-muted block">{t('costShared', { shared: dollars(shared) })}</span>}
+      {spent.unpriced_turns && (
+        <span className="text-warn block">{t('uncounted', { count: spent.unpriced_turns })}</span>
+      )}
+      {!isUnknown && <Meter share={(used + shared) / quota} />}
+    </>
+  );
+}
+
 export function QuotaMeters({ head: { run, quotas } }: { head: TimelineHead }) {
   const t = useTranslations('timeline.head');
-  const shown = quotas.filter(({ name, used, quota }) => name === 'calls' || used > 0 || quota !== undefined);
+  const shown = quotas.filter(
+    ({ name, used, quota }) =>
+      name === 'calls' || (name === 'cost' && run.turns) || used > 0 || quota !== undefined,
+  );
   return (
     <>
       <Fact label={t('duration')}>
@@ -43,7 +66,9 @@ export function QuotaMeters({ head: { run, quotas } }: { head: TimelineHead }) {
       </Fact>
       {shown.map(({ name, used, shared, quota }) => (
         <Fact key={name} label={t(name)}>
-          {quota === undefined ? (
+          {name === 'cost' ? (
+            <RunCost run={run} meter={{ name, used, shared, quota }} />
+          ) : quota === undefined ? (
             t('noQuota', { used })
           ) : (
             <>

@@ -3,6 +3,7 @@ import Link from 'next/link';
 import { Part } from '@/components/config/page-head';
 import { IncidentFigureList } from '@/components/operations/incidents/figures';
 import { AgentText } from '@/components/ui/agent-text';
+import { useDollars } from '@/components/ui/cost';
 import { Figure } from '@/components/ui/figure';
 import { RiskBadge } from '@/components/ui/risk-badge';
 import type { RiskLevel } from '@/lib/core/vocabulary';
@@ -25,6 +26,7 @@ const FIGURES = {
   expired: ['count', 'closed', { verdict: 'expired' }],
   unknown: ['count', 'calls', { status: 'unknown' }],
   tokens: ['count', 'tokens', { only: 'with_tokens' }],
+  cost: ['dollars', 'tokens', { only: 'with_tokens' }],
 } as const;
 type Name = keyof typeof FIGURES;
 
@@ -41,6 +43,7 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
     seconds: (value: number) => formatDuration(value * 1000, locale),
     share: (value: number) => formatter.number(value, { style: 'percent', maximumFractionDigits: 1 }),
     count: (value: number) => formatter.number(value),
+    dollars: useDollars(),
   };
 
   function figure(name: Name) {
@@ -68,6 +71,9 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
               </p>
             )}
             {now !== null && unit === 'share' && <p>{t('of', { count: current[basis] ?? 0 })}</p>}
+            {name === 'cost' && current.unpriced_tokens > 0 && (
+              <p>{t('unpriced', { count: current.unpriced_tokens })}</p>
+            )}
             <p className="text-muted">
               {before === null ? t('nothingBefore') : t('before', { value: written[unit](before) })}
             </p>

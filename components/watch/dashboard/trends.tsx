@@ -10,6 +10,7 @@ const CHARTS = {
   replays: [['replay_rate'], 100],
   trouble: [['edited', 'expired', 'recoveries'], 1],
   tokens: [['tokens'], 1],
+  cost: [['cost'], 1],
 } as const;
 
 export function Trends({ series, timeZone }: { series: Dashboard['series']; timeZone: string }) {

@@ -11,9 +11,15 @@ const gate = useShop();
 
 describe.each(['ai', 'openai-agents', 'langgraph'])('%s', (framework) => {
   async function open() {
-    const shop = await gate.open({
-      local_held: { param_constraints: { amount: { max: 5_000 } }, approval_policy: { on_reject: 'replan' } },
-    });
+    const shop = await gate.open(
+      {
+        local_held: {
+          param_constraints: { amount: { max: 5_000 } },
+          approval_policy: { on_reject: 'replan' },
+        },
+      },
+      { prices: { '*': { input: 2, cached_input: 1, output: 10 } } },
+    );
     const env = { ...process.env, TRISLUICE_URL: gate.node.url, TRISLUICE_KEY: shop.agent.key };
     const start = (...args) =>
       promisify(execFile)(
@@ -53,7 +59,9 @@ describe.each(['ai', 'openai-agents', 'langgraph'])('%s', (framework) => {
       ].map((words) => expect.stringMatching(words)),
     );
     const models = (await events('waiting')).filter(({ payload }) => payload.type === 'model');
-    expect(models.map(({ payload }) => payload.input_tokens)).toEqual(Array(6).fill(9));
+    expect(models.map(({ payload }) => [payload.input_tokens, payload.cost])).toEqual(
+      Array(6).fill([9, 0.000024]),
+    );
 
     const conversation = weave(await getConversation(gate.node.gate, auditor.who, 'waiting', {}));
     const turns = conversation.filter(({ kind }) => kind === 'turn');

@@ -6,6 +6,7 @@ import { appOf } from '@/lib/cli/replay/run-command';
 import { LIMITS } from '@/lib/core/limits';
 import { checkBundle } from '@/lib/proof/verify-bundle';
 import { StandIn } from '@/lib/replay/stand-in';
+import { verifyStore } from '@/lib/services/audit/verify/verify-store';
 import { setCredential } from '@/lib/services/config/set-credential';
 import { packagePath } from '@/lib/settings/package-path';
 import { needing } from '../../support/programs';
@@ -470,3 +471,54 @@ needing(test, 'Python')(
     expect([changed.code, changed.stdout]).toEqual([1, expect.stringContaining('another')]);
   },
 );
+
+const PRICES = { m: { input: 100, output: 1000, cached_input: 10 } };
+const costs = (events) =>
+  events.filter(({ payload }) => payload.type === 'model').map(({ payload }) => payload.cost);
+
+test('a turn keeps the cost of its time, and sums say what they leave out', async () => {
+  const { openai, target, events, auditor, reconfigure, call } = await open({ prices: PRICES });
+  target.on('/responses', () => answerOf([saying('Yes.')]));
+  await openai.responses.create({ model: 'm', input: 'One.' });
+  await openai.responses.create({ model: 'other', input: 'Two.' });
+  const models = { openai: { url: target.url } };
+  await reconfigure({}, { models, prices: { m: { input: 1, output: 1 } }, quotas: { cost: 1 } });
+  await openai.responses.create({ model: 'm', input: 'Three.' });
+  await call('s', 'note', {}, { wait: 30 });
+  await reconfigure({}, { models });
+
+  expect(costs(await events())).toEqual([0.0053, undefined, 0.000044]);
+  const spent = { cost: 0.005344, unpriced_turns: 1 };
+  expect((await auditor.http.get('/runs')).body.items).toMatchObject([spent]);
+  expect((await auditor.http.get('/runs/r/compare/r')).body.left).toMatchObject(spent);
+  expect((await auditor.http.get('/dashboard')).body.current).toMatchObject({
+    cost: 0.005344,
+    unpriced_tokens: 44,
+  });
+  expect((await auditor.http.post('/runs/r/replay')).body.identical).toBe(true);
+  expect((await verifyStore(gate.node.gate, auditor.who, {})).faults).toEqual([]);
+});
+
+test('a quota of cost is shared with child runs, and nothing that it cannot count gets past it', async () => {
+  const { post, target, agent, auditor } = await open({ prices: PRICES, quotas: { cost: 0.01 } });
+  target.on('/responses', ({ body }) => answerOf([], body.input === 'uncounted' ? { usage: null } : {}));
+  const ask = async (run, model, input = '') =>
+    (await post('/openai/responses', JSON.stringify({ model, input }), { 'trisluice-run': run })).status;
+  for (const run of [{ run_id: 'child', parent_run_id: 'r' }, { run_id: 'silent' }, { run_id: 'direct' }])
+    await agent.http.post('/runs', run);
+
+  expect([await ask('r', 'other'), target.effects.length]).toEqual([403, 0]);
+  expect([await ask('r', 'm'), await ask('child', 'm'), await ask('r', 'm')]).toEqual([200, 200, 409]);
+  expect([await ask('silent', 'm', 'uncounted'), await ask('silent', 'm')]).toEqual([200, 409]);
+  await agent.http.post('/runs/direct/records', {
+    step_id: 's',
+    type: 'model',
+    name: 'other',
+    input_tokens: 1,
+  });
+  const { items } = (await auditor.http.get('/runs')).body;
+  expect([target.effects.length, items.map(({ status }) => status)]).toEqual([
+    3,
+    Array(4).fill('quota_exceeded'),
+  ]);
+});

@@ -21,7 +21,7 @@ function answer({ prompt, tools }) {
           input: JSON.stringify(args),
         })),
     finishReason: { unified: text ? 'stop' : 'tool-calls' },
-    usage: { inputTokens: { total: 9 }, outputTokens: { total: 1 } },
+    usage: { inputTokens: { total: 9, cacheRead: 4 }, outputTokens: { total: 1 } },
     warnings: [],
   };
 }

@@ -19,7 +19,12 @@ class Scripted extends BaseChatModel {
       messages.filter(({ type }) => type === 'tool').map(({ content }) => content),
       this.offered,
     );
-    const usage_metadata = { input_tokens: 9, output_tokens: 1, total_tokens: 10 };
+    const usage_metadata = {
+      input_tokens: 9,
+      output_tokens: 1,
+      total_tokens: 10,
+      input_token_details: { cache_read: 4 },
+    };
     return {
       generations: [{ text, message: new AIMessage({ content: text, tool_calls: calls, usage_metadata }) }],
     };

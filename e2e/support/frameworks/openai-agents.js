@@ -18,7 +18,10 @@ const respond = modelResponder(({ request: { input, tools } }) => {
         id: undefined,
         callId: id,
       }));
-  return { output, usage: new Usage({ inputTokens: 9, outputTokens: 1 }) };
+  return {
+    output,
+    usage: new Usage({ inputTokens: 9, outputTokens: 1, inputTokensDetails: { cached_tokens: 4 } }),
+  };
 });
 const tools = NAMES.map((name) =>
   tool({ name, description: name, parameters: schema, execute: perform(name) }),

@@ -62,7 +62,7 @@ function printComparison({ first_difference: first, steps, left, right }: Compar
     print('');
   }
   printTable(
-    ['RUN', 'STATUS', 'READS', 'WRITES', 'TURNS', 'TOKENS', 'SECONDS'],
+    ['RUN', 'STATUS', 'READS', 'WRITES', 'TURNS', 'TOKENS', 'COST', 'SECONDS'],
     [left, right].map((run) =>
       [
         run.run_id,
@@ -71,6 +71,7 @@ function printComparison({ first_difference: first, steps, left, right }: Compar
         run.writes,
         run.turns,
         run.tokens,
+        run.cost === undefined ? '-' : `$${run.cost}${run.unpriced_turns ? ' or more' : ''}`,
         (run.duration_ms / 1000).toFixed(1),
       ].map(String),
     ),

@@ -67,6 +67,18 @@ const provider = z
   .strictObject({ url: z.url({ protocol: /^https?$/ }), credential: name.optional() })
   .optional();
 
+const perMillion = z.number().min(0).max(1e6);
+const price = z.strictObject({
+  input: perMillion,
+  output: perMillion,
+  cached_input: perMillion.optional(),
+  cache_write: perMillion.optional(),
+  cache_write_1h: perMillion.optional(),
+});
+const modelName = z
+  .string()
+  .regex(/^[^*]{1,200}$|^[^*]{0,200}\*$/, 'is not a model’s name, or its start and a *');
+
 const contextSchema = z.strictObject({
   name,
   environment: name.default('default'),
@@ -90,6 +102,7 @@ const contextSchema = z.strictObject({
       calls: quota,
       tokens: quota,
       turns: quota,
+      cost: z.number().positive().max(1e9).optional(),
       duration_seconds: z.number().positive().max(1e9).optional(),
     })
     .prefault({}),
@@ -99,6 +112,8 @@ const contextSchema = z.strictObject({
   start: z.strictObject({ url: z.url({ protocol: /^https?$/ }), example: text.optional() }).optional(),
   /** Where the model proxy sends this context's requests. `url` is what the provider's own client takes as its base. */
   models: z.strictObject({ openai: provider, anthropic: provider }).optional(),
+  /** By model, in US dollars for a million tokens. */
+  prices: z.record(modelName, price).optional(),
   /** Who, beside admins, may connect an app to it by signing in. Any one role or group is enough. */
   connectable_by: z
     .strictObject({ roles: z.array(choice(ROLES)).optional(), groups: z.array(text).optional() })

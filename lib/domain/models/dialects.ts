@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, objectOf } from '@/lib/core/json';
+import type { Tokens } from '@/lib/core/wire-records';
 import type { Dialect } from './endpoints';
 
 /**
@@ -19,6 +20,8 @@ interface Reading {
 type Usage = Partial<Record<string, number>>;
 
 const MOST_TOKENS = 1e12;
+/** Where a usage says what its input was made of. */
+const DETAILS = ['prompt_tokens_details', 'input_tokens_details', 'cache_creation'];
 const named = (data: JsonObject) => `event: ${String(data.type)}\ndata: ${JSON.stringify(data)}\n\n`;
 const errorOf = (message: string) => ({ type: 'api_error', code: 'upstream_failed', message });
 
@@ -59,11 +62,6 @@ const DIALECTS: Record<Dialect, Reading> = {
   },
 };
 
-export interface Tokens {
-  input_tokens?: number;
-  output_tokens?: number;
-}
-
 /** Follows one answer, whole or event by event, for its tokens and for how it ends. */
 export class AnswerReader {
   failed = false;
@@ -89,7 +87,15 @@ export class AnswerReader {
   get tokens(): Tokens {
     const bounded = (count?: number) => count && Math.min(count, MOST_TOKENS);
     const { reading, usage } = this;
-    return { input_tokens: bounded(reading.input(usage)), output_tokens: bounded(reading.output(usage)) };
+    // Compatible servers borrow each other's names for these, whichever API they speak.
+    const part = (...names: string[]) => bounded(names.map((name) => usage[name]).find(Boolean));
+    return {
+      input_tokens: bounded(reading.input(usage)),
+      output_tokens: bounded(reading.output(usage)),
+      cached_input_tokens: part('cached_tokens', 'cache_read_input_tokens', 'prompt_cache_hit_tokens'),
+      cache_write_tokens: part('cache_write_tokens', 'cache_creation_input_tokens'),
+      cache_write_1h_tokens: part('ephemeral_1h_input_tokens'),
+    };
   }
 
   errorEvent(message: string): string {
@@ -107,7 +113,9 @@ export class AnswerReader {
 
   /** Each count is a running total. A later event may leave one out, or give it as null or as 0. */
   private count(holder: JsonObject): void {
-    for (const [name, count] of Object.entries(objectOf(holder.usage))) {
+    const usage = objectOf(holder.usage);
+    const groups = [usage, ...DETAILS.map((name) => objectOf(usage[name]))];
+    for (const [name, count] of groups.flatMap((group) => Object.entries(group))) {
       if (name.endsWith('_tokens') && Number.isSafeInteger(count) && Number(count) >= 0)
         this.usage[name] = Math.max(this.usage[name] ?? 0, Number(count));
     }

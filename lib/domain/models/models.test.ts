@@ -40,9 +40,21 @@ test('a stream gives the same events and every byte, wherever its chunks end', (
 const cached = { input_tokens: 10, cache_creation_input_tokens: 5, cache_read_input_tokens: 100 };
 
 test.each([
-  ['messages', [{ message: { usage: cached } }, { usage: { input_tokens: 0, output_tokens: 3 } }], [115, 3]],
-  ['messages', [{ usage: { ...cached, cache_creation_input_tokens: null, output_tokens: 3 } }], [110, 3]],
-  ['chat', [{ usage: { ...cached, prompt_tokens: 115, completion_tokens: 3 } }, { usage: null }], [115, 3]],
+  [
+    'messages',
+    [{ message: { usage: cached } }, { usage: { input_tokens: 0, output_tokens: 3 } }],
+    [115, 3, 100, 5],
+  ],
+  [
+    'messages',
+    [{ usage: { ...cached, cache_creation_input_tokens: null, output_tokens: 3 } }],
+    [110, 3, 100],
+  ],
+  [
+    'chat',
+    [{ usage: { ...cached, prompt_tokens: 115, completion_tokens: 3 } }, { usage: null }],
+    [115, 3, 100, 5],
+  ],
   [
     'responses',
     [{ type: 'response.incomplete', response: { usage: { input_tokens: 7, output_tokens: 3 } } }],
@@ -52,7 +64,8 @@ test.each([
 ])('%s counts the tokens of %j', (dialect, events, counts) => {
   const reader = new AnswerReader(dialect);
   for (const event of events) reader.read(event);
-  expect(Object.values(reader.tokens)).toEqual(counts);
+  const [input_tokens, output_tokens, cached_input_tokens, cache_write_tokens] = counts;
+  expect(reader.tokens).toEqual({ input_tokens, output_tokens, cached_input_tokens, cache_write_tokens });
 });
 
 test.each([

@@ -12,6 +12,7 @@ import type {
   Stop,
   ToolAction,
 } from '@/lib/core/vocabulary';
+import type { Tokens } from '@/lib/core/wire-records';
 import type { GrantedAt, SignIn } from '@/lib/domain/access';
 import type { ExecutorKind } from '@/lib/domain/executors/kinds';
 
@@ -92,6 +93,7 @@ export interface QuotaUse {
   calls: number;
   tokens: number;
   turns: number;
+  cost?: number;
 }
 
 /** Who acted, with the authority that they had then. */
@@ -314,15 +316,15 @@ export interface RunPayloads {
   question_closed: { status: 'expired' | 'cancelled' };
 
   /** The agent's own account of something that it did or read. A failure that ends the log may be recorded over. */
-  step_recorded: {
+  step_recorded: Tokens & {
     /** A fork holds its source's calls and questions this way: `output_digest` is the answer that they gave. */
     type: RecordType | 'call' | 'question';
     name: string;
     input_digest?: string;
     output_digest?: string;
     failed?: true;
-    input_tokens?: number;
-    output_tokens?: number;
+    /** In US dollars, by the prices of that moment. A model's turn without it has an unknown cost. */
+    cost?: number;
     duration_ms?: number;
     /** Copied from the run that this one forked from. It uses no quota. */
     inherited?: true;

@@ -1,3 +1,4 @@
+import { sumOfCosts } from '@/lib/domain/models/cost';
 import type { RunEvent } from './events';
 import { foldIncident } from './fold-incident';
 import { foldStep } from './fold-step';
@@ -112,6 +113,9 @@ function countRecord(run: RunState, step: RecordStep): void {
   if (step.type === 'model') run.turns = (run.turns ?? 0) + 1;
   const tokens = (step.input_tokens ?? 0) + (step.output_tokens ?? 0);
   if (tokens > 0) run.tokens = (run.tokens ?? 0) + tokens;
+  if (step.cost === undefined) return;
+  run.cost = sumOfCosts(run.cost, step.cost);
+  run.priced_turns = (run.priced_turns ?? 0) + 1;
 }
 
 function without(steps: Record<string, string>, stepId: string): Record<string, string> {

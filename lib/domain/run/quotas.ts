@@ -1,9 +1,12 @@
+import { GateError } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
+import { priceOf, sumOfCosts } from '@/lib/domain/models/cost';
 import type { Refusal } from '@/lib/domain/policy/types';
+import type { Context } from '@/lib/domain/config/schema';
 import type { Draft } from './draft';
 import type { QuotaUse } from './events';
 
-const COUNTED = ['calls', 'tokens', 'turns'] as const;
+export const COUNTED = ['calls', 'tokens', 'turns', 'cost'] as const;
 
 export function familyBucket(rootRunId: string): string {
   return `family:${rootRunId}`;
@@ -32,10 +35,21 @@ export function passedQuota(
   adding: Partial<QuotaUse> = {},
 ) {
   const quotas = policy.contexts.get(run.context)?.spec.quotas;
-  const total = (name: keyof QuotaUse) => (run[name] ?? 0) + (family?.[name] ?? 0) + (adding[name] ?? 0);
+  const total = (name: keyof QuotaUse) =>
+    name === 'cost'
+      ? sumOfCosts(run.cost, family?.cost)
+      : (run[name] ?? 0) + (family?.[name] ?? 0) + (adding[name] ?? 0);
   const passed = COUNTED.find((name) => total(name) > (quotas?.[name] ?? Infinity));
   const who = family ? 'This run, with those that share its quota,' : 'This run';
-  return passed && `${who} has used its ${quotas?.[passed]} ${passed}, and has been stopped.`;
+  const unit = passed === 'cost' ? 'US dollars' : passed;
+  return passed && `${who} has used its ${quotas?.[passed]} ${unit}, and has been stopped.`;
+}
+
+/** A quota of cost could not count such a model, so it is not asked. */
+export function refuseIfUnpriced(context: Context | undefined, model: string): void {
+  if (context?.quotas.cost === undefined || priceOf(context, model)) return;
+  const message = `The model "${model}" has no price, and the context ${context.name} has a quota of cost. Add it to the context’s prices.`;
+  throw new GateError('forbidden', message);
 }
 
 /** People answer these one by one, so one agent may not bury the others' under its own. */

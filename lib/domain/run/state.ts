@@ -62,6 +62,9 @@ export interface RunState {
   /** Of the model calls that the agent has recorded: their tokens, and their number. */
   tokens?: number;
   turns?: number;
+  /** The cost of those whose cost is known, in US dollars, and their number. */
+  cost?: number;
+  priced_turns?: number;
   /** Steps that are pending, approved, executing or unknown. */
   open: { step_id: string; deadline?: string; for_step?: string }[];
   /** Standing rejections: from `actionKey` to the step that a person rejected. */

@@ -1,6 +1,7 @@
 import type { RiskLevel } from '@/lib/core/vocabulary';
 import type { FlagKind } from '@/lib/core/vocabulary';
 import type { Database } from '@/lib/db/database';
+import { MICROS } from '@/lib/domain/models/cost';
 import { SLOT_MS, STEP_TALLIES, TALLY_COUNTS, TALLY_KEY } from '@/lib/log/tallies';
 import { and, rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
 import { EMPTY, figuresFrom, type DashboardFigures, type Tally } from '@/lib/views/watch/dashboard-figures';
@@ -56,7 +57,9 @@ const WAITED = sql`date_part('epoch', least(closed_at, expires_at) - requested_a
 const ALLOWED = sql`date_part('epoch', expires_at - requested_at)`;
 
 const CALLS = sql`sum(calls)::float8 AS calls, sum(blocked)::float8 AS blocked, sum(recoveries)::float8 AS recoveries,
-  sum(unknown)::float8 AS unknown, nullif(sum(tokens), 0) AS tokens`;
+  sum(unknown)::float8 AS unknown, nullif(sum(tokens), 0) AS tokens,
+  CASE WHEN sum(priced_tokens) > 0 THEN sum(cost_micros) / ${verbatim(String(MICROS))} END AS cost,
+  sum(tokens - priced_tokens) AS unpriced_tokens`;
 const REQUESTS = sql`${count(`status = 'approved'`)} AS approved, ${count(`status = 'rejected'`)} AS rejected,
   ${count(`status = 'edited'`)} AS edited, ${count(`status = 'expired'`)} AS expired,
   avg(${WAITED}) AS pending_mean, avg(${ALLOWED}) AS sla_mean, avg(${WAITED} / ${ALLOWED}) AS sla_used,
@@ -128,6 +131,8 @@ export function readTotals(db: Database, tenantId: string) {
     UNION ALL SELECT 'calls', 'succeeded', coalesce(calls, 0) - (SELECT coalesce(sum(n), 0) FROM others) FROM tallied
     UNION ALL SELECT 'recoveries', '', recoveries FROM tallied
     UNION ALL SELECT 'tokens', '', tokens FROM tallied
+    UNION ALL SELECT 'cost', '', cost FROM tallied
+    UNION ALL SELECT 'unpriced_tokens', '', unpriced_tokens FROM tallied
     UNION ALL SELECT 'requests', status, n FROM requests
     UNION ALL SELECT 'waited', '', sum(waited) FROM requests
     UNION ALL SELECT 'allowed', '', sum(allowed) FROM requests

@@ -1,3 +1,4 @@
+import { sumOfCosts } from '@/lib/domain/models/cost';
 import type { Json } from '@/lib/core/json';
 import { sameValue } from '@/lib/core/values';
 import { RecordedSteps } from '@/lib/replay/recorded-steps';
@@ -99,10 +100,13 @@ export function* sideOf(recording: Recording): Generator<void, Side> {
   acts.push({ kind: 'end', name: '', partial, content: { status: run.status, output } });
   const count = (kind: Act['kind']) => acts.filter((act) => act.kind === kind).length;
   const turns = entries.filter((entry) => entry.kind === 'turn');
+  const costs = turns.flatMap(({ cost }) => cost ?? []);
   const totals = {
     ...{ run_id: run.run_id, agent: run.agent, status: run.status, goal: recorded.brief.goal },
     ...{ reads: count('read'), writes: count('write'), turns: turns.length },
     tokens: turns.reduce((sum, turn) => sum + (turn.input_tokens ?? 0) + (turn.output_tokens ?? 0), 0),
+    cost: costs.length > 0 ? costs.reduce((sum, cost) => sumOfCosts(sum, cost)) : undefined,
+    unpriced_turns: turns.length - costs.length || undefined,
     duration_ms: Date.parse(run.ended_at ?? run.active_at) - Date.parse(run.started_at),
   };
   return { acts, totals };

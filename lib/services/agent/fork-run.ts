@@ -1,3 +1,5 @@
+import { pick } from 'es-toolkit';
+import { TOKEN_COUNTS } from '@/lib/core/wire-records';
 import { GateError } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
 import type { Agent } from '@/lib/domain/permissions';
@@ -57,11 +59,11 @@ async function copyOf(gate: Gate, ref: RunRef, step: StepState): Promise<Inherit
   if (!isAgents(step)) return undefined;
   const { step_id } = step;
   if (step.kind === 'record') {
-    const { type, name, input_tokens, output_tokens, duration_ms } = step;
+    const fields = pick(step, ['type', 'name', ...TOKEN_COUNTS, 'cost', 'duration_ms']);
     const blobs = await wholeBlobs(gate, ref, step, [step.input_digest, step.output_digest]);
     const texts = { input: blobs.text(step.input_digest), output: blobs.text(step.output_digest) };
     const failed = step.status === 'failed' || undefined;
-    return { step_id, type, name, input_tokens, output_tokens, duration_ms, failed, ...texts };
+    return { step_id, ...fields, failed, ...texts };
   }
   if (step.kind === 'question') {
     if (step.status === 'pending') return undefined;

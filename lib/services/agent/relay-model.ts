@@ -2,9 +2,10 @@ import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
 import { LIMITS } from '@/lib/core/limits';
 import { keepsSpelling, parseJsonLeniently } from '@/lib/core/parse-json';
+import type { Tokens } from '@/lib/core/wire-records';
 import { maskJson } from '@/lib/domain/config/credentials/mask';
 import { responseOf, type ModelAnswer } from '@/lib/domain/models/answer';
-import { AnswerReader, type Tokens } from '@/lib/domain/models/dialects';
+import { AnswerReader } from '@/lib/domain/models/dialects';
 import type { Dialect } from '@/lib/domain/models/endpoints';
 import type { ModelReply } from '@/lib/outbound/models';
 

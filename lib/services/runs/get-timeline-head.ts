@@ -1,5 +1,6 @@
 import { can } from '@/lib/domain/permissions';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
+import { COUNTED } from '@/lib/domain/run/quotas';
 import type { RunState } from '@/lib/domain/run/state';
 import { readFamilyUse } from '@/lib/log/family-use';
 import { readEvents, type RunRef } from '@/lib/log/read';
@@ -11,8 +12,6 @@ import type { QuotaMeter, TimelineHead } from '@/lib/views/runs/types';
 import { versionsOf } from '@/lib/views/runs/versions';
 import { authoriseRun } from './access';
 import { maskBlobs, seesWholeRun } from './masks';
-
-const COUNTED = ['calls', 'tokens', 'turns'] as const;
 
 async function readQuotas(gate: Gate, ref: RunRef, run: RunState): Promise<QuotaMeter[]> {
   const { policy } = await gate.authorities.current(ref.tenantId);

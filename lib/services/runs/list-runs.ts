@@ -4,6 +4,7 @@ import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
 import { RATINGS, RUN_STATUSES } from '@/lib/core/vocabulary';
 import { id, type List, Page, type RunSummary, searchText, searchTime } from '@/lib/core/wire';
+import { spentBy } from '@/lib/domain/models/cost';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import { readBlobs } from '@/lib/log/read-blobs';
 import { findRuns, runsOf } from '@/lib/queries/runs/runs';
@@ -46,6 +47,7 @@ export const listRuns = service('read_runs', async (gate, who, input: unknown): 
       forked_from: run.forked_from && { run_id: run.forked_from.run_id, step_id: run.forked_from.step_id },
       implicit: run.implicit ?? false,
       rating: run.rating?.verdict,
+      ...spentBy(run),
       open_steps: run.open.length,
       key_held_until: run.key_held_until,
     };

@@ -20,6 +20,8 @@ const METRICS: Record<string, [help: string, total: string, label?: [string, rea
   approval_sla_seconds_total: ['The time that they were allowed.', 'allowed'],
   recoveries_total: ['Calls whose outcome or sender was lost.', 'recoveries'],
   tokens_total: ['Tokens that agents have recorded.', 'tokens'],
+  cost_dollars_total: ['What the tokens with a price have cost, in US dollars.', 'cost'],
+  unpriced_tokens_total: ['Tokens that had no price.', 'unpriced_tokens'],
   replays_total: ['Background replays.', 'replays', ['result', ['identical', 'different']]],
   unverified_streams: ['Streams that fail to verify.', 'unverified'],
   alerts: ['Alerts that have not resolved.', 'alerts', ['kind', ALERT_KINDS]],

@@ -2,6 +2,7 @@ import { omit } from 'es-toolkit';
 import { stringify } from 'yaml';
 import type { Json } from '@/lib/core/json';
 import type { RunStatus } from '@/lib/core/vocabulary';
+import type { Spent } from '@/lib/domain/models/cost';
 
 export const FIELDS = [
   'model',
@@ -49,7 +50,7 @@ export interface ComparedStep extends Pick<Act, 'kind' | 'name'> {
   right?: Act;
 }
 
-export interface Totals {
+export interface Totals extends Spent {
   run_id: string;
   agent: string;
   status: RunStatus;

@@ -5,7 +5,7 @@ import type { RunEvent } from '@/lib/domain/run/events';
 import type { RecordStep, RunState, StepState, Vote } from '@/lib/domain/run/state';
 
 export interface QuotaMeter {
-  name: 'calls' | 'tokens' | 'turns';
+  name: 'calls' | 'tokens' | 'turns' | 'cost';
   used: number;
   /** What the runs that share the quota have used besides. */
   shared: number;

@@ -5,6 +5,9 @@ export interface Tally {
   recoveries: number;
   unknown: number;
   tokens: number | null;
+  /** In US dollars. It is null if no token had a price. */
+  cost: number | null;
+  unpriced_tokens: number;
   approved: number;
   rejected: number;
   edited: number;
@@ -25,6 +28,8 @@ export const EMPTY: Tally = {
   recoveries: 0,
   unknown: 0,
   tokens: null,
+  cost: null,
+  unpriced_tokens: 0,
   approved: 0,
   rejected: 0,
   edited: 0,

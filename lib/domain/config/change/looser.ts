@@ -117,8 +117,11 @@ const CONTEXT: Proofs<Context> = {
     calls: atMost,
     tokens: atMost,
     turns: atMost,
+    cost: atMost,
     duration_seconds: atMost,
   }),
+  // A lower price stretches a quota of cost.
+  prices: (_was, _is, before) => before.quotas.cost === undefined,
   rate_limit: (was, is) => atMost(was?.calls_per_minute, is?.calls_per_minute),
   connectable_by: (was = {}, is = {}) =>
     subset(is.roles ?? [], was.roles ?? []) && subset(is.groups ?? [], was.groups ?? []),

@@ -1,10 +1,13 @@
+import { pick } from 'es-toolkit';
 import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
 import type { RecordType } from '@/lib/core/vocabulary';
+import { TOKEN_COUNTS, type Tokens } from '@/lib/core/wire-records';
+import { costOf, priceOf } from '@/lib/domain/models/cost';
 import { actorOf, type Agent } from '@/lib/domain/permissions';
 import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
-import { passedQuota, readFamily, shareQuotas } from '@/lib/domain/run/quotas';
+import { passedQuota, readFamily, refuseIfUnpriced, shareQuotas } from '@/lib/domain/run/quotas';
 import type { RecordStep } from '@/lib/domain/run/state';
 import { checkIncidentPart } from './incident';
 
@@ -16,11 +19,9 @@ interface FindRecord {
   input?: Json;
 }
 
-interface AddRecord extends FindRecord {
+interface AddRecord extends FindRecord, Tokens {
   output?: Json;
   failed?: boolean;
-  input_tokens?: number;
-  output_tokens?: number;
   duration_ms?: number;
 }
 
@@ -28,6 +29,8 @@ const BY_THE_AGENT = ['completed', 'failed', 'cancelled'];
 
 // An agent's record is kept as it came. Canonical JSON would reorder a prompt's keys and refuse half a surrogate pair.
 const textOf = (value: Json | undefined) => (value === undefined ? undefined : JSON.stringify(value));
+
+const contextOf = ({ policy, run }: Draft) => policy.contexts.get(run.context)?.spec;
 
 /** Asked before the work is done. It answers with the step if that need not be done again. */
 export function findRecord(draft: Draft, command: FindRecord): string | undefined {
@@ -38,8 +41,10 @@ export function findRecord(draft: Draft, command: FindRecord): string | undefine
 
   const passed = draft.run.status === 'running' && passedQuota(draft, readFamily(draft), { turns: 1 });
   if (passed) endRun(draft, GATE, 'quota_exceeded');
-  if (draft.run.status !== 'quota_exceeded') return undefined;
-  throw new GateError('run_ended', `This run may call no model: ${RUN_ENDINGS.quota_exceeded}.`);
+  if (draft.run.status === 'quota_exceeded')
+    throw new GateError('run_ended', `This run may call no model: ${RUN_ENDINGS.quota_exceeded}.`);
+  refuseIfUnpriced(contextOf(draft), command.name);
+  return undefined;
 }
 
 /** The first record of a step stands. One that arrives after the gate has stopped the run is still kept. */
@@ -54,11 +59,15 @@ export function addRecord(draft: Draft, command: AddRecord): string {
   const counts = type === 'model' || Boolean(input_tokens) || Boolean(output_tokens);
   const family = counts ? shareQuotas(draft, step_id) : undefined;
   const store = (text: string | undefined) => text && draft.storeText(text);
+  const context = type === 'model' ? contextOf(draft) : undefined;
+  // Providers bill nothing for a request that they turn away, and give no counts for it.
+  const turnedAway = failed && !input_tokens && !output_tokens;
+  const cost = context && (turnedAway ? priceOf(context, name) && 0 : costOf(context, name, command));
   const payload = {
     type,
     name,
-    input_tokens,
-    output_tokens,
+    ...pick(command, TOKEN_COUNTS),
+    cost,
     duration_ms: command.duration_ms,
     input_digest: store(textOf(input)),
     output_digest: store(textOf(output)),
@@ -71,7 +80,8 @@ export function addRecord(draft: Draft, command: AddRecord): string {
     payload,
     type === 'model' ? { model: name } : undefined,
   );
-  if (counts && draft.run.status === 'running' && passedQuota(draft, family)) {
+  const uncountable = context?.quotas.cost !== undefined && cost === undefined;
+  if (counts && draft.run.status === 'running' && (uncountable || passedQuota(draft, family))) {
     endRun(draft, GATE, 'quota_exceeded');
   }
   return step_id;

@@ -1,5 +1,5 @@
 import { ROLES, TOOL_ACTIONS } from '@/lib/core/vocabulary';
-import { choice, code, flag, type Form, group, instant, list, number, text } from '@/lib/domain/form';
+import { choice, code, flag, type Form, group, instant, list, map, number, text } from '@/lib/domain/form';
 
 const selectors = list(
   text({ suggest: 'tools' }),
@@ -28,7 +28,13 @@ export const CONTEXT_FORM = {
     }),
   },
   quotas: {
-    quotas: group({ calls: number(), tokens: number(), turns: number(), duration_seconds: number() }),
+    quotas: group({
+      calls: number(),
+      tokens: number(),
+      turns: number(),
+      cost: number(),
+      duration_seconds: number(),
+    }),
     rate_limit: group({ calls_per_minute: number() }),
   },
   approval: {
@@ -47,6 +53,15 @@ export const CONTEXT_FORM = {
       openai: provider('https://api.openai.com/v1'),
       anthropic: provider('https://api.anthropic.com'),
     }),
+    prices: map(
+      group({
+        input: number(),
+        output: number(),
+        cached_input: number(),
+        cache_write: number(),
+        cache_write_1h: number(),
+      }),
+    ),
   },
   start: { start: group({ url: code('https://agents.example.com/start'), example: text({ long: true }) }) },
 } satisfies Form;

@@ -1,6 +1,8 @@
+import { pick } from 'es-toolkit';
 import { isJsonObject, type Json } from '@/lib/core/json';
 import { parseResult } from '@/lib/core/parse-json';
 import type { Call, Question } from '@/lib/core/wire';
+import { TOKEN_COUNTS } from '@/lib/core/wire-records';
 import { isLookupName } from '@/lib/domain/models/endpoints';
 import type { BlobTexts } from '@/lib/domain/run/answers';
 import type { NoteBlob, QuestionBlob } from '@/lib/domain/run/blobs';
@@ -8,6 +10,8 @@ import type { CallStep, QuestionStep, RecordStep, StepState } from '@/lib/domain
 import { type Answer, answerOf } from './answer';
 import { promptOf } from './prompt';
 import type { News, Threads } from './threads';
+
+const FIGURES = [...TOKEN_COUNTS, 'cost', 'duration_ms'] as const;
 
 interface OfStep {
   step_id: string;
@@ -20,7 +24,7 @@ export interface TurnEntry
     OfStep,
     News,
     Answer,
-    Pick<RecordStep, 'input_tokens' | 'output_tokens' | 'duration_ms' | 'input_digest' | 'output_digest'> {
+    Pick<RecordStep, (typeof FIGURES)[number] | 'input_digest' | 'output_digest'> {
   kind: 'turn';
   model: string;
   failed?: true;
@@ -71,13 +75,13 @@ function turnOf(
   output: Json | undefined,
   threads: Threads,
 ): TurnEntry {
-  const { step_id, name, input_tokens, output_tokens, duration_ms, input_digest, output_digest } = step;
+  const { step_id, name, input_digest, output_digest } = step;
   const failed = step.status === 'failed' || undefined;
   const [prompt, answer] = [promptOf(input), answerOf(output, failed)];
   const parts = answer?.parts ?? [];
   return {
     ...{ kind: 'turn', step_id, model: name, failed, parts, error: answer?.error },
-    ...{ input_tokens, output_tokens, duration_ms, input_digest, output_digest },
+    ...{ ...pick(step, FIGURES), input_digest, output_digest },
     ...(prompt ? threads.next(prompt, parts) : { heard: [] }),
     unread:
       prompt && answer
