@@ -14,6 +14,8 @@ export const LIMITS = {
   /** Through the model proxy, where a request holds images. A longer stream is passed on whole, and stored cut. */
   modelRequestBytes: 64 * MIB,
   modelAnswerBytes: 64 * MIB,
+  /** The parts that one request is stored as. What lies beyond them is one part. */
+  requestParts: 10_000,
   /** A server's message is parsed whole before its result can be cut. A longer one counts as a lost answer. */
   mcpMessageBytes: 128 * MIB,
   /** How long progress or a question can keep a call to an MCP server alive, unless its tool sets `max_seconds`. */
@@ -78,6 +80,8 @@ export const LIMITS = {
   incidentItems: 50,
   /** The content of one run. A verifier reads the file as one string. */
   bundleBytes: 192 * MIB,
+  /** The same run's requests, each joined from its parts. A verifier hashes them all. */
+  bundleJoinedBytes: 2_048 * MIB,
   /** An implicit run rolls over here, which leaves room in a bundle for the answers that it still awaits. */
   implicitRunBytes: 64 * MIB,
   batchRequests: 50,

@@ -16,10 +16,10 @@ const MOVE_HEADS = `
   a AS MATERIALIZED (
     SELECT * FROM json_to_recordset($1) AS a (
       n int, tenant_id text, stream_id text, run_id text, salt text, from_head text, seq int, head text, state text,
-      bytes float8, authority_version int, not_after timestamptz, absent_step text, no_twin text, now timestamptz)),
+      bytes float8, joined_bytes float8, authority_version int, not_after timestamptz, absent_step text, no_twin text, now timestamptz)),
   heads AS (
-    INSERT INTO streams AS s (tenant_id, stream_id, seq, head, salt, state, bytes)
-    SELECT tenant_id, stream_id, seq, head, salt, state, bytes FROM a
+    INSERT INTO streams AS s (tenant_id, stream_id, seq, head, salt, state, bytes, joined_bytes)
+    SELECT tenant_id, stream_id, seq, head, salt, state, bytes, joined_bytes FROM a
     WHERE authority_version = (SELECT t.authority_version FROM tenants t WHERE t.id = a.tenant_id)
       AND (not_after IS NULL OR clock_timestamp() < not_after)
       AND (absent_step IS NULL OR NOT EXISTS (
@@ -27,7 +27,8 @@ const MOVE_HEADS = `
       AND (no_twin IS NULL OR NOT EXISTS (${unknownTwinSql('a.tenant_id', 'a.no_twin', 'a.now')}))
     ORDER BY tenant_id, stream_id
     ON CONFLICT (tenant_id, stream_id) DO UPDATE SET seq = excluded.seq, head = excluded.head, state = excluded.state,
-      bytes = s.bytes + excluded.bytes, unsealed_since = coalesce(s.unsealed_since, now())
+      bytes = s.bytes + excluded.bytes, joined_bytes = s.joined_bytes + excluded.joined_bytes,
+      unsealed_since = coalesce(s.unsealed_since, now())
     WHERE s.salt = excluded.salt AND s.head = (
       SELECT from_head FROM a
       WHERE a.head = excluded.head AND (not_after IS NULL OR clock_timestamp() < not_after))
@@ -49,9 +50,10 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
   events: { keys: 'tenant_id, stream_id', columns: 'seq int, step_id text, hash text, body text' },
   blobs: {
     keys: 'tenant_id, stream_id',
-    columns: 'digest text, salt text, content text',
+    columns: 'digest text, salt text, content text, layout int, joined_bytes int',
     onConflict: 'ON CONFLICT DO NOTHING',
   },
+  layouts: { keys: 'tenant_id, stream_id', columns: 'number int, entries text' },
   runs: {
     keys: 'tenant_id, run_id',
     columns: `context text, agent text, status text, parent_run_id text, root_run_id text,
@@ -144,7 +146,11 @@ export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string
         run_id,
         salt,
         state,
-        bytes: bytesOf(events.map(({ body }) => body)) + bytesOf(rows.blobs.map(({ content }) => content)),
+        bytes:
+          bytesOf(events.map(({ body }) => body)) +
+          bytesOf(rows.blobs.map(({ content = '' }) => content)) +
+          bytesOf(rows.layouts.map(({ entries }) => entries)),
+        joined_bytes: rows.blobs.reduce((sum, { joined_bytes = 0 }) => sum + joined_bytes, 0),
         from_head: from.head,
         ...to,
         ...guards,
@@ -161,7 +167,7 @@ export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string
     ({ rows }) => rows.length > 0,
   );
 
-  const name = `append_${written.map(({ bit }) => bit).join('')}`;
+  const name = `append_${written.map(({ bit }) => bit).join('_')}`;
   let text = statements.get(name);
   if (!text) {
     const inserts = written.map((table, position) => insertInto(table.name, position + 2));

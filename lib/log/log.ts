@@ -54,7 +54,7 @@ export class Log {
   private takeBatch(): Waiting[] {
     let bytes = 0;
     const full = this.queue.findIndex(({ append }, position) => {
-      for (const blob of append.rows.blobs) bytes += blob.content.length;
+      for (const blob of append.rows.blobs) bytes += blob.content?.length ?? 0;
       return position > 0 && (position >= BATCH_APPENDS || bytes > BATCH_BYTES);
     });
     return this.queue.splice(0, full === -1 ? this.queue.length : full);

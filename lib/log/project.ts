@@ -12,15 +12,16 @@ import {
 } from '@/lib/domain/run/state';
 import { noticesOf } from '@/lib/views/watch/notice';
 import { routed } from './deliveries';
+import type { BlobRows } from './store-parts';
 import { microsOf, tallyChanges, tokensOf, wasLost } from './tallies';
 import { fingerprintOf } from './twins';
 
 const SEARCH_CHARS = 2_000;
 const REFERENCE_CHARS = 200;
 
-export type Rows = ReturnType<typeof projectDraft>;
+export type Rows = ReturnType<typeof projectDraft> & BlobRows;
 
-/** The rows that a decision writes besides its events. `turns` has each limit bucket's place in line, and `before` the steps as they were. */
+/** The rows that a decision writes besides its events and blobs. `turns` has each limit bucket's place in line, and `before` the steps as they were. */
 export function projectDraft(
   tenantId: string,
   draft: Draft,
@@ -42,7 +43,6 @@ export function projectDraft(
   const charges = new Map(draft.charges.map((charge) => [`${charge.bucket} ${charge.step_id}`, charge]));
 
   return {
-    blobs: [...draft.blobs.values()],
     snapshots: draft.snapshots.map((snapshot) => ({
       seq: snapshot.run.seq,
       state: JSON.stringify(snapshot),

@@ -1,8 +1,12 @@
+import { LRUCache } from 'lru-cache';
 import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
+import { joinParts } from '@/lib/domain/parts/join';
+import type { Layouts } from '@/lib/domain/parts/layouts';
 import { isSound } from '@/lib/domain/run/blobs';
 import { runStream } from '@/lib/domain/run/state';
 import { type BlobKey, bucketOf, type LogDatabase } from './bucket';
+import { readLayoutGroup } from './layouts';
 import type { RunRef } from './read';
 import { damaged } from './seals/read-seals';
 
@@ -14,6 +18,7 @@ export interface BlobRef {
 export interface BlobRow extends BlobKey {
   salt: string;
   content: string | null;
+  layout: number | null;
   /** Null once erased. */
   bytes: number | null;
   erased: boolean;
@@ -71,33 +76,95 @@ export class Blobs {
 
 const BLOBS = `
   SELECT b.* FROM unnest($2::text[], $3::text[]) AS r (stream_id, digest), LATERAL (
-    SELECT tenant_id, stream_id, digest, salt, erased_seq IS NOT NULL AS erased,
-      coalesce(octet_length(content), bucket_bytes) AS bytes,
+    SELECT tenant_id, stream_id, digest, salt, layout, erased_seq IS NOT NULL AS erased,
+      coalesce(octet_length(content), bucket_bytes, joined_bytes) AS bytes,
       CASE WHEN octet_length(content) <= $4 THEN content END AS content
     FROM blobs WHERE tenant_id = $1 AND stream_id = r.stream_id AND digest = r.digest LIMIT 1) b`;
 
-/** Each is checked against its digest. A blob larger than `maxBytes` is left out, unread. */
-export async function readBlobs(
+const ANY_SIZE = 2 ** 31 - 1;
+const KEPT_PART_CHARS = 32 * 2 ** 20;
+
+/** Reads blobs for one piece of work. It keeps the parts that it has read, so many requests of a conversation cost little more than one. */
+export class BlobReader {
+  private readonly parts = new LRUCache<string, string>({
+    maxSize: KEPT_PART_CHARS,
+    sizeCalculation: (text, digest) => text.length + digest.length,
+  });
+  private latest?: { stream_id: string; layouts: Layouts };
+
+  constructor(
+    private readonly db: LogDatabase,
+    private readonly tenantId: string,
+  ) {}
+
+  /** Each is checked against its digest. A blob larger than `maxBytes` is left out, unread. */
+  async read(refs: BlobRef[], maxBytes = ANY_SIZE): Promise<Blobs> {
+    const keys = refs.flatMap(({ run_id, digest }) =>
+      digest ? { stream_id: runStream(run_id), digest } : [],
+    );
+    const rows = await this.rowsOf(keys, maxBytes);
+    const texts = new Map<string, string>();
+    const altered = new Set<string>();
+    for (const row of rows.filter(({ bytes }) => bytes !== null && bytes <= maxBytes)) {
+      const text = await (row.layout === null ? this.stored(row) : this.join(row, row.layout));
+      if (text === undefined) altered.add(row.digest);
+      else texts.set(row.digest, text);
+    }
+    return new Blobs(texts, new Map(rows.map((row) => [row.digest, row])), altered);
+  }
+
+  /** The text of a blob that is stored as parts. Nothing, if they do not give its digest. */
+  async join(blob: BlobKey & { salt: string }, layout: number): Promise<string | undefined> {
+    const { stream_id } = blob;
+    const layouts = await this.layoutsFor(blob, layout);
+    const parts = layouts.partsOf(layout);
+    const texts = new Map(parts?.map((digest) => [digest, this.parts.get(digest)]));
+    const unread = [...texts].flatMap(([digest, text]) => (text === undefined ? { stream_id, digest } : []));
+    for (const row of await this.rowsOf(unread, ANY_SIZE)) {
+      // The digest of the whole covers each part.
+      const text =
+        row.bytes === null || row.layout !== null
+          ? undefined
+          : (row.content ?? (await fromBucket(this.db, row)));
+      texts.set(row.digest, text);
+      this.parts.set(row.digest, text);
+    }
+    return joinParts(blob, parts, (digest) => texts.get(digest));
+  }
+
+  private async layoutsFor(blob: BlobKey, layout: number): Promise<Layouts> {
+    const { stream_id } = blob;
+    if (this.latest?.stream_id === stream_id && this.latest.layouts.has(layout)) return this.latest.layouts;
+    const layouts = await readLayoutGroup(this.db, blob, layout);
+    this.latest = { stream_id, layouts };
+    return layouts;
+  }
+
+  private async stored(row: BlobRow): Promise<string | undefined> {
+    const { digest, salt, content } = row;
+    if (content === null) return fromBucket(this.db, row);
+    return isSound({ digest, salt, content }) ? content : undefined;
+  }
+
+  private async rowsOf(keys: Omit<BlobKey, 'tenant_id'>[], maxBytes: number): Promise<BlobRow[]> {
+    const wanted = [...new Map(keys.map((key) => [key.digest, key])).values()];
+    if (wanted.length === 0) return [];
+    const { rows } = await this.db.pool.query<BlobRow>({
+      name: 'read_blobs',
+      text: BLOBS,
+      values: [this.tenantId, wanted.map((key) => key.stream_id), wanted.map((key) => key.digest), maxBytes],
+    });
+    return rows;
+  }
+}
+
+export function readBlobs(
   db: LogDatabase,
   tenantId: string,
   refs: BlobRef[],
-  maxBytes = 2 ** 31 - 1,
+  maxBytes?: number,
 ): Promise<Blobs> {
-  const wanted = [...new Map(refs.filter((ref) => ref.digest).map((ref) => [ref.digest, ref])).values()];
-  if (wanted.length === 0) return new Blobs(new Map());
-  const { rows } = await db.pool.query<BlobRow>({
-    name: 'read_blobs',
-    text: BLOBS,
-    values: [tenantId, wanted.map((ref) => runStream(ref.run_id)), wanted.map((ref) => ref.digest), maxBytes],
-  });
-  const texts = new Map<string, string>();
-  const altered = new Set<string>();
-  for (const row of rows.filter(({ bytes }) => bytes !== null && bytes <= maxBytes)) {
-    const { digest, salt, content } = row;
-    if (content !== null && !isSound({ digest, salt, content })) altered.add(digest);
-    else texts.set(digest, content ?? (await fromBucket(db, row)));
-  }
-  return new Blobs(texts, new Map(rows.map((row) => [row.digest, row])), altered);
+  return new BlobReader(db, tenantId).read(refs, maxBytes);
 }
 
 export function readRunBlobs(
@@ -114,5 +181,7 @@ async function fromBucket(db: LogDatabase, row: BlobRow): Promise<string> {
   const content = await bucketOf(db).get(row);
   if (content !== undefined && isSound({ ...row, content })) return content;
   const problem = content === undefined ? 'is missing from the bucket' : 'has been changed in the bucket';
-  throw new GateError('unavailable', `Blob ${row.digest} ${problem}. Run "trisluice verify".`);
+  throw new GateError('unavailable', `Blob ${row.digest} ${problem}. Run "trisluice verify".`, {
+    digest: row.digest,
+  });
 }

@@ -81,13 +81,16 @@ export interface ImplicitRuns {
   former: RunState[];
 }
 
+/** An expression over `streams`. A bundle holds far more of joined requests than of stored bytes, so those count for less. */
+export const ROLLOVER_BYTES = 'greatest(bytes, joined_bytes / 16)';
+
 export async function readImplicitRuns(db: Database, tenantId: string, keyId: string): Promise<ImplicitRuns> {
   const { rows } = await db.pool.query<{ state: string; bytes: number }>({
     name: 'read_implicit_runs',
     text: `SELECT s.state, s.bytes FROM (
         SELECT tenant_id, run_id, started_at FROM runs WHERE implicit_key = $2
         UNION ALL SELECT tenant_id, run_id, started_at FROM runs WHERE former_key = $2) r,
-      LATERAL (SELECT state, bytes FROM streams WHERE tenant_id = $1 AND stream_id = 'run:' || r.run_id LIMIT 1) s
+      LATERAL (SELECT state, ${ROLLOVER_BYTES} AS bytes FROM streams WHERE tenant_id = $1 AND stream_id = 'run:' || r.run_id LIMIT 1) s
       WHERE r.tenant_id || '' = $1 ORDER BY r.started_at DESC`,
     values: [tenantId, keyId],
   });

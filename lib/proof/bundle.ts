@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { digestOf } from '@/lib/core/hash';
+import { Layout } from '@/lib/domain/parts/layouts';
 import { Anchor } from './anchor';
 import { Hex32, KeyId, Signature } from './signing';
 
@@ -21,6 +22,7 @@ const Attestation = z.strictObject({
   hash: Hex32,
   seal_digest: Hex32,
   blobs_digest: Hex32,
+  layouts_digest: Hex32.optional(),
   configs_digest: Hex32,
   erasures_digest: Hex32,
   exported_at: z.iso.datetime(),
@@ -28,17 +30,24 @@ const Attestation = z.strictObject({
   signature: Signature,
 });
 
+const salted = { digest: Hex32, salt: z.string().regex(/^[0-9a-f]{32}$/) };
+
 /** One run, with all that it takes to check and replay it. docs/reference/bundles.md describes it. */
 export const Bundle = z.strictObject({
   format: z.literal('trisluice.bundle'),
-  version: z.literal(1),
+  version: z.literal([1, 2]),
   ...Anchor.shape,
   attestation: Attestation,
   /** Each is the text that its hash covers. */
   events: z.array(z.string()),
   blobs: z.array(
-    z.strictObject({ digest: Hex32, salt: z.string().regex(/^[0-9a-f]{32}$/), content: z.string() }),
+    z.union([
+      z.strictObject({ ...salted, content: z.string() }),
+      z.strictObject({ ...salted, layout: z.int().min(0) }),
+    ]),
   ),
+  /** In version 2, and only there. */
+  layouts: z.array(Layout).optional(),
   erasures: z.array(Erasure),
   configs: z.array(
     z.strictObject({ version: z.int().positive(), config: z.string(), definitions: z.string() }),
@@ -47,10 +56,11 @@ export const Bundle = z.strictObject({
 export type Bundle = z.infer<typeof Bundle>;
 
 /** The parts that no event's hash covers. */
-export function attestedDigests(bundle: Pick<Bundle, 'seal' | 'blobs' | 'configs' | 'erasures'>) {
+export function attestedDigests(bundle: Pick<Bundle, 'seal' | 'blobs' | 'layouts' | 'configs' | 'erasures'>) {
   return {
     seal_digest: digestOf(bundle.seal),
     blobs_digest: digestOf(bundle.blobs.map(({ digest }) => digest)),
+    ...(bundle.layouts && { layouts_digest: digestOf(bundle.layouts) }),
     configs_digest: digestOf(bundle.configs),
     erasures_digest: digestOf(bundle.erasures),
   };

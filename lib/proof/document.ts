@@ -24,7 +24,7 @@ export class ProofError extends Error {
 }
 
 export type DocumentKind = 'bundle' | 'proof' | 'seal';
-const VERSION = 1;
+const VERSIONS: Record<DocumentKind, number> = { bundle: 2, proof: 1, seal: 1 };
 
 export function altered(kind: DocumentKind, problem: string): ProofError {
   return new ProofError('altered', `The ${kind} has been altered: ${problem}.`);
@@ -58,8 +58,8 @@ export function readDocument<Schema extends z.ZodType>(
   if (format !== `trisluice.${kind}`) {
     throw new ProofError('wrong_format', `This is not a ${kind}: its "format" is not "trisluice.${kind}".`);
   }
-  if (typeof version === 'number' && version > VERSION) {
-    throw newerFormat(`The ${kind} is in format version ${version}`, VERSION);
+  if (typeof version === 'number' && version > VERSIONS[kind]) {
+    throw newerFormat(`The ${kind} is in format version ${version}`, VERSIONS[kind]);
   }
   const { data, error } = schema.safeParse(document);
   const [issue] = error?.issues ?? [];

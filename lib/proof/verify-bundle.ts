@@ -1,5 +1,8 @@
 import { sha256 } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
+import { LIMITS } from '@/lib/core/limits';
+import { RunTexts } from '@/lib/domain/parts/join';
+import { Layouts, lengthOf } from '@/lib/domain/parts/layouts';
 import { type Assurance, type ChainedEvent, checkAnchor, readChain, type Trust } from './anchor';
 import { attestedDigests, Bundle, type Erasure } from './bundle';
 import { altered, parseDocument, readDocument } from './document';
@@ -12,7 +15,11 @@ const PARTS = [
   ['configs_digest', 'configuration'],
   ['erasures_digest', 'list of erasures'],
   ['blobs_digest', 'list of blobs'],
+  ['layouts_digest', 'list of layouts'],
 ] as const;
+
+/** The gate's parts are longer than this on average, so layouts that list more of them are not its own. */
+const LEAST_PART_BYTES = 16;
 
 /** Its first five members are a `Recording`. */
 export interface VerifiedBundle extends Assurance {
@@ -66,10 +73,28 @@ function checkAttestation(bundle: Bundle, events: ChainedEvent[]): ChainedEvent 
 }
 
 function checkParts(bundle: Bundle): void {
+  if ((bundle.version === 2) !== (bundle.layouts !== undefined))
+    throw altered('bundle', 'its version is not the one that it was written in');
   const digests = attestedDigests(bundle);
   for (const [part, name] of PARTS) {
     if (digests[part] !== bundle.attestation[part])
       throw altered('bundle', `its ${name} is not the one that was signed`);
+  }
+}
+
+/** A few bytes of layout can stand for a great deal of text, so the work is bounded before and while it is done. */
+function checkJoined({ blobs, layouts = [] }: Bundle, texts: RunTexts): void {
+  const tooLarge = () => altered('bundle', 'its parts come to more than a gate exports');
+  const listed = layouts.reduce((sum, layout) => sum + lengthOf(layout), 0);
+  if (listed > LIMITS.bundleJoinedBytes / LEAST_PART_BYTES) throw tooLarge();
+  const joined = blobs.filter((blob) => 'layout' in blob).sort((a, b) => a.layout - b.layout);
+  const distinct = (key: 'digest' | 'layout') =>
+    new Set(joined.map((blob) => blob[key])).size === joined.length;
+  if (!distinct('digest') || !distinct('layout'))
+    throw altered('bundle', 'two of its blobs have one digest or layout');
+  let chars = 0;
+  for (const { digest } of joined) {
+    if ((chars += texts.get(digest)?.length ?? 0) > LIMITS.bundleJoinedBytes) throw tooLarge();
   }
 }
 
@@ -78,14 +103,15 @@ function checkBlobs(bundle: Bundle, events: ChainedEvent[]): Map<string, string>
   for (const { seq, payload } of events.toReversed()) {
     for (const digest of blobsNamedIn(payload)) firstMention.set(digest, seq);
   }
-  const blobs = new Map<string, string>();
-  for (const { digest, salt, content } of bundle.blobs) {
+  const unsound = (digest: string) => {
     const seq = firstMention.get(digest);
-    if (sha256(salt + content) !== digest) {
-      throw altered('bundle', `blob ${digest}${seq ? `, of event ${seq},` : ''} does not match its digest`);
-    }
-    blobs.set(digest, content);
+    return altered('bundle', `blob ${digest}${seq ? `, of event ${seq},` : ''} does not match its digest`);
+  };
+  for (const blob of bundle.blobs) {
+    if ('content' in blob && sha256(blob.salt + blob.content) !== blob.digest) throw unsound(blob.digest);
   }
+  const blobs = new RunTexts(bundle.blobs, new Layouts(new Map(bundle.layouts?.entries())), unsound);
+  checkJoined(bundle, blobs);
   const erased = new Set(bundle.erasures.map(({ digest }) => digest));
   for (const [digest, seq] of firstMention) {
     if (blobs.has(digest) || erased.has(digest)) continue;

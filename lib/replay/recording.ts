@@ -8,7 +8,7 @@ export interface Recording {
   tenant_id: string;
   run_id: string;
   events: RecordedEvent[];
-  /** JSON text by digest. An erased blob is absent. */
+  /** JSON text by digest. An erased blob is absent. Ask by digest: to iterate gives a request's parts, and not the request. */
   blobs: Map<string, string>;
   /** Each version of the configuration that the events name, as the JSON texts that the store holds. */
   configs: Map<number, { config: string; definitions: string }>;

@@ -3,6 +3,7 @@ import type { Draft } from '@/lib/domain/run/draft';
 import { hasApproval, runStream, type StepState } from '@/lib/domain/run/state';
 import { projectDraft } from '@/lib/log/project';
 import type { RunRef } from '@/lib/log/read';
+import { blobRowsOf } from '@/lib/log/store-parts';
 import { chainEvents } from '@/lib/proof/chain';
 import { readCrashPoint } from '@/lib/settings/crash-point';
 import type { Gate } from './gate';
@@ -30,7 +31,10 @@ export async function commit(
   const stream = { tenant_id: ref.tenantId, run_id: ref.runId, stream_id: runStream(ref.runId) };
   const from = { seq: basis.run?.seq ?? 0, head: basis.head };
   const { rows: events, next: to } = chainEvents(stream, from, draft.events);
-  const rows = projectDraft(ref.tenantId, draft, facts.turns, basis.steps);
+  const rows = {
+    ...projectDraft(ref.tenantId, draft, facts.turns, basis.steps),
+    ...(await blobRowsOf(gate.db, stream, basis.salt, draft)),
+  };
   const guards = { not_after: notAfter, ...facts.guards };
   const state = JSON.stringify(draft.run);
   crashPoint('before', draft);

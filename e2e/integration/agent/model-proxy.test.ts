@@ -419,7 +419,7 @@ test('a large image is sent at every turn, and stored once', async () => {
   await talk(anthropic);
   expect(target.effects.map(({ text }) => text.includes(data))).toEqual([true, true]);
   const { blobs } = (await auditor.http.get('/runs/r/bundle')).body;
-  expect(blobs.filter(({ content }) => content.includes(data)).length).toBe(1);
+  expect(blobs.filter(({ content }) => content?.includes(data)).length).toBe(1);
   const replay = await replaying();
   await talk(replay.anthropic);
   expect(replay.report().identical).toBe(true);

@@ -79,8 +79,8 @@ test.each([
   ['a missing part', (b) => delete b.seal, 'seal is malformed'],
   [
     'a newer format',
-    (b) => Object.assign(b, { version: 2, events: null }),
-    'format version 2, which is newer',
+    (b) => Object.assign(b, { version: 3, events: null }),
+    'format version 3, which is newer',
   ],
   ['another kind of file', (b) => (b.format = 'trisluice.seal'), 'This is not a bundle'],
 ])('it names %s', (_, change, words) => {

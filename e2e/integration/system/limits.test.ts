@@ -9,6 +9,7 @@ import { LIMITS } from '@/lib/core/limits';
 import { bundleSchema } from '@/lib/domain/config/openapi/bundle-schema';
 import { References } from '@/lib/domain/config/openapi/references';
 import { abilitiesOf } from '@/lib/domain/executors/kinds';
+import { splitJson } from '@/lib/domain/parts/split';
 import { adoptChild } from '@/lib/domain/run/commands/lifecycle';
 import { askQuestion } from '@/lib/domain/run/commands/question';
 import { addRecord } from '@/lib/domain/run/commands/record';
@@ -20,7 +21,7 @@ import { followUpStep } from '@/lib/runtime/follow-up';
 import { inRunForKey } from '@/lib/services/agent/implicit-run';
 import { relayWhole } from '@/lib/services/agent/relay-model';
 import { relayStream } from '@/lib/services/agent/relay-stream';
-import { blobsOf } from '@/lib/services/audit/export-bundle';
+import { contentOf } from '@/lib/services/audit/export-bundle';
 import { provePassword } from '@/lib/services/people/prove-password';
 import { decideBatch } from '@/lib/services/review/decide-batch';
 import { postOAuth, REDIRECT, registeredApp } from '../../support/app';
@@ -516,10 +517,29 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     const share = x(most / 12);
     for (const salt of times(12, (n) => String(n).padStart(32, '0')))
       await put(sha256(salt + share), salt, share.length);
-    const blobs = await blobsOf({ db: { ...gate.db, bucket: { get: async () => share } } }, ref);
+    const { blobs } = await contentOf({ db: { ...gate.db, bucket: { get: async () => share } } }, ref);
     expect(blobs.reduce((bytes, { content }) => bytes + content.length, 0)).toBe(most);
     await put(sha256('x'), '', 1);
     refused(await auditor.http.get('/runs/r/bundle'), 413, '192 MB');
+  },
+  async bundleJoinedBytes(most) {
+    const { gate, ref, auditor } = await open();
+    const put = (name, bytes) =>
+      gate.db.pool.query(
+        `INSERT INTO blobs (tenant_id, stream_id, digest, salt, layout, joined_bytes) VALUES ($1, 'run:r', $2, '', 0, $3)`,
+        [ref.tenantId, sha256(name), bytes],
+      );
+    for (const name of ['a', 'b']) await put(name, most / 2);
+    expect((await contentOf(gate, ref)).blobs).toHaveLength(2);
+    await put('c', 1);
+    refused(await auditor.http.get('/runs/r/bundle'), 413, '2048 MB');
+  },
+  async requestParts(most) {
+    for (const items of [most - 2, most - 1]) {
+      const text = JSON.stringify(times(items, () => x(70)));
+      const parts = splitJson(text);
+      expect([parts.length, parts.join('') === text]).toEqual([most, true]);
+    }
   },
   async implicitRunBytes(most) {
     const { gate, agent } = await open();

@@ -1,7 +1,8 @@
 import type { Database } from '@/lib/db/database';
 import type { Agent } from '@/lib/domain/permissions';
 import type { RunState } from '@/lib/domain/run/state';
-import { rows } from '@/lib/queries/sql';
+import { ROLLOVER_BYTES } from '@/lib/log/read';
+import { rows, verbatim } from '@/lib/queries/sql';
 
 /** Raw: a run's state and size are in its stream, which Prisma has no relation to. */
 export async function readLastRunBetween(
@@ -15,7 +16,7 @@ export async function readLastRunBetween(
       SELECT run_id FROM runs WHERE tenant_id = ${tenantId} AND run_id BETWEEN ${first} AND ${last}
         AND context = ${context} AND agent = ${agent} AND run_id ~ ${`^${first}(-[0-9]{6})?$`}
       ORDER BY run_id DESC LIMIT 1) r,
-    LATERAL (SELECT state, bytes FROM streams WHERE tenant_id = ${tenantId} AND stream_id = 'run:' || r.run_id LIMIT 1) s`) as {
+    LATERAL (SELECT state, ${verbatim(ROLLOVER_BYTES)} AS bytes FROM streams WHERE tenant_id = ${tenantId} AND stream_id = 'run:' || r.run_id LIMIT 1) s`) as {
     state: string;
     bytes: number;
   }[];

@@ -10,7 +10,7 @@ const PAGE_BYTES = 16 * 1024 * 1024;
 /** `sound` is null if the content is not in the row. */
 export type HashedBlob = Omit<Blob, 'content'> & { sound: boolean | null; erasure: string | null };
 
-const HASHED = verbatim(`tenant_id, stream_id, digest, salt, erased_seq, bucket_bytes,
+const HASHED = verbatim(`tenant_id, stream_id, digest, salt, erased_seq, bucket_bytes, layout, joined_bytes,
   CASE WHEN erased_seq IS NOT NULL THEN ${ERASING_EVENT} END AS erasure,
   CASE WHEN content IS NOT NULL THEN
     length(salt) = ${SALT_CHARS} AND encode(sha256(convert_to(salt || content, 'UTF8')), 'hex') = digest END AS sound`);
@@ -46,8 +46,10 @@ export function findMissingBlobs(db: Database, named: NamedBlob[]) {
     WHERE b.found IS NULL`;
 }
 
-/** Raw: it measures each blob without reading it. */
+/** Raw: it measures a run's blobs without reading them. */
 export const sizeBlobs = (db: Database, tenantId: string, streamId: string) =>
-  rows<{ digest: string; salt: string; bytes: number }>(db)`
-    SELECT digest, salt, coalesce(octet_length(content), bucket_bytes, 0) AS bytes FROM blobs
-    WHERE tenant_id = ${tenantId} AND stream_id = ${streamId} AND erased_seq IS NULL ORDER BY digest`;
+  rows<{ bytes: number; joined_bytes: number }>(db)`
+    SELECT coalesce(sum(coalesce(octet_length(content), bucket_bytes)), 0)::float8 + (
+        SELECT coalesce(sum(octet_length(entries)), 0) FROM layouts WHERE tenant_id = ${tenantId} AND stream_id = ${streamId}) AS bytes,
+      coalesce(sum(joined_bytes), 0)::float8 AS joined_bytes
+    FROM blobs WHERE tenant_id = ${tenantId} AND stream_id = ${streamId} AND erased_seq IS NULL`;

@@ -22,7 +22,7 @@ const PROBES = {
     JOIN decisions d USING (tenant_id, approval_id) JOIN steps s USING (tenant_id, run_id, step_id)`,
   trigger_off: () => sql`
     SELECT name, EXISTS (SELECT 1 FROM pg_trigger WHERE tgname = name AND tgenabled <> 'D') AS holds
-    FROM unnest(ARRAY['events', 'blobs', 'config_versions', 'seals', 'seal_leaves']) AS t, concat(t, '_append_only') AS name`,
+    FROM unnest(ARRAY['events', 'blobs', 'layouts', 'config_versions', 'seals', 'seal_leaves']) AS t, concat(t, '_append_only') AS name`,
 } satisfies Partial<Record<Lack['why'], (tenantId: string) => Sql>>;
 const CHECKS = {
   replay_differs: { kind: 'replay', orderBy: { checked_at: 'desc' } },

@@ -11,7 +11,8 @@ import type { RunErasure } from './survey';
 
 const ERASE = `
   WITH erased AS (
-    UPDATE blobs b SET content = NULL, salt = '', bucket_bytes = NULL, erased_seq = $4::int + wanted.n
+    UPDATE blobs b SET content = NULL, salt = '', bucket_bytes = NULL, layout = NULL, joined_bytes = NULL,
+      erased_seq = $4::int + wanted.n
     FROM unnest($3::text[]) WITH ORDINALITY AS wanted (digest, n)
     WHERE b.tenant_id = $1 AND b.stream_id = $2 AND b.digest = wanted.digest RETURNING b.tenant_id, b.stream_id, b.digest)
   INSERT INTO blob_chores SELECT *, now() FROM erased ON CONFLICT (tenant_id, stream_id, digest) DO NOTHING`;
@@ -35,12 +36,18 @@ export function applyErasure(
       where: { tenant_id_stream_id: { tenant_id, stream_id: ADMIN_STREAM } },
     });
     const events: AdminEvent[] = [];
-    for (const { ref, salt, digests: content, stepSalt, indexes, windows } of erasures) {
-      const digests = stepSalt ? [...content, stepSalt] : content;
+    for (const { ref, salt, digests: content, parts, stepSalt, indexes, windows } of erasures) {
+      const digests = [...content, ...(parts?.unheld ?? []), ...(stepSalt ? [stepSalt] : [])];
       const stream_id = runStream(ref.runId);
       const data = { salt: digests.length > 0 ? renewedSalt() : salt };
       const { count } = await tx.stream.updateMany({ where: { tenant_id, stream_id, salt }, data });
       if (count === 0) throw new Overtaken();
+      // A fork that is still running may have used one of those parts again.
+      if (
+        parts?.unheld.length &&
+        parts.layouts !== (await tx.layout.count({ where: { tenant_id, stream_id } }))
+      )
+        throw new Overtaken();
       await tx.$executeRawUnsafe(ERASE, tenant_id, stream_id, digests, seq + events.length);
       await reindex(tx, ref, indexes);
       await sealCharges(tx, gate.vault, ref, windows, now);

@@ -7,6 +7,7 @@ import { readEvents, readHead, type RunRef } from '@/lib/log/read';
 import { type Indexes, indexesOf } from '@/lib/log/reindex';
 import { blobFieldsIn } from '@/lib/proof/named-blobs';
 import type { Gate } from '@/lib/runtime/gate';
+import { readParts, type RunParts } from './parts';
 
 const EVENTS_A_PAGE = 2_000;
 
@@ -18,6 +19,8 @@ export interface RunErasure extends Pick<RunPlan, 'kept'> {
   salt: string;
   /** Those that are not erased yet. */
   digests: string[];
+  /** The parts that only those hold, and how many layouts the run had when that was worked out. */
+  parts?: { unheld: string[]; layouts: number };
   /** It loses what a step asked, which an id made from that would give away. */
   losesRequest?: boolean;
   /** The blob that holds the secret in the run's step ids, if that is to go. */
@@ -46,7 +49,9 @@ export async function surveyErasure(gate: Gate, ref: RunRef, wanted: Wanted): Pr
     // A rollback's run holds a copy of the operation that it undoes, which goes along with its call.
     const [whole] = asked.values();
     if (content.run.rollback_of && whole) asked.set(RUN_ITSELF, whole);
-    const named = source ? [] : (wanted.digests ?? []).filter((digest) => !content.empty.has(digest));
+    const named = source
+      ? []
+      : content.parts.holdersOf(wanted.digests ?? []).filter((digest) => !content.empty.has(digest));
     const plan = planRun(content, new Set(named), asked);
     erasures.push(await erasureIn(gate, own, content, plan, !source && wanted.reindexAll));
     const where = { tenant_id: own.tenantId, source_run_id: own.runId };
@@ -58,7 +63,8 @@ export async function surveyErasure(gate: Gate, ref: RunRef, wanted: Wanted): Pr
   return withStepSalts(gate, erasures);
 }
 
-async function readContent({ db }: Gate, ref: RunRef) {
+async function readContent(gate: Gate, ref: RunRef) {
+  const { db } = gate;
   const stream = { tenant_id: ref.tenantId, stream_id: runStream(ref.runId) };
   const { salt } = await db.prisma.stream.findUniqueOrThrow({ where: { tenant_id_stream_id: stream } });
   const { rows } = await db.pool.query<{ digest: string; erased: boolean }>(
@@ -83,13 +89,21 @@ async function readContent({ db }: Gate, ref: RunRef) {
     }
     more = events.length === EVENTS_A_PAGE;
   }
-  return { run: view.run as RunState, steps: view.steps, holdings, salt, empty, erased: those(true) };
+  const parts = await readParts(gate, ref);
+  return { run: view.run as RunState, steps: view.steps, holdings, salt, empty, parts, erased: those(true) };
 }
 
 async function erasureIn(
   gate: Gate,
   ref: RunRef,
-  { run, steps, holdings, salt, erased }: RunContent & { salt: string; erased: Set<string> },
+  {
+    run,
+    steps,
+    holdings,
+    salt,
+    erased,
+    parts,
+  }: RunContent & { salt: string; erased: Set<string>; parts: RunParts },
   { digests, losses, kept }: RunPlan,
   reindexAll = false,
 ): Promise<RunErasure> {
@@ -110,6 +124,10 @@ async function erasureIn(
     ref,
     salt,
     digests: [...digests].filter((digest) => !erased.has(digest)),
+    parts: {
+      unheld: parts.unheldWithout(digests).filter((digest) => !erased.has(digest)),
+      layouts: parts.count,
+    },
     kept: kept.filter(({ digest }) => !erased.has(digest)),
     losesRequest: holdings.some(
       ({ holder, kind, digest }) => holder !== RUN_ITSELF && kind === 'request' && digests.has(digest),

@@ -10,7 +10,7 @@ import { isAgents } from '@/lib/domain/run/finishing-order';
 import type { Fork, InheritedStep } from '@/lib/domain/run/fork';
 import type { CallStep, StepState } from '@/lib/domain/run/state';
 import { readEvents, readStep, readStepPage, type RunRef } from '@/lib/log/read';
-import { type Blobs, readRunBlobs } from '@/lib/log/read-blobs';
+import { BlobReader, type Blobs, readRunBlobs } from '@/lib/log/read-blobs';
 import type { Gate } from '@/lib/runtime/gate';
 import { ownRun } from '@/lib/services/runs/access';
 import { readStepSalt } from './step-salt';
@@ -32,11 +32,12 @@ export async function readFork(
   const { seq, step_id } = origin || chosen;
 
   const steps: InheritedStep[] = [];
+  const reader = new BlobReader(gate.db, ref.tenantId);
   let bytes = 0;
   for (let after = 0; ;) {
     const page = (await readStepPage(gate.db, ref, after, STEPS_A_PAGE)).filter((step) => step.seq < seq);
     for (const step of page) {
-      const copy = await copyOf(gate, ref, step);
+      const copy = await copyOf(gate, reader, ref, step);
       if (copy) steps.push(copy);
       bytes += Buffer.byteLength(copy?.input ?? '') + Buffer.byteLength(copy?.output ?? '');
       if (steps.length > LIMITS.forkSteps || bytes > LIMITS.forkBytes) throw tooLarge();
@@ -55,19 +56,24 @@ function tooLarge(): GateError {
 }
 
 /** A request that is still open is left behind, so the fork has to ask for itself. */
-async function copyOf(gate: Gate, ref: RunRef, step: StepState): Promise<InheritedStep | undefined> {
+async function copyOf(
+  gate: Gate,
+  reader: BlobReader,
+  ref: RunRef,
+  step: StepState,
+): Promise<InheritedStep | undefined> {
   if (!isAgents(step)) return undefined;
   const { step_id } = step;
   if (step.kind === 'record') {
     const fields = pick(step, ['type', 'name', ...TOKEN_COUNTS, 'cost', 'duration_ms']);
-    const blobs = await wholeBlobs(gate, ref, step, [step.input_digest, step.output_digest]);
+    const blobs = await wholeBlobs(reader, ref, step, [step.input_digest, step.output_digest]);
     const texts = { input: blobs.text(step.input_digest), output: blobs.text(step.output_digest) };
     const failed = step.status === 'failed' || undefined;
     return { step_id, ...fields, failed, ...texts };
   }
   if (step.kind === 'question') {
     if (step.status === 'pending') return undefined;
-    const blobs = await wholeBlobs(gate, ref, step, [step.question_digest, step.answer_digest]);
+    const blobs = await wholeBlobs(reader, ref, step, [step.question_digest, step.answer_digest]);
     const output = JSON.stringify(questionAnswer(ref.runId, step, blobs));
     return { step_id, type: 'question', name: '', input: blobs.text(step.question_digest), output };
   }
@@ -86,18 +92,18 @@ async function copyOf(gate: Gate, ref: RunRef, step: StepState): Promise<Inherit
     );
   }
   const lineage = lineageOf(step_id, (id) => calls.get(id) as CallStep);
-  const blobs = await wholeBlobs(gate, ref, step, digestsOfCall(lineage));
+  const blobs = await wholeBlobs(reader, ref, step, digestsOfCall(lineage));
   const output = JSON.stringify(callAnswer(ref.runId, lineage, blobs));
   return { step_id, type: 'call', name: step.tool, input: blobs.text(step.params_digest), output };
 }
 
 async function wholeBlobs(
-  gate: Gate,
+  reader: BlobReader,
   ref: RunRef,
   step: StepState,
   digests: (string | undefined)[],
 ): Promise<Blobs> {
-  const blobs = await readRunBlobs(gate.db, ref, digests);
+  const blobs = await reader.read(digests.map((digest) => ({ run_id: ref.runId, digest })));
   if (digests.every((digest) => digest === undefined || blobs.text(digest) !== undefined)) return blobs;
   throw new GateError(
     'erased',

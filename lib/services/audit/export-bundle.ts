@@ -6,9 +6,9 @@ import type { RunEvent } from '@/lib/domain/run/events';
 import { runStream } from '@/lib/domain/run/state';
 import { readRunErasures } from '@/lib/log/erasures';
 import type { RunRef } from '@/lib/log/read';
-import { readRunBlobs } from '@/lib/log/read-blobs';
 import { walkChain } from '@/lib/log/seals/check-run';
 import { damaged, readLatestSeal } from '@/lib/log/seals/read-seals';
+import { readStoredBlobs } from '@/lib/log/stored-blobs';
 import { attestedDigests, type Bundle } from '@/lib/proof/bundle';
 import { checkBundle } from '@/lib/proof/verify-bundle';
 import { sizeBlobs } from '@/lib/queries/audit/blobs';
@@ -21,31 +21,21 @@ import { authoriseWholeRun } from '@/lib/services/runs/masks';
 import { service } from '@/lib/services/service';
 import { anchorOf, leavesUpTo, linkedSizes, SealNumber } from './anchor';
 
-const BLOBS_A_PAGE = 200;
-
-export async function blobsOf({ db }: Gate, ref: RunRef): Promise<Bundle['blobs']> {
-  const rows = await sizeBlobs(db, ref.tenantId, runStream(ref.runId));
-  if (rows.reduce((sum, { bytes }) => sum + bytes, 0) > LIMITS.bundleBytes) {
-    throw new GateError(
-      'body_too_large',
-      `This run holds more than the ${LIMITS.bundleBytes / 2 ** 20} MB that fit in a bundle.`,
-    );
-  }
-  const blobs: Bundle['blobs'] = [];
-  for (let from = 0; from < rows.length; from += BLOBS_A_PAGE) {
-    const wanted = rows.slice(from, from + BLOBS_A_PAGE);
-    const page = await readRunBlobs(
-      db,
-      ref,
-      wanted.map(({ digest }) => digest),
-    );
-    for (const { digest, salt } of wanted) {
-      const content = page.text(digest);
-      if (content !== undefined) blobs.push({ digest, salt, content });
-    }
-  }
-  return blobs;
+/** A run with no layouts is written in the first version of the format, which older verifiers read. */
+export async function contentOf(
+  { db }: Gate,
+  ref: RunRef,
+): Promise<Pick<Bundle, 'version' | 'blobs' | 'layouts'>> {
+  const [{ bytes = 0, joined_bytes = 0 } = {}] = await sizeBlobs(db, ref.tenantId, runStream(ref.runId));
+  if (bytes > LIMITS.bundleBytes) throw tooLarge('This run holds', LIMITS.bundleBytes);
+  if (joined_bytes > LIMITS.bundleJoinedBytes)
+    throw tooLarge('This run’s requests come to', LIMITS.bundleJoinedBytes);
+  const { blobs, layouts } = await readStoredBlobs(db, ref);
+  return layouts.size > 0 ? { version: 2, blobs, layouts: [...layouts.values()] } : { version: 1, blobs };
 }
+
+const tooLarge = (what: string, most: number) =>
+  new GateError('body_too_large', `${what} more than the ${most / 2 ** 20} MB that fit in a bundle.`);
 
 /** The bundle leaves out the tenant's own chain, so the gate checks these against it before it signs for them. */
 async function configsOf(gate: Gate, tenant_id: string, events: RunEvent[]): Promise<Bundle['configs']> {
@@ -81,10 +71,11 @@ export const exportBundle = service(
     const { keys, signer } = await gate.sealKeys.current();
     const anchor = await anchorOf(gate, ref, { leaf, seal, keys }, await linkedSizes(gate, leaf, asked.seal));
     const parsed = events.map((body) => JSON.parse(body) as RunEvent);
+    const { version, ...stored } = await contentOf(gate, ref);
     const contents = {
       configs: await configsOf(gate, ref.tenantId, parsed),
       events,
-      blobs: await blobsOf(gate, ref),
+      ...stored,
       erasures: await readRunErasures(gate.db, ref),
     };
     const said = {
@@ -99,7 +90,7 @@ export const exportBundle = service(
       key_id: signer.key_id,
     };
     const attestation = { ...said, signature: signer.sign(said) };
-    const bundle: Bundle = { format: 'trisluice.bundle', version: 1, ...anchor, attestation, ...contents };
+    const bundle: Bundle = { format: 'trisluice.bundle', version, ...anchor, attestation, ...contents };
     try {
       checkBundle(bundle);
     } catch (error) {

@@ -1,7 +1,7 @@
 import { parseInput } from '@/lib/core/parse-input';
 import type { StepState } from '@/lib/domain/run/state';
 import { readStepPage } from '@/lib/log/read';
-import { readRunBlobs } from '@/lib/log/read-blobs';
+import { BlobReader } from '@/lib/log/read-blobs';
 import { readTurnsBefore } from '@/lib/queries/runs/timeline';
 import { service } from '@/lib/services/service';
 import { entryDigests, entryOf } from '@/lib/views/runs/conversation/entries';
@@ -27,8 +27,10 @@ export const getConversation = service(
       [...before, ...steps].map((step) => ({ run_id: ref.runId, step })),
     );
     const threads = new Threads();
+    const reader = new BlobReader(gate.db, ref.tenantId);
     async function read(step: StepState) {
-      const blobs = await readRunBlobs(gate.db, ref, entryDigests(step), READ_BYTES);
+      const refs = entryDigests(step).map((digest) => ({ run_id: ref.runId, digest }));
+      const blobs = await reader.read(refs, READ_BYTES);
       return entryOf(step, masks.over(blobs.withoutAltered()), threads);
     }
     for (const step of before) await read(step);

@@ -1,7 +1,8 @@
-import { runStream } from '@/lib/domain/run/state';
+import { RunTexts } from '@/lib/domain/parts/join';
+import { Layouts } from '@/lib/domain/parts/layouts';
 import { readEvents, type RunRef, type StoredEvent } from '@/lib/log/read';
-import { readRunBlobs } from '@/lib/log/read-blobs';
 import { damaged } from '@/lib/log/seals/read-seals';
+import { readStoredBlobs } from '@/lib/log/stored-blobs';
 import { configVersionsOf, type Recording } from '@/lib/replay/recording';
 import { type ReplayReport, replaySteps } from '@/lib/replay/replay-run';
 import type { Gate } from '@/lib/runtime/gate';
@@ -11,7 +12,6 @@ import { authoriseRun } from './access';
 import { inTurns } from './in-turns';
 
 const EVENTS_A_PAGE = 2_000;
-const BLOBS_A_PAGE = 200;
 
 /** A run's whole record, up to event `toSeq` if one is given. It is read in pages, so the store stays free for others. */
 export async function readRecording(gate: Gate, ref: RunRef, toSeq?: number): Promise<Recording> {
@@ -23,19 +23,10 @@ export async function readRecording(gate: Gate, ref: RunRef, toSeq?: number): Pr
     if (page.length < EVENTS_A_PAGE) break;
   }
 
-  const where = { tenant_id: ref.tenantId, stream_id: runStream(ref.runId) };
-  const digests = (await db.prisma.blob.findMany({ where, select: { digest: true } })).map(
-    ({ digest }) => digest,
+  const stored = await readStoredBlobs(db, ref);
+  const blobs = new RunTexts(stored.blobs, new Layouts(stored.layouts), (digest) =>
+    damaged(`blob ${digest} does not match its digest`),
   );
-  const blobs = new Map<string, string>();
-  for (let from = 0; from < digests.length; from += BLOBS_A_PAGE) {
-    const wanted = digests.slice(from, from + BLOBS_A_PAGE);
-    const page = await readRunBlobs(db, ref, wanted);
-    for (const digest of wanted) {
-      const text = page.text(digest);
-      if (text !== undefined) blobs.set(digest, text);
-    }
-  }
 
   const rows = await db.prisma.configVersion.findMany({
     where: { tenant_id: ref.tenantId, version: { in: configVersionsOf(events) } },

@@ -1,0 +1,31 @@
+import type { JoinedBlob } from '@/lib/domain/parts/join';
+import type { Blob } from '@/lib/domain/run/blobs';
+import { runStream } from '@/lib/domain/run/state';
+import type { LogDatabase } from './bucket';
+import { readLayouts } from './layouts';
+import type { RunRef } from './read';
+import { readRunBlobs } from './read-blobs';
+
+const BLOBS_A_PAGE = 200;
+
+/** All of a run's content as it is stored, with nothing joined. It is read in pages, so the store stays free for others. */
+export async function readStoredBlobs(db: LogDatabase, ref: RunRef) {
+  const stream = { tenant_id: ref.tenantId, stream_id: runStream(ref.runId) };
+  const rows = await db.prisma.blob.findMany({
+    where: { ...stream, erased_seq: null },
+    select: { digest: true, salt: true, layout: true },
+    orderBy: { digest: 'asc' },
+  });
+  const blobs: (Blob | JoinedBlob)[] = [];
+  for (let from = 0; from < rows.length; from += BLOBS_A_PAGE) {
+    const wanted = rows.slice(from, from + BLOBS_A_PAGE);
+    const whole = wanted.flatMap(({ digest, layout }) => (layout === null ? digest : []));
+    const page = await readRunBlobs(db, ref, whole);
+    for (const { digest, salt, layout } of wanted) {
+      const content = page.text(digest);
+      if (layout !== null) blobs.push({ digest, salt, layout });
+      else if (content !== undefined) blobs.push({ digest, salt, content });
+    }
+  }
+  return { blobs, layouts: await readLayouts(db, stream) };
+}
