@@ -6,6 +6,7 @@ import { prepareInventory } from './inventory';
 import { CONSOLE_URL, post, TENANT } from './operator';
 import { preparePayments } from './payments';
 import { addPeople } from './people';
+import { prepareRefunds } from './refunds';
 import { prepareShell } from './shell';
 import { prepareStream } from './stream';
 
@@ -15,10 +16,12 @@ const files = prepareFiles();
 const inventory = await prepareInventory();
 const stream = await prepareStream();
 const [database, payments, shell] = [await prepareDatabase(), preparePayments(), prepareShell()];
+const refunds = prepareRefunds();
 const configs = [
   database.config,
   payments.config,
   shell.config,
+  refunds.config,
   inventory.config,
   files.config,
   stream.config,
@@ -47,6 +50,7 @@ console.log(
     ...waiting.map((line) => `  ${line}`),
     `\n${inventory.about}`,
     'Give it another goal with “Start a run”, under Runs.',
+    await refunds.start(),
     await stream.start(),
     `The dashboard has two weeks of sample data: ${CONSOLE_URL}/dashboard`,
     '\nThe demo is ready. Ctrl-C stops it.',

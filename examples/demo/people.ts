@@ -26,9 +26,11 @@ export async function sampleApprover() {
   const { id, token } = await post<{ id: string; token: string }>('/tokens', { email });
   const own = staffAt(GATE_URL, token, TENANT);
   const headers = { authorization: `Bearer ${token}` };
+  const decide = ({ approval_id, action_hash }: Call<unknown>, decision: object) =>
+    own.post(`/approvals/${approval_id}/decisions`, { ...decision, action_hash });
   return {
-    approve: ({ approval_id, action_hash }: Call<unknown>) =>
-      own.post(`/approvals/${approval_id}/decisions`, { kind: 'approve', action_hash }),
+    approve: (call: Call<unknown>) => decide(call, { kind: 'approve' }),
+    reject: (call: Call<unknown>, reason: string) => decide(call, { kind: 'reject', reason }),
     leave: () => fetch(`${GATE_URL}/api/v1/tokens/${id}`, { method: 'DELETE', headers }),
   };
 }

@@ -46,6 +46,15 @@ export class Remote {
     this.server = locate(options.data);
   }
 
+  /** Whether there is a gate to ask: one with a token, or the data folder's own. */
+  static isAtHand({ data }: GlobalOptions): boolean {
+    try {
+      return Boolean(locate(data));
+    } catch {
+      return false;
+    }
+  }
+
   get url(): string {
     return this.server.url;
   }

@@ -84,6 +84,8 @@ export const LIMITS = {
   bundleJoinedBytes: 2_048 * MIB,
   /** An implicit run rolls over here, which leaves room in a bundle for the answers that it still awaits. */
   implicitRunBytes: 64 * MIB,
+  /** Of one suite, and of one report. */
+  suiteCases: 2_000,
   batchRequests: 50,
   /** One grant's time, also when it is for a run, and the calls that it frees. */
   grantMinutes: 480,

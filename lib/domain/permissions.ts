@@ -44,6 +44,8 @@ const GRANTS = {
   read_all_runs: ['auditor', 'admin', 'operator'],
   /** Resolve an unknown outcome, and resume a held key. */
   operate: ['approver', 'admin'],
+  /** Save a run as a test, and send an evaluation's report. */
+  keep_tests: ['approver', 'admin', 'operator'],
   /** Turn a stop switch on. Lifting one is configuring. */
   stop: ['approver', 'admin', 'operator'],
   audit: ['auditor', 'admin', 'operator'],

@@ -3,6 +3,7 @@ import { unmarkNumbers } from '@/lib/core/exact-numbers';
 import { isJsonObject, type Json } from '@/lib/core/json';
 import { RESULT_CHARS } from '@/lib/core/limits';
 import { answersInMcp } from '@/lib/domain/executors/kinds';
+import type { CompiledTool } from '@/lib/domain/policy/compile';
 import { misfit } from '@/lib/domain/run/results/check-result';
 import { excerptCall } from '@/lib/domain/run/results/excerpt';
 import type { HandedCall } from '@/lib/services/agent/hand-over-call';
@@ -16,9 +17,12 @@ import { isDuplicate, notesOnCall } from './words';
 const MISFIT =
   'The call succeeded, so do not make it again. It is marked as an error only because it has no structured result that fits the tool’s output schema.';
 
-/** A call's answer, at a size that a model can take in: the target's content, then the gate's notes. */
 export async function presentCall({ gate, agent }: McpRequest, whole: HandedCall): Promise<CallToolResult> {
-  const tool = await registrationOf(gate, agent, whole.tool);
+  return presentAs(await registrationOf(gate, agent, whole.tool), whole);
+}
+
+/** A call's answer, at a size that a model can take in: the target's content, then the gate's notes. */
+export function presentAs(tool: CompiledTool | undefined, whole: HandedCall): CallToolResult {
   const call = excerptCall(whole, tool, RESULT_CHARS.forModels);
   const { content, structuredContent: upstream, _meta } = answerOfCall(call);
   const inText = (notes: string[], first: CallToolResult['content'] = []) => ({

@@ -10,10 +10,11 @@ import { promisedSchema } from './structured-notes';
 export async function toolList({ gate, agent }: Pick<McpRequest, 'gate' | 'agent'>): Promise<Tool[]> {
   const { items } = await listTools(gate, agent);
   const offered = new Set((await getOffering(gate, agent)).sources.map(({ tool }) => tool));
-  return [
-    ...items.filter(({ tool, executed_by }) => executed_by === 'gate' && !offered.has(tool)).map(asMcpTool),
-    ...BUILT_IN_TOOLS,
-  ];
+  return listedTools(items.filter(({ tool }) => !offered.has(tool)));
+}
+
+export function listedTools(tools: AgentTool[]): Tool[] {
+  return [...tools.filter(({ executed_by }) => executed_by === 'gate').map(asMcpTool), ...BUILT_IN_TOOLS];
 }
 
 /** The hints come from the registration. An upstream server's own are not passed on, since nobody checked them. */

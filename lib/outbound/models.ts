@@ -1,4 +1,4 @@
-import { request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import { hostDestination } from '@/lib/domain/config/credentials/destinations';
 import type { Mask } from '@/lib/domain/config/credentials/mask';
 import type { Endpoint, Provider } from '@/lib/domain/models/endpoints';
@@ -67,21 +67,37 @@ export async function askModel(
     names: credential ? [credential] : [],
     destination: hostDestination(url),
   });
-  const { header, prefix, sends } = PROVIDERS[endpoint.provider];
-  const address = new URL(url);
+  const { header, prefix } = keyHeaderOf(endpoint.provider);
+  const authorisation = credential ? { [header]: credentials.valueOf({ credential, prefix }, header) } : {};
+  return sendToProvider(job, { dispatcher: clients.kept[reach], authorisation, mask: credentials.mask });
+}
+
+export const keyHeaderOf = (provider: Provider) => PROVIDERS[provider];
+
+export async function sendToProvider(
+  job: Omit<ModelJob, 'tenantId' | 'caller'>,
+  {
+    dispatcher,
+    authorisation,
+    mask,
+  }: { dispatcher: Dispatcher; authorisation: Record<string, string>; mask: Mask },
+): Promise<ModelReply> {
+  const { endpoint, upstream } = job;
+  const { sends } = PROVIDERS[endpoint.provider];
+  const address = new URL(upstream.url);
   address.pathname = address.pathname.replace(/\/+$/, '') + job.path;
   for (const [name, value] of Object.entries(job.query))
     if (!address.searchParams.has(name)) address.searchParams.set(name, value);
 
   const { statusCode, headers, body } = await request(address, {
-    dispatcher: clients.kept[reach],
+    dispatcher,
     method: endpoint.method,
     headers: {
       ...PLAIN_HEADERS,
       ...Object.fromEntries([...job.headers].filter(([name]) => sends.test(name))),
       'accept-encoding': 'identity',
       ...(job.body !== undefined && { 'content-type': 'application/json' }),
-      ...(credential && { [header]: credentials.valueOf({ credential, prefix }, header) }),
+      ...authorisation,
     },
     body: job.body,
     headersTimeout: SILENCE_MS,
@@ -95,7 +111,6 @@ export async function askModel(
     const decoder = new TextDecoder();
     for await (const chunk of body as AsyncIterable<Buffer>) yield decoder.decode(chunk, { stream: true });
   }
-  const { mask } = credentials;
   const passed = Object.entries(headers).filter(([name]) => PASSED_BACK.test(name));
   return {
     status: statusCode,

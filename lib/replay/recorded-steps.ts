@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '@/lib/core/json';
 import { Call } from '@/lib/core/wire';
+import type { Policy } from '@/lib/domain/policy/compile';
 import {
   callAnswer,
   digestsOfCall,
@@ -135,6 +136,16 @@ export class RecordedSteps implements BlobTexts {
       this.recording.configs.has(version) &&
       this.archive.policy(version).tools.get(tool)?.spec.action === 'read'
     );
+  }
+
+  /** The policy of the latest configuration that the run met. */
+  get lastPolicy(): Policy {
+    return this.archive.policy(Math.max(0, ...this.recording.configs.keys()));
+  }
+
+  /** The step that answers for this one: after an edit, its replacement. */
+  latest(step: StepState): StepState {
+    return step.kind === 'call' ? (this.lineage(step).at(-1) as CallStep) : step;
   }
 
   all(): StepState[] {

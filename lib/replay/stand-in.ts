@@ -59,9 +59,9 @@ export class StandIn {
   }
 
   /** Answers the model proxy's routes. With no run named, it is the one being replayed. */
-  answerModel(request: ModelRequest, runId?: string): ModelAnswer {
+  answerModel(request: ModelRequest, headers: Headers): ModelAnswer {
     const { type: kind, name, input } = subjectOf(request, bodyOf(request));
-    const run = this.opened.get(runId ?? '') ?? this.root;
+    const run = this.opened.get(headers.get('trisluice-run') ?? '') ?? this.root;
     if (kind === 'model') run.opened = true;
     const step = kind === 'model' ? run.takeLike({ kind, name, input }) : run.lookUp({ kind, name, input });
     const { output } = run.settled(step) as Recorded;

@@ -43,3 +43,21 @@ export function replayEnvironment({
     ANTHROPIC_API_KEY: key,
   };
 }
+
+const PROVIDER_URLS = { openai: 'https://api.openai.com/v1', anthropic: 'https://api.anthropic.com' };
+
+/** Where an evaluated agent's model is: where its provider's own client would look, or else behind a gate's proxy. */
+export function liveProvider(
+  provider: keyof typeof PROVIDER_URLS,
+): { url: string; key?: string } | undefined {
+  const prefix = provider.toUpperCase();
+  const {
+    [`${prefix}_BASE_URL`]: url,
+    [`${prefix}_API_KEY`]: key,
+    TRISLUICE_URL,
+    TRISLUICE_KEY,
+  } = process.env;
+  if (url || key) return { url: url || PROVIDER_URLS[provider], key };
+  if (!TRISLUICE_URL || !TRISLUICE_KEY) return undefined;
+  return { url: `${TRISLUICE_URL.replace(/\/+$/, '')}/api/v1/${provider}`, key: TRISLUICE_KEY };
+}

@@ -20,6 +20,14 @@ export function compareLink(runId: string, otherId?: string): string {
   return withSearch(`${runLink(runId)}/compare`, { with: otherId });
 }
 
+export function testLink(runId: string, saved?: { suite: string; name: string }): string {
+  return withSearch(`${runLink(runId)}/test`, saved ?? {});
+}
+
+export const suiteLink = (suite: string, report?: number) => withSearch(`/suites/${suite}`, { report });
+export const attemptLink = (suite: string, report: number, name: string) =>
+  withSearch(`/suites/${suite}/reports/${report}`, { case: name });
+
 export function approvalLink(approvalId: string): string {
   return `/approvals/${encodeURIComponent(approvalId)}`;
 }

@@ -13,7 +13,7 @@ const SECTIONS = [
   { name: 'stops', group: 'work', paths: ['/stops'], needs: 'read_approvals' },
   { name: 'dashboard', group: 'record', paths: ['/dashboard'], needs: 'audit' },
   { name: 'alerts', group: 'record', paths: ['/alerts'], needs: 'read_approvals' },
-  { name: 'runs', group: 'record', paths: ['/runs'], needs: 'read_runs' },
+  { name: 'runs', group: 'record', paths: ['/runs', '/suites'], needs: 'read_runs' },
   { name: 'audit', group: 'record', paths: ['/audit'], needs: 'audit' },
   { name: 'proof', group: 'record', paths: ['/integrity'], needs: 'audit' },
   { name: 'connect', group: 'administration', paths: ['/connect'], needs: 'configure' },

@@ -3,6 +3,7 @@ import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { askAgainAction } from '@/app/(console)/(review)/approvals/actions';
+import { SaveAsTest } from '@/components/runs/suites/save-as-test';
 import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
 import { StatusBadge } from '@/components/ui/status-badge';
@@ -56,6 +57,9 @@ export function Outcome({ card, progress }: { card: Card; progress: Progress }) 
           {t(`call.${call_status}`)} {code && call_status !== 'rejected' && codes(code)}
           {explained && <AgentText text={reason} foldAt={200} className="text-muted block" />}
         </p>
+      )}
+      {(status === 'rejected' || status === 'edited') && progress.barred !== 'not_an_approver' && (
+        <SaveAsTest runId={card.run_id} />
       )}
     </div>
   );

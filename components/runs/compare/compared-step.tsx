@@ -16,24 +16,24 @@ import { runLink } from '@/lib/web/links';
 /** These are read side by side. */
 const IN_CELLS: Field[] = ['status', 'text', 'error', 'answer'];
 
-function Cell({ act, runId }: { act?: Act; runId: string }) {
+function Cell({ act, runId }: { act?: Act; runId?: string }) {
   const t = useTranslations('compare');
   if (!act) return <p className="text-muted italic">{t('absent')}</p>;
   const { status, params, text, error, answer, model } = act.content;
   const title = act.name || t(`kinds.${act.kind}`);
+  const look = clsx('min-w-0 font-medium', !act.name && 'text-muted text-xs/6');
   return (
     <div className="flex min-w-0 flex-col gap-0.5">
       <p className="flex flex-wrap items-center gap-x-2">
-        <Link
-          href={runLink(runId, act.step_id)}
-          prefetch={false}
-          className={clsx(
-            'min-w-0 hover:underline',
-            act.name ? 'font-medium' : 'text-muted text-xs/6 font-medium',
-          )}
-        >
-          <AgentLine text={title} />
-        </Link>
+        {runId ? (
+          <Link href={runLink(runId, act.step_id)} prefetch={false} className={clsx(look, 'hover:underline')}>
+            <AgentLine text={title} />
+          </Link>
+        ) : (
+          <span className={look}>
+            <AgentLine text={title} />
+          </span>
+        )}
         {typeof status === 'string' && <StatusBadge status={status as Status} />}
       </p>
       {isJsonObject(params) && Object.keys(params).length > 0 && (
@@ -62,7 +62,8 @@ function Diffs({ step: { left, right }, fields }: { step: ComparedStep; fields: 
 
 interface StepProps {
   step: ComparedStep;
-  runIds: [string, string];
+  /** An attempt at a test has no run to lead to. */
+  runIds: [string, string?];
   /** Its diffs show from the start. */
   open?: boolean;
 }

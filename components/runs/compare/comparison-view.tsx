@@ -33,9 +33,17 @@ function RunTotals({ run, side }: { run: Totals; side: 'left' | 'right' }) {
     <div className="flex min-w-0 flex-col gap-1.5">
       <p className="text-muted text-xs">{t(side)}</p>
       <p className="flex flex-wrap items-center gap-x-2">
-        <Link href={runLink(run.run_id)} prefetch={false} className="link min-w-0 font-medium wrap-anywhere">
-          {run.run_id}
-        </Link>
+        {run.unrecorded ? (
+          <span className="font-medium">{t('attempt')}</span>
+        ) : (
+          <Link
+            href={runLink(run.run_id)}
+            prefetch={false}
+            className="link min-w-0 font-medium wrap-anywhere"
+          >
+            {run.run_id}
+          </Link>
+        )}
         <StatusBadge status={run.status} />
       </p>
       {run.goal && <AgentText text={run.goal} foldAt={160} />}
@@ -66,7 +74,7 @@ export function ComparisonView({
   const t = useTranslations('compare');
   const [show, setShow] = useState<Show>('all');
   const [most, setMost] = useState(STEPS_AT_A_TIME);
-  const runIds: [string, string] = [left.run_id, right.run_id];
+  const runIds: [string, string?] = [left.run_id, right.unrecorded ? undefined : right.run_id];
   const listed = [...steps.entries()].filter(([, step]) => SHOWS[show](step));
   const setUp = first?.weight === 'setup' ? undefined : steps.find(({ weight }) => weight === 'setup');
   const lesser = steps.slice(0, first?.index).filter(({ weight }) => weight).length;

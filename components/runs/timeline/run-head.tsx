@@ -4,6 +4,7 @@ import Link from 'next/link';
 import { memo } from 'react';
 import { RecordModeBadge } from '@/components/config/contexts/record-mode';
 import { RatingBadge } from '@/components/runs/rating-badge';
+import { SaveAsTest } from '@/components/runs/suites/save-as-test';
 import { AgentText } from '@/components/ui/agent-text';
 import { buttonStyle } from '@/components/ui/button-style';
 import { CopyButton } from '@/components/ui/copy-button';
@@ -89,6 +90,7 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
                 {t(run.rating?.verdict === 'bad' ? 'head.compareWithGood' : 'head.compare')}
               </Link>
             )}
+            {head.may_test && <SaveAsTest runId={run.run_id} asButton />}
             {head.may_end && <EndRun runId={run.run_id} />}
             {head.may_export && (
               <DownloadLink href={runRoute(run.run_id, 'bundle')} name={`${run.run_id}.bundle.json`}>

@@ -1,6 +1,7 @@
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { callLink } from '@/components/audit/address';
+import { SaveAsTest } from '@/components/runs/suites/save-as-test';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Disclosure } from '@/components/ui/disclosure';
 import { ErrorState } from '@/components/ui/error-state';
@@ -102,6 +103,7 @@ function Details({ runId, detail }: { runId: string; detail: StepDetail }) {
           {t('operation')}
         </Link>
       )}
+      {detail.may_test && <SaveAsTest runId={runId} />}
       {detail.may_lift && <LiftRejection runId={runId} stepId={step.step_id} />}
       {step.kind === 'call' && runByAgent(step.executor) && <Notice>{t('cooperation')}</Notice>}
       <Parts>

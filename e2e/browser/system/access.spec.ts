@@ -62,7 +62,12 @@ async function furnish(tenant, admin, target) {
   const { version } = (await admin.get('/config')).body;
   const edits = [{ kind: 'tool', name: 'pay', value: { tool: 'pay', risk_level: 'medium', executor } }];
   const events = (await admin.get('/runs/run/events')).body.items;
+  const result = { name: 'case', run_id: 'run', verdict: 'failed', passed: 0, failed: 1, inconclusive: 0 };
+  await admin.post('/suites/suite/cases', { name: 'case', run_id: 'run', checks: { ignore_params: [MARK] } });
+  await admin.post('/suites/suite/reports', { label: MARK, cases: [result] });
   const ids = {
+    reports: '1',
+    cases: 'case',
     approvals: approval_id,
     card: approval_id,
     operations: operation_id,
@@ -85,6 +90,7 @@ async function furnish(tenant, admin, target) {
   const whole = {
     '/runs/:run/calls/:step/result': '/runs/run/calls/sent/result',
     '/runs/:run/compare/:other': '/runs/run/compare/run',
+    '/suites/[suite]/reports/[report]': '/suites/suite/reports/1?case=case',
     '/inbox/batch': '/inbox/batch?tool=pay&agent=spare&context=desk',
     '/api/console/runs/[run]/events': '/api/console/runs/run/events?from=1&to=9',
     '/api/console/runs/[run]/steps': '/api/console/runs/run/steps?seqs=2',
@@ -127,6 +133,11 @@ async function furnish(tenant, admin, target) {
     answerQuestionAction: ['run', 'question', { answer: 'Yes.' }],
     'POST /runs/:run/rating': [{ verdict: 'good' }],
     rateRunAction: ['run', { verdict: 'good' }],
+    'POST /suites/:suite/cases': [{ name: 'more', run_id: 'run' }],
+    'POST /suites/:suite/reports/:report/attempts': [{ name: 'case', faults: [] }],
+    saveCaseAction: ['suite', { name: 'more', run_id: 'run' }],
+    removeCaseAction: ['suite', 'case'],
+    removeSuiteAction: ['suite'],
     releaseKeyAction: ['run'],
     cancelRunAction: ['run'],
     liftRejectionAction: ['run', 'step', reason],

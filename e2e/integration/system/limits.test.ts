@@ -552,6 +552,26 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     expect(await runAt(most)).toBe(first);
     expect(await runAt(most + 1)).not.toBe(first);
   },
+  async suiteCases(most) {
+    const { admin, gate, tenant } = await open();
+    const names = (count) => Array.from({ length: count }, (_, n) => `c${n + 1}`);
+    const row = {
+      tenant_id: tenant.id,
+      suite: 's',
+      run_id: 'r',
+      checks: '{}',
+      saved_by: '',
+      saved_at: new Date(),
+    };
+    await gate.db.prisma.testCase.createMany({ data: names(most - 1).map((name) => ({ ...row, name })) });
+    await edge(most, (n) => admin.post('/suites/s/cases', { name: `c${n}`, run_id: 'r' }), 409);
+    const result = { verdict: 'passed', passed: 1, failed: 0, inconclusive: 0 };
+    await edge(
+      most,
+      (n) => admin.post('/suites/s/reports', { cases: names(n).map((name) => ({ ...result, name })) }),
+      400,
+    );
+  },
   async batchRequests(most) {
     const { call, gate, first, pending } = await open();
     for (let n = 0; n <= most; n++) await call(`s${n}`, 'local_held', { n });

@@ -32,7 +32,7 @@ export const INCIDENT = {
 
 const LISTS = `/approvals /runs /operations /incidents /incident-figures /questions /spot-checks /autonomy /autonomy/changes /grants
   /dashboard /dashboard/review-quality /dashboard/replays /alerts /alert-rules /channels /deliveries /readiness /seals
-  /seal-keys /audit/calls /audit/export /audit/tools /audit/administration /stops /changes /config /config/tools
+  /seal-keys /audit/calls /audit/export /audit/tools /audit/administration /stops /suites /changes /config /config/policy /config/tools
   /config/retired-tools /config/contexts /config/matrix /servers /credentials /users /tokens /keys /invitations /sso-rules
   /api/health /api/metrics /openapi.json /docs /api/oauth/client.json /.well-known/oauth-protected-resource
   /.well-known/oauth-protected-resource/api/mcp /.well-known/oauth-authorization-server`;
@@ -67,6 +67,23 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     const body = { client_id: app.client.client_id, ...fieldsOf(await app.connect(who, 'shop')) };
     return { as: 'app', form: true, body };
   }
+  const checks = {
+    ...{ steps: { s: 'optional' }, ignore_params: ['payee'], max: { turns: 3 } },
+    ...{ must_call: [{ tool: 'note', when: 'params.amount > 1' }], checks: [{ that: 'output == null' }] },
+  };
+  const saving = async () =>
+    admin({ suite: fresh('s') }, { name: 'a', run_id: (await done()).run_id, checks });
+  const reportOn = ({ run_id }) => ({
+    label: 'Mended.',
+    cases: [{ name: 'a', run_id, verdict: 'failed', passed: 1, failed: 1, inconclusive: 0, fault: 'check' }],
+  });
+  async function newSuite() {
+    const { at, body } = await saving();
+    await post('admin', `/suites/${at.suite}/cases`, body);
+    await post('admin', `/suites/${at.suite}/reports`, reportOn(body));
+    return at;
+  }
+  const suite = once(newSuite);
   const record = { step_id: 'm', type: 'model', name: 'm-1', input: { prompt: 'Hi' } };
   const chat = { model: 'm-1', stream: false, max_tokens: 5, messages: [{ role: 'user', content: 'Hi' }] };
   const model = async () =>
@@ -294,6 +311,18 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
       auditor({ run: (await done()).run_id, other: await newRun() }),
     'POST /runs/:run/rating': async () =>
       by('admin')({ run: await newRun() }, { verdict: 'bad', note: 'Paid twice.' }),
+    'POST /suites/:suite/cases': saving,
+    'GET /suites/:suite': async () => auditor(await suite()),
+    'GET /suites/:suite/files': async () => auditor(await suite()),
+    'GET /suites/:suite/reports': async () => auditor(await suite()),
+    'POST /suites/:suite/reports': async () => admin({ suite: 'sent' }, reportOn(await done())),
+    'POST /suites/:suite/reports/:report/attempts': async () =>
+      admin(
+        { ...(await suite()), report: 1 },
+        { name: 'a', faults: [{ kind: 'check', tool: 'note', got: PARAMS }] },
+      ),
+    'DELETE /suites/:suite': async () => admin(await newSuite()),
+    'DELETE /suites/:suite/cases/:name': async () => admin({ ...(await newSuite()), name: 'a' }),
     'POST /runs/:run/proof': async () => ({ ...(await ofRun()), body: { seqs: [1, 2] } }),
     'POST /seals': () => auditor(),
     'POST /verify': once(async () => {

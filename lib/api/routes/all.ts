@@ -6,12 +6,14 @@ import { operationsRoutes } from './operations';
 import { peopleRoutes } from './people';
 import { reviewRoutes } from './review';
 import { runsRoutes } from './runs';
+import { suitesRoutes } from './suites';
 import { watchRoutes } from './watch';
 
 export const routes: Route[] = [
   ...agentRoutes,
   ...reviewRoutes,
   ...runsRoutes,
+  ...suitesRoutes,
   ...operationsRoutes,
   ...configRoutes,
   ...auditRoutes,

@@ -7,7 +7,7 @@ import { getChange, listChanges, ListChanges } from '@/lib/services/config/chang
 import { proposeChange, ProposeChange } from '@/lib/services/config/changes/propose-change';
 import { listContexts, previewContext } from '@/lib/services/config/contexts';
 import { listHistory, ListHistory } from '@/lib/services/config/entry-history';
-import { exportConfig } from '@/lib/services/config/export-config';
+import { exportConfig, exportPolicy } from '@/lib/services/config/export-config';
 import { listCredentials } from '@/lib/services/config/list-credentials';
 import {
   listRegistrations,
@@ -224,5 +224,11 @@ export const configRoutes = [
     path: '/config',
     summary: 'Read the tenant’s configuration as YAML',
     handle: ({ gate, who }) => exportConfig(gate, who),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/config/policy',
+    summary: 'Read the policy in force as a bundle holds it, to judge calls elsewhere',
+    handle: ({ gate, who }) => exportPolicy(gate, who),
   }),
 ];

@@ -23,3 +23,13 @@ export function seconds(value: string): number {
   if (/^\d{1,6}$/.test(value) && Number(value) > 0) return Number(value);
   throw new InvalidArgumentError('It must be a whole number of seconds, 1 or more.');
 }
+
+export const upTo = (most: number) => (value: string) => {
+  if (/^\d+$/.test(value) && Number(value) > 0 && Number(value) <= most) return Number(value);
+  throw new InvalidArgumentError(`It must be a whole number from 1 to ${most}.`);
+};
+
+export function share(value: string): number {
+  if (/^\d*\.?\d+$/.test(value) && Number(value) > 0 && Number(value) <= 1) return Number(value);
+  throw new InvalidArgumentError('It must be more than 0 and at most 1, such as 0.8.');
+}

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { notEmpty, repeated, seconds } from './arguments';
+import { notEmpty, repeated, seconds, share, upTo } from './arguments';
 
 const load = () => import('@/lib/cli/commands/proof');
 
@@ -24,6 +24,7 @@ export function addProofCommands(program: Command): void {
     .action(async (named, agent, _, command) =>
       (await import('@/lib/cli/commands/replay')).replay(named, agent, command.optsWithGlobals()),
     );
+  addEvalCommands(program);
   withTrust(program.command('compare <run-or-bundle> <other>'))
     .description('show where two runs part, and how they differ. Exits with 1 if they do')
     .option('--all', 'show differences of wording too')
@@ -51,6 +52,37 @@ export function addProofCommands(program: Command): void {
     .requiredOption('--reason <text>', 'why; it stays in the log', notEmpty)
     .action(async (run, named, _, command) => (await load()).erase(run, named, command.optsWithGlobals()));
   addSealCommands(program.command('seal').description('get seals and keys to keep, and rotate the key'));
+}
+
+function addEvalCommands(program: Command): void {
+  const load = () => import('@/lib/cli/commands/eval');
+  withTrust(program.command('eval <suite> <command...>'))
+    .description(
+      'run "-- COMMAND" on each case of a suite, a folder or a bundle: its model is live, and its tools are answered from the record',
+    )
+    .option('--repeat <times>', 'attempts at each case', upTo(1_000), 1)
+    .option('--parallel <attempts>', 'how many run at once', upTo(100), 1)
+    .option(
+      '--pass-rate <share>',
+      'the share of its conclusive attempts that a case must pass, such as 0.8',
+      share,
+      1,
+    )
+    .option('--timeout <seconds>', 'how long one attempt may take', seconds, 300)
+    .option('--config <file>', 'judge the calls by this configuration, and not by the gate’s', notEmpty)
+    .option('--report <file>', 'write the results as JSON, to be a later baseline', notEmpty)
+    .option('--baseline <file>', 'say what got better or worse than in this report', notEmpty)
+    .option('--junit <file>', 'write the results as JUnit XML', notEmpty)
+    .option('--send [suite]', 'show the report in the console, under the suite’s name or this one')
+    .option('--label <text>', 'what was evaluated, such as a commit', notEmpty)
+    .action(async (named, agent, _, command) =>
+      (await load()).evaluateSuite(named, agent, command.optsWithGlobals()),
+    );
+  program
+    .command('suite <name>')
+    .description('download a suite of tests as plain files')
+    .option('-o, --output <folder>', 'where to write them (default: NAME)', notEmpty)
+    .action(async (name, _, command) => (await load()).downloadSuite(name, command.optsWithGlobals()));
 }
 
 function addSealCommands(seal: Command): void {

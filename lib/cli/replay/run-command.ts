@@ -8,20 +8,28 @@ import { ERROR_STATUS, GateError, isGateError, messageOf } from '@/lib/core/erro
 import { apiSecretOf } from '@/lib/core/http';
 import { newId } from '@/lib/core/ids';
 import { parseJsonLeniently } from '@/lib/core/parse-json';
-import { asProviderError, responseOf } from '@/lib/domain/models/answer';
+import { asProviderError, type ModelAnswer, responseOf } from '@/lib/domain/models/answer';
 import { ENDPOINTS, routeOf } from '@/lib/domain/models/endpoints';
-import type { StandIn } from '@/lib/replay/stand-in';
+import type { ModelRequest } from '@/lib/domain/models/request';
+import type { AgentRequest } from '@/lib/replay/stand-in';
 import { replayEnvironment } from '@/lib/settings/child-environment';
 import { steeringOf } from './steer-client';
 
 const OUTPUT_KEPT = 4_000;
 
-type Answering = Pick<StandIn, 'answer' | 'answerModel'>;
+/** What stands in for the gate. It throws the `GateError` that the agent is to get. */
+export interface Answering {
+  answer(request: AgentRequest): unknown;
+  answerModel(request: ModelRequest, headers: Headers): ModelAnswer | Promise<Response>;
+  answerMcp?(request: Request): Promise<Response>;
+}
 
 export interface Ran {
   /** The end of what it printed. */
   output: string;
   timedOut: boolean;
+  /** Its exit code or signal, unless it ended well. */
+  failure?: string;
 }
 
 function problemOf(error: unknown): Response {
@@ -31,20 +39,22 @@ function problemOf(error: unknown): Response {
 }
 
 export function appOf(standIn: Answering, key: string) {
-  const app = new Hono().basePath('/api/v1');
+  const app = new Hono().basePath('/api');
   app.use(async (c, next) => (apiSecretOf(c.req.raw) === key ? next() : c.text('Unauthorized', 401)));
   for (const endpoint of ENDPOINTS) {
-    app.on(endpoint.method, routeOf(endpoint), async ({ req }) => {
+    app.on(endpoint.method, `/v1${routeOf(endpoint)}`, async ({ req }) => {
       const text = (await req.text()) || undefined;
       const request = { endpoint, text, query: req.query(), model: req.param('model') };
       try {
-        return responseOf(standIn.answerModel(request, req.header('trisluice-run')));
+        const answer = await standIn.answerModel(request, req.raw.headers);
+        return answer instanceof Response ? answer : responseOf(answer);
       } catch (error) {
         return asProviderError(problemOf(error));
       }
     });
   }
-  app.all('/*', async ({ req }) => {
+  app.all('/mcp', (c) => standIn.answerMcp?.(c.req.raw) ?? c.notFound());
+  app.all('/v1/*', async ({ req }) => {
     const body = parseJsonLeniently((await req.text()) || '{}');
     const path = new URL(req.url).pathname.slice('/api/v1'.length);
     return Response.json(
@@ -87,8 +97,8 @@ export async function runCommand(
     for (const stream of [child.stdout, child.stderr]) stream.destroy();
   }, timeoutSeconds * 1000);
   try {
-    await once(child, 'close');
-    return ran;
+    const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
+    return { ...ran, failure: code === 0 ? undefined : (signal ?? `exit code ${code}`) };
   } catch (cause) {
     throw new Error(`"${program}" could not be started: ${messageOf(cause)}.`, { cause });
   } finally {

@@ -17,7 +17,7 @@ const childIdsOf = ({ events }: Recording) => [
   ...new Set(events.flatMap((event) => (event.event_type === 'child_started' ? event.payload.run_id : []))),
 ];
 
-const isPath = (named: string) => existsSync(named) || /\/|\.json$/.test(named);
+export const isPath = (named: string) => existsSync(named) || /\/|\.json$/.test(named);
 
 const fetchRun = async (run: string, trust: Trust, options: GlobalOptions) =>
   checkBundle((await fetchBundle(run, options)) as unknown as JsonObject, trust);
@@ -29,13 +29,15 @@ export async function readOneRun(named: string, trust: Trust, options: GlobalOpt
     : fetchRun(named, trust, options);
 }
 
-export async function readSources(named: string, trust: Trust, options: GlobalOptions): Promise<Source[]> {
-  if (isPath(named)) return fromFiles(jsonFilesAt(named), trust);
-  const fetch = (run: string) => fetchRun(run, trust, options);
-  const recording = await fetch(named);
+export async function fetchSource(runId: string, trust: Trust, options: GlobalOptions): Promise<Source> {
+  const recording = await fetchRun(runId, trust, options);
   const descendants: Recording[] = [];
-  for (const child of childIdsOf(recording)) descendants.push(await fetch(child));
-  return [{ name: named, recording, descendants }];
+  for (const child of childIdsOf(recording)) descendants.push(await fetchRun(child, trust, options));
+  return { name: runId, recording, descendants };
+}
+
+export async function readSources(named: string, trust: Trust, options: GlobalOptions): Promise<Source[]> {
+  return isPath(named) ? fromFiles(jsonFilesAt(named), trust) : [await fetchSource(named, trust, options)];
 }
 
 /** A child's bundle is replayed with its root's, if that is among the files. */

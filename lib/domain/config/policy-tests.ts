@@ -27,7 +27,7 @@ export function checkTestNames({ contexts, tools }: Config, tests: PolicyTest[])
 }
 
 /** No server is asked, so each of its tools is taken to accept any parameters, unless it has an `input_schema`. */
-function assumedDefinitions({ servers, tools }: Config): Definitions {
+export function assumedDefinitions({ servers, tools }: Config): Definitions {
   const served = tools.flatMap(({ executor }) => abilitiesOf(executor).served ?? []);
   const toolsOn = (name: string) =>
     served.flatMap((tool) =>

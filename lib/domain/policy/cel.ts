@@ -24,6 +24,9 @@ export const CEL_VARIABLES = {
   absence: ['params', 'context', 'run', 'status', 'result', 'error'],
   /** An http executor's `headers` and `body`. */
   request: ['params', 'current'],
+  /** A test case's checks of a call, and of how its run ends. */
+  caseCall: ['params'],
+  caseEnding: ['output', 'said'],
 } as const;
 
 export const CEL_FIELDS = {

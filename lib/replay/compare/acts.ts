@@ -94,20 +94,32 @@ export function* sideOf(recording: Recording): Generator<void, Side> {
     if (entry) entries.push(entry);
     yield;
   }
-  const acts = actsOf(weave(entries), (tool) => recorded.isRead(tool));
   const output = recorded.value(run.output_digest);
-  const partial = (run.output_digest !== undefined && output === undefined) || undefined;
+  return sideFrom(entries, (tool) => recorded.isRead(tool), {
+    ...{ run_id: run.run_id, agent: run.agent, status: run.status, goal: recorded.brief.goal, output },
+    partial: (run.output_digest !== undefined && output === undefined) || undefined,
+    duration_ms: Date.parse(run.ended_at ?? run.active_at) - Date.parse(run.started_at),
+  });
+}
+
+type Ending = Omit<Totals, 'reads' | 'writes' | 'turns' | 'tokens'> & { output?: Json; partial?: true };
+
+export function sideFrom(
+  entries: Entry[],
+  isRead: (tool: string) => boolean,
+  { output, partial, ...run }: Ending,
+): Side {
+  const acts = actsOf(weave(entries), isRead);
   acts.push({ kind: 'end', name: '', partial, content: { status: run.status, output } });
   const count = (kind: Act['kind']) => acts.filter((act) => act.kind === kind).length;
   const turns = entries.filter((entry) => entry.kind === 'turn');
   const costs = turns.flatMap(({ cost }) => cost ?? []);
   const totals = {
-    ...{ run_id: run.run_id, agent: run.agent, status: run.status, goal: recorded.brief.goal },
+    ...run,
     ...{ reads: count('read'), writes: count('write'), turns: turns.length },
     tokens: turns.reduce((sum, turn) => sum + (turn.input_tokens ?? 0) + (turn.output_tokens ?? 0), 0),
     cost: costs.length > 0 ? costs.reduce((sum, cost) => sumOfCosts(sum, cost)) : undefined,
     unpriced_turns: turns.length - costs.length || undefined,
-    duration_ms: Date.parse(run.ended_at ?? run.active_at) - Date.parse(run.started_at),
   };
   return { acts, totals };
 }

@@ -11,7 +11,7 @@ import {
   WEIGHTS,
   type Weight,
 } from '@/lib/views/runs/comparison';
-import { sideOf } from './acts';
+import { type Side, sideOf } from './acts';
 import { align, type Pair } from './align';
 
 function weightOf({ kind }: Act, fields: Field[], isPaired: boolean): Weight {
@@ -46,7 +46,10 @@ function stepOf([left, right]: Pair): ComparedStep {
 
 /** Pauses after each step that it reads, so that a server can let other work in. */
 export function* compareSteps(first: Recording, second: Recording): Generator<void, Comparison> {
-  const [left, right] = [yield* sideOf(first), yield* sideOf(second)];
+  return compareSides(yield* sideOf(first), yield* sideOf(second));
+}
+
+export function compareSides(left: Side, right: Side): Comparison {
   const steps = align(left.acts, right.acts).map(stepOf);
   const differences = steps.flatMap((step, index) =>
     step.weight ? { index, ...step, weight: step.weight } : [],

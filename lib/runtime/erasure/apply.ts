@@ -54,6 +54,8 @@ export function applyErasure(
       for (const digest of digests)
         events.push({ event_type: 'blob_erased', payload: { stream_id, digest, reason } });
     }
+    const run_ids = { hasSome: erasures.map(({ ref }) => ref.runId) };
+    await tx.testAttempt.deleteMany({ where: { tenant_id, run_ids } });
     await alongside(tx, now);
     return { events, value: undefined };
   });

@@ -1,7 +1,6 @@
 import type { AgentTool, List } from '@/lib/core/wire';
-import { runByAgent } from '@/lib/domain/executors/agent/runs';
 import type { Agent } from '@/lib/domain/permissions';
-import { toolsOf } from '@/lib/domain/policy/compile';
+import { agentToolsOf } from '@/lib/domain/policy/agent-tools';
 import { policyAt } from '@/lib/domain/policy/policy-at';
 import { discoverMissing } from '@/lib/runtime/discover';
 import type { Gate } from '@/lib/runtime/gate';
@@ -22,21 +21,9 @@ export const holdSeconds = service('agent', async (gate, { tenantId, context }):
   return policy.contexts.get(context)?.spec.hold_seconds ?? 0;
 });
 
-/** What the model may see of its context's tools: no executor, host or credential. */
 export const listTools = service('agent', async (gate, agent): Promise<List<AgentTool>> => {
   await discoverFor(gate, agent);
   const { policy } = await gate.authorities.current(agent.tenantId);
-  const items = toolsOf(policyAt(policy, gate.clock.now()), agent.context).map((tool): AgentTool => {
-    const { spec, description, inputSchema } = tool;
-    return {
-      tool: spec.tool,
-      description,
-      action: spec.action,
-      risk_level: spec.risk_level,
-      input_schema: inputSchema,
-      output_schema: tool.outputSchema,
-      executed_by: runByAgent(spec.executor.kind) ? 'agent' : 'gate',
-    };
-  });
+  const items = agentToolsOf(policyAt(policy, gate.clock.now()), agent.context);
   return { items, next_cursor: null };
 });

@@ -10,8 +10,8 @@ import { service } from '@/lib/services/service';
 import { checkRate } from './check-rate';
 import { inRunForKey } from './implicit-run';
 import { findAnswer, keepAnswer } from './recorded-answer';
-import { relayWhole, type Keep } from './relay-model';
-import { relayStream } from './relay-stream';
+import type { Keep } from './relay-model';
+import { relayReply } from './relay-stream';
 
 /**
  * Stands in for a model's provider. The call joins the run that `Trisluice-Run` names, or its coding agent's
@@ -61,13 +61,6 @@ export const proxyModel = service(
       const duration_ms = Math.round(performance.now() - began);
       return keepAnswer(gate, agent, found, subject, { output, failed, ...tokens, duration_ms });
     };
-    // Some servers do not say that a stream is one.
-    const type = reply.headers['content-type'] ?? '';
-    const isStream =
-      reply.status === 200 &&
-      (/^text\/event-stream/i.test(type) || (body.stream === true && !/json/i.test(type)));
-    return dialect && isStream
-      ? relayStream(gate, reply, keep, { dialect, hidesUsage })
-      : relayWhole(reply, keep, dialect);
+    return relayReply(gate, reply, keep, { dialect, hidesUsage, asksForStream: body.stream === true });
   },
 );

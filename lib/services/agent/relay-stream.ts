@@ -7,12 +7,16 @@ import type { Dialect } from '@/lib/domain/models/endpoints';
 import { EventSplitter, type StreamEvent } from '@/lib/domain/models/event-splitter';
 import type { ModelReply } from '@/lib/outbound/models';
 import type { Gate } from '@/lib/runtime/gate';
-import { headOf, type Keep } from './relay-model';
+import { headOf, type Keep, relayWhole } from './relay-model';
 
 /** How long a finished tool call waits for the end of its answer, and so for the record. */
 const HOLD_MS = 3_000;
 /** How long a provider may stay on the line after its last event. */
 const LINGER_MS = 1_000;
+
+interface Host {
+  background: Pick<Gate['background'], 'run'>;
+}
 
 const BROKE_OFF = 'The provider’s stream ended before its answer did.';
 
@@ -62,8 +66,8 @@ class Outlet {
  * short while: clients start a tool at once, and its call is judged against the conversation on the record.
  * The provider is read to its end even if the agent has gone, so that its tokens are counted.
  */
-export function relayStream(
-  gate: Pick<Gate, 'background'>,
+function relayStream(
+  gate: Host,
   reply: ModelReply,
   keep: Keep,
   { dialect, hidesUsage }: { dialect: Dialect; hidesUsage: boolean },
@@ -131,4 +135,20 @@ export function relayStream(
     status: reply.status,
     headers: { ...reply.headers, ...STREAM_HEADERS },
   });
+}
+
+/** Passes a provider's answer on, as a stream if it is one, and has it kept. */
+export async function relayReply(
+  gate: Host,
+  reply: ModelReply,
+  keep: Keep,
+  { dialect, hidesUsage, asksForStream }: { dialect?: Dialect; hidesUsage: boolean; asksForStream: boolean },
+): Promise<Response> {
+  // Some servers do not say that a stream is one.
+  const type = reply.headers['content-type'] ?? '';
+  const isStream =
+    reply.status === 200 && (/^text\/event-stream/i.test(type) || (asksForStream && !/json/i.test(type)));
+  return dialect && isStream
+    ? relayStream(gate, reply, keep, { dialect, hidesUsage })
+    : relayWhole(reply, keep, dialect);
 }

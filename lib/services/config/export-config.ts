@@ -16,3 +16,15 @@ export const exportConfig = service('read_config', async (gate, who): Promise<Ex
   const shown = can(who, 'configure') ? config : maskConfig(config);
   return { tenant: who.tenantId, version: configVersion, text: configToYaml(shown) };
 });
+
+export type PolicyTexts = Awaited<ReturnType<typeof exportPolicy>>;
+
+export const exportPolicy = service('read_config', async (gate, who) => {
+  const { configVersion, policy } = await gate.authorities.current(who.tenantId);
+  const { config, definitions } = policy;
+  return {
+    version: configVersion,
+    config: JSON.stringify(maskConfig(config)),
+    definitions: JSON.stringify(definitions),
+  };
+});

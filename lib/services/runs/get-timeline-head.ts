@@ -54,6 +54,7 @@ export const getTimelineHead = service(
       may_export: whole && can(who, 'audit'),
       rating_note: shown.get<string>(run.rating?.reason_digest),
       may_rate: who.kind === 'person' && can(who, 'operate'),
+      may_test: whole && can(who, 'keep_tests'),
       may_end: run.status === 'running' && can(who, 'configure'),
       versions: versionsOf(recent),
       head_hash: recent.at(-1)?.hash ?? '',

@@ -12,7 +12,7 @@ import { service } from '@/lib/services/service';
 import type { Originals, StepDetail } from '@/lib/views/runs/types';
 import { authoriseRun, stepId } from './access';
 import { maskOriginal } from './mask-call';
-import { type Masks, masksFor } from './masks';
+import { type Masks, masksFor, seesWholeRun } from './masks';
 
 const ByDigest = z.object({ digest: z.hash('sha256') });
 
@@ -84,6 +84,10 @@ export const getTimelineStep = service(
       events,
       originals: await readOriginals(gate, masks, ref, digests, SENT_UNASKED_BYTES),
       may_lift: await mayLift(gate, who, ref, run, step),
+      may_test:
+        ['rejected', 'edited'].includes(step.status) &&
+        can(who, 'keep_tests') &&
+        (await seesWholeRun(gate, who, run)),
       may_resolve: step.status === 'unknown' && can(who, 'operate'),
       may_audit: step.kind === 'call' && can(who, 'audit'),
       may_erase: can(who, 'configure'),

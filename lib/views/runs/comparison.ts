@@ -29,9 +29,11 @@ export type Field = (typeof FIELDS)[number];
 export const WEIGHTS = ['action', 'detail', 'setup', 'words'] as const;
 export type Weight = (typeof WEIGHTS)[number];
 
+export const ACT_KINDS = ['setup', 'user', 'model', 'read', 'write', 'question', 'end'] as const;
+
 /** Something that a run was given, said or did. */
 export interface Act {
-  kind: 'setup' | 'user' | 'model' | 'read' | 'write' | 'question' | 'end';
+  kind: (typeof ACT_KINDS)[number];
   /** A call's tool. */
   name: string;
   step_id?: string;
@@ -55,6 +57,8 @@ export interface Totals extends Spent {
   agent: string;
   status: RunStatus;
   goal?: string;
+  /** It is an attempt at a test, and has no run of its own. */
+  unrecorded?: true;
   reads: number;
   writes: number;
   turns: number;

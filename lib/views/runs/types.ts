@@ -37,6 +37,7 @@ export interface TimelineHead {
   may_export: boolean;
   may_end: boolean;
   may_rate: boolean;
+  may_test: boolean;
   rating_note?: string;
   held?: { until: string; may_release: boolean };
 }
@@ -101,6 +102,8 @@ export interface StepDetail {
   events: LoggedEvent[];
   originals: Originals;
   may_lift: boolean;
+  /** A person rejected or edited it, and this one may save its run as a test. */
+  may_test: boolean;
   may_resolve: boolean;
   may_audit: boolean;
   may_erase: boolean;

@@ -69,8 +69,13 @@ export function entryDigests(step: StepState): (string | undefined)[] {
   return [step.params_digest, step.result_digest, step.note_digest, step.reason_digest];
 }
 
-function turnOf(
-  step: RecordStep,
+export type Turn = Pick<
+  RecordStep,
+  'step_id' | 'name' | 'status' | (typeof FIGURES)[number] | 'input_digest' | 'output_digest'
+>;
+
+export function turnOf(
+  step: Turn,
   input: Json | undefined,
   output: Json | undefined,
   threads: Threads,
