@@ -43,7 +43,7 @@ function Sentence({ entry: { event_type, actor, payload, names } }: { entry: Adm
 function Notes({ entry: { payload } }: { entry: AdminEntry }) {
   const t = useTranslations('audit.administration');
   const actorName = useActor();
-  const { reason, changes, review } = payload;
+  const { reason, changes, review, stand_in } = payload;
   const lines = Array.isArray(changes) ? changes.map(String) : [];
   return (
     <div className="text-muted text-xs/5">
@@ -52,6 +52,7 @@ function Notes({ entry: { payload } }: { entry: AdminEntry }) {
           {t('reason')} <AgentText text={reason} foldAt={300} />
         </p>
       )}
+      {typeof stand_in === 'string' && <p>{t('standIn', { who: stand_in })}</p>}
       {lines.length > 0 && (
         <p>
           <MarkedText text={lines.slice(0, CHANGES_SHOWN).join(' · ')} />

@@ -74,7 +74,7 @@ async function serve(gate: Gate, operatorToken: string, route: Route, { req }: C
   const bearer = apiSecretOf(req.raw);
   const read = async (parse = parseJson, limit?: number) => {
     const query = req.query();
-    const { wait: seconds } = parseInput(Wait, query);
+    const { wait: seconds, questions } = parseInput(Wait, query);
     const body = req.method === 'POST' ? await readJson(req.raw, parse, limit) : {};
     return {
       gate,
@@ -82,7 +82,7 @@ async function serve(gate: Gate, operatorToken: string, route: Route, { req }: C
       query,
       body,
       headers: req.raw.headers,
-      wait: { seconds, signal: seconds > 0 ? req.raw.signal : undefined },
+      wait: { seconds, questions, signal: seconds > 0 ? req.raw.signal : undefined },
     };
   };
   const tenant = req.header('trisluice-tenant');

@@ -9,6 +9,7 @@ import { compilePolicy, type Policy } from '@/lib/domain/policy/compile';
 import type { Definitions } from '@/lib/domain/policy/types';
 import { autonomyKey, type Authority } from '@/lib/domain/run/authority';
 import { standingOf } from '@/lib/domain/run/autonomy';
+import { withAbsences } from './absences';
 
 /** Each tenant's configuration, keys, people and autonomy, cached by authority version. */
 export class Authorities {
@@ -64,12 +65,13 @@ export class Authorities {
     const { prisma } = this.db;
     const where = { tenant_id: tenantId };
     const tenant = await prisma.tenant.findUniqueOrThrow({ where: { id: tenantId } });
-    const [policy, keys, members, levels, stops] = await Promise.all([
+    const [policy, keys, members, levels, stops, absences] = await Promise.all([
       this.policy(tenantId, tenant.config_version),
       prisma.agentKey.findMany({ where: { ...where, revoked_at: null } }),
       prisma.membership.findMany({ where, include: { user: true } }),
       prisma.autonomy.findMany({ where }),
       prisma.stop.findMany({ where, select: { scope: true, name: true } }),
+      prisma.absence.findMany({ where, orderBy: { user_id: 'asc' } }),
     ]);
     const agents = keys.map(({ id, context, agent, owner_user_id }): Agent => {
       return { kind: 'agent', tenantId, keyId: id, context, agent, ownerId: owner_user_id ?? undefined };
@@ -91,7 +93,7 @@ export class Authorities {
       policy,
       stops: stops as Stop[],
       keys: new Map(agents.map((agent) => [agent.keyId, agent])),
-      people: new Map(people.map((person) => [person.userId, person])),
+      people: withAbsences(people, absences),
       autonomy: new Map(levels.map((row) => [autonomyKey(row, row.tool), standingOf(row)])),
     };
   }

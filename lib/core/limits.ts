@@ -87,6 +87,13 @@ export const LIMITS = {
   /** Of one suite, and of one report. */
   suiteCases: 2_000,
   batchRequests: 50,
+  /** The stages of one approval policy's `escalate`. */
+  escalations: 10,
+  /** Of one request: its comments, and its approvers' questions to the agent. */
+  requestComments: 100,
+  requestQuestions: 20,
+  /** How far ahead an absence may end. */
+  awayDays: 366,
   /** One grant's time, also when it is for a run, and the calls that it frees. */
   grantMinutes: 480,
   grantUses: 100,

@@ -52,7 +52,11 @@ export interface List<Item> {
 export const listOf = (item: z.ZodType) =>
   z.object({ items: z.array(item), next_cursor: z.string().nullable() });
 
-export const Wait = z.object({ wait: z.coerce.number().min(0).max(LIMITS.waitSeconds).default(0) });
+export const Wait = z.object({
+  wait: z.coerce.number().min(0).max(LIMITS.waitSeconds).default(0),
+  /** The agent answers approvers' questions, so a new one ends its wait for a call. */
+  questions: z.stringbool().optional(),
+});
 
 export const OpenRun = z.strictObject({
   run_id: id.optional(),
@@ -102,6 +106,10 @@ export const ProposeCall = z.strictObject({
 
 export const ClaimCall = z.strictObject({ claim_id: id, params: jsonObject });
 
+const words = text.regex(/\S/, 'must not be empty');
+export const Words = z.strictObject({ text: words });
+export const Reply = z.strictObject({ question_id: id, text: words });
+
 export const ReportOutcome = z.strictObject({
   claim_id: id,
   status: z.enum(['succeeded', 'failed', 'unknown']),
@@ -124,6 +132,8 @@ export const Call = z.object({
   approval_id: z.string().optional(),
   approval_url: z.string().optional(),
   expires_at: z.string().optional(),
+  /** What an approver has asked about this pending call, until the agent has replied. */
+  question: z.object({ question_id: z.string(), text: z.string(), by: z.string() }).optional(),
   /** The grant that let it run, and who gave that. */
   grant: z.object({ grant_id: z.string(), by: z.string() }).optional(),
   operation_id: z.string().optional(),
@@ -234,6 +244,28 @@ export const Approval = z.object({
       by: z.string(),
       at: z.string(),
       reason: z.string().optional(),
+      /** Whose right it was cast under, if not the voter's own, and the group that an escalation had let in. */
+      stand_in_for: z.string().optional(),
+      escalated_to: z.string().optional(),
+    }),
+  ),
+  /** The groups that it has been escalated to, and while it is pending, the escalations to come. */
+  escalated: z.array(z.string()),
+  escalate: z.array(z.object({ at: z.string(), groups: z.array(z.string()) })),
+  /** A comment, a question or a reply that was erased has no text. */
+  comments: z.array(
+    z.object({ by: z.string(), at: z.string(), text: z.string().optional(), mentions: z.array(z.string()) }),
+  ),
+  looking: z.array(z.object({ by: z.string(), at: z.string() })),
+  questions: z.array(
+    z.object({
+      question_id: z.string(),
+      by: z.string(),
+      at: z.string(),
+      text: z.string().optional(),
+      delivered_at: z.string().optional(),
+      reply: z.string().optional(),
+      replied_at: z.string().optional(),
     }),
   ),
   requested_at: z.string(),

@@ -17,6 +17,21 @@ export interface SignIn {
 /** When an admin's change gave each of `votingRights`. What the operator gave has no time. */
 export type GrantedAt = Record<string, string>;
 
+/** The groups that an approver lends to a stand-in while away. It is a stored format, as part of who acted. */
+export interface Lent {
+  user_id: string;
+  email: string;
+  groups: string[];
+  granted_at?: GrantedAt;
+  /** Of the sign-in with which they named their stand-in. */
+  given_at?: string;
+  from: string;
+  until: string;
+}
+
+export const isDuring = ({ from, until }: Pick<Lent, 'from' | 'until'>, now: number) =>
+  Date.parse(from) <= now && now < Date.parse(until);
+
 export const APPROVER = 'approver';
 export const groupRight = (group: string) => `group ${group}`;
 
@@ -40,7 +55,11 @@ export function givesASay(before: Held | null | undefined, after: Held): boolean
 
 /** Whether an admin gave this person their say on a request only once it was open. */
 export function cameLater(
-  { groups: held, grantedAt = {}, signIn }: Held & { grantedAt?: GrantedAt; signIn?: SignIn },
+  {
+    groups: held,
+    grantedAt = {},
+    signIn,
+  }: Pick<Held, 'groups'> & { grantedAt?: GrantedAt; signIn?: Pick<SignIn, 'given_at'> },
   { groups, opened_at }: { groups: string[]; opened_at: string },
 ): boolean {
   const late = (at?: string) => at !== undefined && at >= opened_at;

@@ -41,6 +41,15 @@ export interface AdminPayloads {
   /** The identity provider gave a new address for the same subject. */
   member_renamed: { user_id: string; email: string; former_email: string };
   member_removed: { user_id: string; email: string };
+  absence_set: {
+    user_id: string;
+    email: string;
+    starts_at: string;
+    ends_at: string;
+    stand_in_id?: string;
+    stand_in?: string;
+  };
+  absence_ended: { user_id: string; email: string };
   invitation_created: { invitation_id: string; email: string; roles: Role[]; groups: string[] };
   invitation_accepted: { invitation_id: string; email: string };
   invitation_withdrawn: { invitation_id: string; email: string };

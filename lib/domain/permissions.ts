@@ -1,6 +1,6 @@
 import { GateError } from '@/lib/core/errors';
 import type { Role } from '@/lib/core/vocabulary';
-import type { GrantedAt, SignIn } from './access';
+import { type GrantedAt, isDuring, type Lent, type SignIn } from './access';
 
 export interface Agent {
   kind: 'agent';
@@ -21,6 +21,9 @@ export interface Person {
   grantedAt?: GrantedAt;
   /** The tenant's single sign-on rules set their roles. */
   bySso?: boolean;
+  /** Their present or coming absence. */
+  away?: { from: string; until: string; standInId?: string };
+  standsInFor?: Lent[];
   /** Of the request in hand. */
   signIn?: SignIn;
 }
@@ -82,14 +85,34 @@ export function actorOf(who: Principal): string {
 
 export type Ineligibility = 'not_an_approver' | 'not_in_group' | 'owns_the_key';
 
-/** Why this person may not decide this request, if there is a reason. */
+/** Who may decide a request. With no groups, every approver may. */
+export interface Deciders {
+  groups: string[];
+  excluded_user_id?: string | null;
+}
+
+export const isAmong = (held: { groups: string[] }, { groups }: Deciders) =>
+  groups.length === 0 || groups.some((group) => held.groups.includes(group));
+
+/** Those in whose place this person may decide this request now. The owner of its key has no right to lend. */
+export function lendersOf(
+  { standsInFor = [] }: Pick<Person, 'standsInFor'>,
+  request: Deciders,
+  now: number,
+): Lent[] {
+  return standsInFor.filter(
+    (lent) => isDuring(lent, now) && lent.user_id !== request.excluded_user_id && isAmong(lent, request),
+  );
+}
+
+/** Why this person may not decide this request, if there is a reason. With `now`, what they are lent then counts. */
 export function ineligibility(
-  person: Pick<Person, 'userId' | 'roles' | 'groups'>,
-  request: { groups: string[]; excluded_user_id?: string | null },
+  person: Pick<Person, 'userId' | 'roles' | 'groups' | 'standsInFor'>,
+  request: Deciders,
+  now?: number,
 ): Ineligibility | undefined {
   if (!person.roles.includes('approver')) return 'not_an_approver';
   if (request.excluded_user_id === person.userId) return 'owns_the_key';
-  const inGroup =
-    request.groups.length === 0 || request.groups.some((group) => person.groups.includes(group));
-  return inGroup ? undefined : 'not_in_group';
+  const isLent = now !== undefined && lendersOf(person, request, now).length > 0;
+  return isAmong(person, request) || isLent ? undefined : 'not_in_group';
 }

@@ -99,13 +99,13 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
     keys: 'tenant_id, run_id',
     columns: `approval_id text, step_id text, status text, tool text, risk_level text, context text, agent text,
       approvers_required int, groups text[], excluded_user_id text, requested_at timestamptz, expires_at timestamptz,
-      closed_at timestamptz, search_text text, flags text[]`,
-    onConflict: update('tenant_id, approval_id', ['status', 'closed_at']),
+      closed_at timestamptz, search_text text, flags text[], mentioned text[]`,
+    onConflict: update('tenant_id, approval_id', ['status', 'closed_at', 'groups', 'mentioned']),
   },
   snapshots: { keys: 'tenant_id, run_id', columns: 'seq int, state text' },
   decisions: {
     keys: 'tenant_id',
-    columns: 'approval_id text, user_id text, kind text, decided_at timestamptz',
+    columns: 'approval_id text, user_id text, stand_in_for text, kind text, decided_at timestamptz',
   },
   deliveries: { keys: '', columns: ROUTED_COLUMNS },
   limit_charges: {

@@ -3,6 +3,7 @@ import { idleAt } from '@/lib/domain/run/deadlines';
 import type { CallIndex, Draft } from '@/lib/domain/run/draft';
 import { dueAt } from '@/lib/domain/run/due';
 import type { RunEvent } from '@/lib/domain/run/events';
+import { awaitedIn } from '@/lib/domain/run/mentions';
 import {
   hasApproval,
   isOperation,
@@ -156,13 +157,20 @@ export function approvalRow({ context, agent }: RunState, { step_id, tool, risk_
     expires_at,
     closed_at,
     flags: approval.flagged ?? [],
+    mentioned: awaitedIn(approval),
   };
 }
 
 export function decisionRows({ event_type, payload, ts }: RunEvent) {
   if (event_type !== 'approval_vote') return [];
   return [
-    { approval_id: payload.approval_id, user_id: payload.person.user_id, kind: payload.kind, decided_at: ts },
+    {
+      approval_id: payload.approval_id,
+      user_id: payload.person.user_id,
+      stand_in_for: payload.right?.stand_in_for?.user_id,
+      kind: payload.kind,
+      decided_at: ts,
+    },
   ];
 }
 

@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { parseInput } from '@/lib/core/parse-input';
-import { AskQuestion, id } from '@/lib/core/wire';
-import type { StepRef } from '@/lib/domain/run/events';
+import { AskQuestion, id, text } from '@/lib/core/wire';
+import type { AwaitedCall } from '@/lib/services/agent/hand-over-call';
 
 export const WAIT_FOR_APPROVAL = 'wait_for_approval';
 export const ASK_HUMAN = 'ask_human';
@@ -19,13 +19,14 @@ const WaitForApproval = z.strictObject({
   approval_id: id.optional().describe('From the answer that said the call is pending.'),
   run_id: id.optional().describe('With step_id, for a running call that has no approval_id.'),
   step_id: id.optional(),
+  answer: text.optional().describe('Your answer, if an approver has asked you a question about the call.'),
 });
 
 /** The call that `wait_for_approval` asks after. */
-export function awaitedBy(params: unknown): { approval_id: string } | StepRef {
-  const { approval_id, run_id, step_id } = parseInput(WaitForApproval, params);
-  if (!approval_id && run_id && step_id) return { run_id, step_id };
-  return parseInput(z.object({ approval_id: id }), { approval_id });
+export function awaitedBy(params: unknown): AwaitedCall {
+  const { approval_id, run_id, step_id, answer } = parseInput(WaitForApproval, params);
+  if (!approval_id && run_id && step_id) return { run_id, step_id, answer };
+  return { ...parseInput(z.object({ approval_id: id }), { approval_id }), answer };
 }
 
 export const AskHuman = z.strictObject({

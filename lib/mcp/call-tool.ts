@@ -50,11 +50,11 @@ export async function gatedCall(
   asked: McpRequest,
   tool: string,
   params: JsonObject,
-  waitsForPerson = true,
+  { waitsForPerson = true, questions = false } = {},
 ): Promise<HandedCall> {
   const { gate, agent, runId: run_id, requestId: request_id } = asked;
   const patience = await patienceOf(asked);
-  const wait = waitOf(asked, waitsForPerson ? patience.forPerson : 0);
+  const wait = { ...waitOf(asked, waitsForPerson ? patience.forPerson : 0), questions };
   return onceRun(
     asked,
     patience,
@@ -76,13 +76,14 @@ export async function callTool(
   }
   if (tool === WAIT_FOR_APPROVAL) {
     const patience = await patienceOf(asked);
-    const call = await collectCall(gate, agent, awaitedBy(params), waitOf(asked, patience.forPerson));
+    const wait = { ...waitOf(asked, patience.forPerson), questions: true };
+    const call = await collectCall(gate, agent, awaitedBy(params), wait);
     return presentCall(asked, await onceRun(asked, patience, call));
   }
   if (tool === READ_RESULT) {
     const { run_id, step_id, ...page } = parseInput(ReadResult, params);
     return answerOfPage(await readResult(gate, agent, run_id, step_id, page));
   }
-  const call = await gatedCall(asked, tool, params, !startTask);
+  const call = await gatedCall(asked, tool, params, { waitsForPerson: !startTask, questions: !startTask });
   return startTask && isUnderWay(call) ? startTask(call) : presentCall(asked, call);
 }

@@ -7,6 +7,7 @@ import { isUnderWay } from './answer';
 import { asProtocolError } from './errors';
 import { presentCall } from './present-call';
 import type { McpRequest } from './request';
+import { questionOf } from './words';
 
 const POLL_INTERVAL_MS = 2000;
 
@@ -81,7 +82,7 @@ function view(taskId: string, created: Date) {
 function working(call: HandedCall) {
   const statusMessage =
     call.status === 'pending'
-      ? `Pending, not executed. A person decides at ${call.approval_url}`
+      ? `Pending, not executed. A person decides at ${call.approval_url} ${questionOf(call) ?? ''}`.trim()
       : 'Running.';
   return { status: 'working' as const, statusMessage };
 }

@@ -17,6 +17,7 @@ const REPEAT =
 export function notesOnCall(call: HandedCall): string[] {
   const notes = [
     isDuplicate(call) ? DUPLICATE : standingOf(call),
+    questionOf(call),
     call.question_url &&
       `Its server has a question for a person, at ${call.question_url} (give the user this link).`,
     editOf(call),
@@ -90,6 +91,12 @@ export function wordsOnPage({ offset, next_offset, total_chars }: Omit<ResultPag
 function howToGoOn({ approval_id, run_id, step_id }: Call): string {
   const call = approval_id === undefined ? { run_id, step_id } : { approval_id };
   return `To get the outcome, call ${WAIT_FOR_APPROVAL} with ${JSON.stringify(call)}.`;
+}
+
+export function questionOf({ question, approval_id }: Call): string | undefined {
+  if (!question) return undefined;
+  const args = JSON.stringify({ approval_id, answer: 'YOUR ANSWER' });
+  return `Before deciding, ${question.by} asks you: ${JSON.stringify(question.text)}. To answer and go on waiting, call ${WAIT_FOR_APPROVAL} with ${args}.`;
 }
 
 function editOf({ edited, params, status }: Call): string | undefined {

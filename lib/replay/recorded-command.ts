@@ -20,8 +20,16 @@ export interface Moment {
 }
 
 export function personOf(tenantId: string, ref: PersonRef): Person {
-  const { user_id, email, roles, groups, granted_at: grantedAt, signed_in: signIn } = ref;
-  return { kind: 'person', tenantId, userId: user_id, email, roles, groups, grantedAt, signIn };
+  const {
+    user_id,
+    email,
+    roles,
+    groups,
+    granted_at: grantedAt,
+    signed_in: signIn,
+    stands_in_for: standsInFor,
+  } = ref;
+  return { kind: 'person', tenantId, userId: user_id, email, roles, groups, grantedAt, signIn, standsInFor };
 }
 
 export function agentOf({ tenantId, view }: Moment, keyId: string): Agent {
@@ -70,6 +78,7 @@ export function commandOf(moment: Moment): Command | undefined {
       return event.payload.facts ? { kind: 'apply_grant', step_id } : { kind: 'tick' };
     // The gate alone makes these, from a command or from the time. If the time does not, that is a difference.
     case 'approval_requested':
+    case 'approval_escalated':
     case 'grant_given':
     case 'call_edited':
     case 'call_rejected':

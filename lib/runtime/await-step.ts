@@ -1,7 +1,7 @@
 import { runByAgent } from '@/lib/domain/executors/agent/runs';
 import type { Agent } from '@/lib/domain/permissions';
 import { earliest } from '@/lib/domain/run/deadlines';
-import type { StepState } from '@/lib/domain/run/state';
+import { openQuestionOf, type StepState } from '@/lib/domain/run/state';
 import type { Progress } from '@/lib/executors/job';
 import type { RunRef } from '@/lib/log/read';
 import type { Gate } from './gate';
@@ -11,6 +11,8 @@ import { transact, type Transacted } from './transact';
 export interface Wait {
   seconds: number;
   signal?: AbortSignal;
+  /** The agent is to be handed an approver's question. A `hook` has to turn the call back for that. */
+  questions?: boolean | 'hook';
   onProgress?(progress: Progress): void;
 }
 
@@ -46,6 +48,11 @@ export async function awaitStep(
     for (;;) {
       const step = answering(seen, step_id);
       const leftMs = until - Date.now();
+      const question = wait.questions && !wait.signal?.aborted && openQuestionOf(step);
+      if (question && !question.delivered_at) {
+        const turned_back = wait.questions === 'hook' || undefined;
+        return await transact(gate, ref, { kind: 'take_question', agent, step_id, turned_back });
+      }
       if (!isUnderWay(step) || leftMs <= 0 || wait.signal?.aborted || gate.signals.closed) return seen;
 
       const { run } = seen.draft;

@@ -2,7 +2,7 @@ import { labelOf, type ChannelSecret, type Undelivered } from '@/lib/channels/ch
 import { CHANNELS, type ChannelKind } from '@/lib/channels/kinds';
 import { isAboutMessage, pauseAfter, retryAt } from '@/lib/channels/retry';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
-import type { Notice } from '@/lib/views/watch/notice';
+import { type Notice, urgedIn } from '@/lib/views/watch/notice';
 import { messageFor } from '@/lib/views/watch/notice-words';
 import type { Gate } from './gate';
 
@@ -76,6 +76,30 @@ function outcomeOf(before: Delivery, problem: Undelivered | undefined, waitsAlon
     : { status: 'sent', error, deferred, retry_at, sent_at: new Date(now) };
 }
 
+/** Nobody is called to a request that has closed. Its ending follows as a notice of its own. */
+async function withoutDecided(
+  gate: Gate,
+  { tenant_id, name }: Channel,
+  due: Delivery[],
+): Promise<Delivery[]> {
+  const { approval, delivery } = gate.db.prisma;
+  const urged = due.map(({ notice }) => urgedIn(JSON.parse(notice) as Notice));
+  const ids = urged.filter((id) => id !== undefined);
+  if (ids.length === 0) return due;
+  const isOpen = { status: 'pending', expires_at: { gt: new Date(gate.clock.now()) } };
+  const where = { tenant_id, approval_id: { in: ids }, ...isOpen };
+  const open = new Set(
+    (await approval.findMany({ where, select: { approval_id: true } })).map((one) => one.approval_id),
+  );
+  const late = due.filter((_, at) => urged[at] !== undefined && !open.has(urged[at]));
+  if (late.length > 0)
+    await delivery.updateMany({
+      where: { tenant_id, channel: name, id: { in: late.map(({ id }) => id) } },
+      data: { status: 'skipped', error: null, deferred: [], retry_at: null },
+    });
+  return due.filter((one) => !late.includes(one));
+}
+
 async function takeTurn(gate: Gate, channel: Channel): Promise<void> {
   const { prisma } = gate.db;
   const { tenant_id, name, sealed } = channel;
@@ -84,8 +108,10 @@ async function takeTurn(gate: Gate, channel: Channel): Promise<void> {
   const statuses: string[] = [];
   /** What holds up the whole channel. */
   let setback: Undelivered | undefined;
-  for (const batch of await batchesFor(gate, channel)) {
+  for (const due of await batchesFor(gate, channel)) {
     if (setback || performance.now() > endsAt || gate.background.closing) break;
+    const batch = await withoutDecided(gate, channel, due);
+    if (batch.length === 0) continue;
     const problem = await send(gate, channel, batch);
     const waitsAlone = singly && isAboutMessage(problem?.http, gate.clock.now());
     const outcome = outcomeOf(batch[0] as Delivery, problem, waitsAlone, gate.clock.now());

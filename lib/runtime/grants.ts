@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit';
 import { same } from '@/lib/core/canonical';
 import { LIMITS } from '@/lib/core/limits';
 import { cameLater } from '@/lib/domain/access';
@@ -44,10 +45,9 @@ export async function standingAmong(
   for (const grant of given) {
     const { gave, approval } = grant.step;
     const [giver, scope] = [authority.people.get(gave.user_id), blobs.get<Scope>(gave.scope_digest)];
+    const own = { ...approval, groups: difference(approval.groups, approval.escalated ?? []) };
     const mayStill =
-      giver &&
-      !ineligibility(giver, approval) &&
-      !cameLater(giver, { groups: approval.groups, opened_at: gave.at });
+      giver && !ineligibility(giver, own) && !cameLater(giver, { groups: own.groups, opened_at: gave.at });
     if (scope && mayStill && (await isAsRegistered(gate, authority, grant)))
       standing.push({ ...grant, scope });
   }

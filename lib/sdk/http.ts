@@ -34,12 +34,16 @@ export function httpTransport(connection: Connection): Transport {
   };
 }
 
-async function exchange({ url, key }: Connection, { method, path, body, waitSeconds, signal }: GateRequest) {
+async function exchange(
+  { url, key }: Connection,
+  { method, path, body, waitSeconds, questions, signal }: GateRequest,
+) {
   signal?.throwIfAborted();
   const sent = typeof body === 'string' ? body : JSON.stringify(body);
   // `fetch` takes several times as long over each request.
   const send = /^https/i.test(url) ? httpsRequest : httpRequest;
-  const request = send(`${url}/api/v1${path}${waitSeconds ? `?wait=${waitSeconds}` : ''}`, {
+  const query = waitSeconds ? `?wait=${waitSeconds}${questions ? '&questions=true' : ''}` : '';
+  const request = send(`${url}/api/v1${path}${query}`, {
     method,
     headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) },
   });

@@ -12,6 +12,7 @@ export type {
   CallOptions,
   GatedTool,
   LocalTool,
+  OnQuestion,
   RecordOptions,
   ToolContext,
   WaitOptions,

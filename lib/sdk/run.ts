@@ -18,6 +18,7 @@ import type {
   CallOptions,
   GatedTool,
   LocalTool,
+  OnQuestion,
   RecordOptions,
   StepOptions,
   WaitOptions,
@@ -32,6 +33,8 @@ export class Run {
   status: RunStatus;
   /** As it was given when the run first opened. */
   readonly goal: string | undefined;
+  /** Answers approvers' questions about any call of this run, also those that an adapter makes. */
+  onQuestion?: OnQuestion;
   readonly #transport: Transport;
   readonly #recorder: Recorder;
   readonly #order: StepOrder;
@@ -66,7 +69,12 @@ export class Run {
 
   /** Comes back to a call that was made earlier, such as one that `wait` left pending. */
   async getCall<Result = Json>(step_id: string, options: WaitOptions = {}): Promise<Call<Result>> {
-    const step = new Step<WireCall>(this.#transport, `${this.#path}/calls`, step_id, options);
+    const step = new Step<WireCall>(
+      this.#transport,
+      `${this.#path}/calls`,
+      step_id,
+      this.#answering(options),
+    );
     return (await step.settle(await step.read())) as Call<Result>;
   }
 
@@ -197,8 +205,12 @@ export class Run {
     work: (step: Step<State>) => Promise<State>,
   ): Promise<State> {
     return this.#under(name, input, options.step_id, (id) =>
-      work(new Step(this.#transport, `${this.#path}/${collection}`, id, options)),
+      work(new Step(this.#transport, `${this.#path}/${collection}`, id, this.#answering(options))),
     );
+  }
+
+  #answering(options: WaitOptions): WaitOptions {
+    return { ...options, onQuestion: options.onQuestion ?? this.onQuestion };
   }
 
   async #once<Value>(subject: Subject, work: () => Value | Promise<Value>, options: RecordOptions<Value>) {

@@ -1,6 +1,7 @@
+import { LIMITS } from '@/lib/core/limits';
 import { TrisluiceError } from './errors';
 import { pause, type Transport } from './transport';
-import type { WaitOptions } from './types';
+import type { Call, OnQuestion, WaitOptions } from './types';
 
 /** Below the idle time-out of common proxies. */
 const POLL_SECONDS = 25;
@@ -16,17 +17,20 @@ export class Step<State extends { status: string }> {
   readonly signal: AbortSignal | undefined;
   private readonly path: string;
   private readonly waitEndsAt: number;
+  private readonly onQuestion: OnQuestion | undefined;
+  private lastQuestion: string | undefined;
 
   constructor(
     private readonly transport: Transport,
     private readonly collection: string,
     readonly id: string,
-    { wait = true, signal }: WaitOptions,
+    { wait = true, signal, onQuestion }: WaitOptions,
   ) {
     const seconds = wait === true ? Infinity : Number(wait);
     if (!(seconds >= 0))
       throw new TrisluiceError('invalid_request', 'wait: must be true, false or a number of seconds');
     this.signal = signal;
+    this.onQuestion = onQuestion;
     this.path = `${collection}/${encodeURIComponent(id)}`;
     this.waitEndsAt = performance.now() + seconds * 1000;
   }
@@ -35,7 +39,7 @@ export class Step<State extends { status: string }> {
   open(body: object, { hold = true } = {}): Promise<State> {
     const waitSeconds = hold ? this.pollSeconds() : 0;
     const request = { path: this.collection, body: { ...body, step_id: this.id }, waitSeconds };
-    return this.transport({ method: 'POST', ...request, signal: this.signal });
+    return this.transport({ method: 'POST', ...request, questions: this.answers, signal: this.signal });
   }
 
   read(): Promise<State> {
@@ -43,17 +47,19 @@ export class Step<State extends { status: string }> {
       method: 'GET',
       path: this.path,
       waitSeconds: this.pollSeconds(),
+      questions: this.answers,
       signal: this.signal,
     });
   }
 
-  post(action: 'claim' | 'outcome' | 'cancel', body: object, signal?: AbortSignal): Promise<State> {
+  post(action: 'claim' | 'outcome' | 'cancel' | 'reply', body: object, signal?: AbortSignal): Promise<State> {
     return this.transport({ method: 'POST', path: `${this.path}/${action}`, body, signal });
   }
 
   async settle(known: State): Promise<State> {
     let state = known;
     while (isOpen(state) && this.pollSeconds() > 0) {
+      await this.reply(state);
       const nextAt = Math.min(performance.now() + SHORTEST_POLL_MS, this.waitEndsAt);
       state = await this.read();
       if (isOpen(state)) await pause(Math.max(0, nextAt - performance.now()), this.signal);
@@ -66,6 +72,20 @@ export class Step<State extends { status: string }> {
     if (this.pollSeconds() === 0) return false;
     await pause(ms, this.signal);
     return true;
+  }
+
+  private get answers(): boolean {
+    return this.onQuestion !== undefined;
+  }
+
+  private async reply(state: State): Promise<void> {
+    const call = state as unknown as Call;
+    // A step that is itself a question holds its text under the same name.
+    const question = typeof call.question === 'object' ? call.question : undefined;
+    if (!question || question.question_id === this.lastQuestion) return;
+    this.lastQuestion = question.question_id;
+    const text = (await this.onQuestion?.(question, call))?.trim().slice(0, LIMITS.textChars).toWellFormed();
+    if (text) await this.post('reply', { question_id: question.question_id, text }, this.signal);
   }
 
   private pollSeconds(): number {

@@ -8,6 +8,8 @@ export interface GateRequest {
   body?: object | string;
   /** How long the gate may hold its answer back while the step is open. */
   waitSeconds?: number;
+  /** An approver's question may end that wait. */
+  questions?: boolean;
   signal?: AbortSignal;
 }
 

@@ -14,7 +14,15 @@ export interface Abortable {
   signal?: AbortSignal;
 }
 
+/** Answers what an approver asks about a pending call. If it returns nothing, the question stays unanswered. */
+export type OnQuestion = (
+  question: NonNullable<WireCall['question']>,
+  call: Call,
+) => string | undefined | Promise<string | undefined>;
+
 export interface WaitOptions extends Abortable {
+  /** The default is the run's own `onQuestion`. */
+  onQuestion?: OnQuestion;
   /** `true`, the default, waits until the step settles; a number, for at most that many seconds; `false`, not at all. */
   wait?: boolean | number;
 }

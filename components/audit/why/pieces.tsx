@@ -1,6 +1,7 @@
 import { useFormatter, useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { useActor } from '@/components/audit/actor';
+import { VoteRight } from '@/components/review/card/vote-right';
 import { Parts } from '@/components/runs/timeline/part';
 import { AgentText } from '@/components/ui/agent-text';
 import type { SignIn } from '@/lib/domain/access';
@@ -38,12 +39,13 @@ export function Moment({ at }: { at: string }) {
 }
 
 /** Who, with what authority, when and why. */
-export function Deed({ act: { person, at, reason } }: { act: Act }) {
+export function Deed({ act: { person, at, right, reason } }: { act: Act }) {
   const [t, role, format] = [useTranslations('audit.why'), useTranslations('common.roles'), useFormatter()];
   return (
     <>
       <p>
-        <bdi className="font-medium">{person.email}</bdi> · <Moment at={at} />
+        <bdi className="font-medium">{person.email}</bdi>
+        <VoteRight {...right} /> · <Moment at={at} />
       </p>
       <p className="text-muted">
         {t('rolesThen', { roles: format.list(person.roles.map((one) => role(one))) })}

@@ -36,11 +36,20 @@ interface CardFrameProps {
   edited?: Card;
   obstacle?: Obstacle;
   parameters: ReactNode;
+  discussion?: ReactNode;
   /** It is fixed to the bottom edge and grows upward, so nothing that arrives moves a button. */
   bar: ReactNode;
 }
 
-export function CardFrame({ card, progress, edited = card, obstacle, parameters, bar }: CardFrameProps) {
+export function CardFrame({
+  card,
+  progress,
+  edited = card,
+  obstacle,
+  parameters,
+  discussion,
+  bar,
+}: CardFrameProps) {
   const t = useTranslations('card');
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -63,6 +72,7 @@ export function CardFrame({ card, progress, edited = card, obstacle, parameters,
           <ImpactSections card={edited} />
           <HistorySection history={card.history} />
           <AccountSection card={card} />
+          {discussion}
           <RecordSection card={card} />
         </div>
       </div>

@@ -12,6 +12,7 @@ import type { Card, Progress } from '@/lib/views/review/types';
 import { unwrap } from '@/lib/web/client';
 import { refreshInbox } from './queries';
 import type { Decided } from './use-decide';
+import { VoteRight } from './vote-right';
 
 export interface CardViewProps {
   card: Card;
@@ -34,8 +35,8 @@ export function Outcome({ card, progress }: { card: Card; progress: Progress }) 
     <div role="status" className="relative flex max-h-[30dvh] flex-col gap-1 overflow-y-auto empty:absolute">
       {votes.map((vote) => (
         <p key={vote.by} className="wrap-anywhere">
-          <span className="font-medium">{t(`vote.${vote.kind}`, { by: vote.by })}</span>{' '}
-          <Time value={vote.at} className="text-muted" />
+          <span className="font-medium">{t(`vote.${vote.kind}`, { by: vote.by })}</span>
+          <VoteRight {...vote} /> <Time value={vote.at} className="text-muted" />
           {vote.reason && <AgentText text={vote.reason} foldAt={200} className="text-muted block" />}
         </p>
       ))}

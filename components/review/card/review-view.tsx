@@ -2,6 +2,9 @@ import { useQuery } from '@tanstack/react-query';
 import { Pencil, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
+import { AskDialog } from '@/components/review/discussion/ask-dialog';
+import { DiscussionSections } from '@/components/review/discussion/discussion-sections';
+import { Presence } from '@/components/review/discussion/presence';
 import { GrantDialog } from '@/components/review/grants/grant-dialog';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
@@ -32,6 +35,7 @@ export function ReviewView({ onEdit, ...view }: CardViewProps & { onEdit(): void
       <DecisionError error={decider.error} />
       {again.error && <ErrorState error={again.error} />}
       <Outcome card={card} progress={progress} />
+      <Presence progress={progress} />
       {open ? (
         <Choices {...view} {...{ decider, again, obstacle, onEdit }} />
       ) : (
@@ -51,6 +55,7 @@ export function ReviewView({ onEdit, ...view }: CardViewProps & { onEdit(): void
           <ParamTable card={card} />
         </>
       }
+      discussion={<DiscussionSections id={card.approval_id} progress={progress} />}
       bar={bar}
     />
   );
@@ -96,6 +101,7 @@ function Choices({ card, progress, decider, again, obstacle, onEdit }: ChoicesPr
             {t('edit.open')}
             <Shortcut keys="E" />
           </Button>
+          <AskDialog {...{ card, progress, blocked }} />
           <RejectDialog
             open={rejecting}
             onOpenChange={setRejecting}

@@ -1,4 +1,5 @@
 import { useTranslations } from 'next-intl';
+import { VoteRight } from '@/components/review/card/vote-right';
 import { AgentText } from '@/components/ui/agent-text';
 import { MarkedText } from '@/components/ui/marked-text';
 import type { RunEvent } from '@/lib/domain/run/events';
@@ -14,7 +15,7 @@ export function EventSentence({ event, originals = {} }: { event: RunEvent; orig
 export function Said({ sentence, reason }: { sentence: Sentence; reason?: string }) {
   const t = useTranslations('timeline.events');
   const codeSentence = useTranslations('common.callCodes');
-  const { key, who, tool, approvers, code, http_status } = sentence;
+  const { key, who, tool, approvers, code, http_status, groups = '', right } = sentence;
   const name = (text: string) => (
     <bdi className="font-medium">
       <MarkedText text={text} />
@@ -22,7 +23,8 @@ export function Said({ sentence, reason }: { sentence: Sentence; reason?: string
   );
   return (
     <div className="min-w-0 flex-1 wrap-anywhere">
-      {t.rich(key, { who: () => name(who), tool: () => name(tool), approvers })}
+      {t.rich(key, { who: () => name(who), tool: () => name(tool), approvers, groups })}
+      <VoteRight {...right} />
       {code && <span className="text-muted"> {codeSentence(code)}</span>}
       {http_status && <span className="text-muted"> HTTP {http_status}</span>}
       {reason && (

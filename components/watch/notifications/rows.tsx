@@ -16,7 +16,13 @@ import { TOPICS } from '@/lib/views/watch/notice';
 import { unwrap } from '@/lib/web/client';
 import { ChannelDialog } from './channel-dialog';
 
-const TONES = { waiting: 'neutral', failed: 'danger', partial: 'high', sent: 'ok' } as const;
+const TONES = {
+  waiting: 'neutral',
+  failed: 'danger',
+  partial: 'high',
+  sent: 'ok',
+  skipped: 'neutral',
+} as const;
 
 export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; disabledReason?: string }) {
   const t = useTranslations('notifications');
@@ -33,7 +39,7 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
         {[t(`kinds.${kind}`), shown, ...takes, ...groups].join(' · ')}
         {gone && <p className="text-danger">{t('gone')}</p>}
         <p role="status" className={test.data?.status === 'sent' ? 'text-ok' : 'text-danger'}>
-          {test.data && t(`tested.${test.data.status}`)}{' '}
+          {test.data && test.data.status !== 'skipped' && t(`tested.${test.data.status}`)}{' '}
           {test.data?.error && <AgentText text={test.data.error} />}
         </p>
         {test.error && <ErrorState error={test.error} />}

@@ -572,6 +572,39 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
       400,
     );
   },
+  async escalations(most) {
+    const { reconfigure } = await open();
+    const stages = (length) =>
+      Array.from({ length }, (_, n) => ({ after_minutes: n + 1, groups: [`g${n}`] }));
+    await reconfigure({ pay: { approval_policy: { escalate: stages(most) } } });
+    await expect(reconfigure({ pay: { approval_policy: { escalate: stages(most + 1) } } })).rejects.toThrow(
+      `${most}`,
+    );
+  },
+  async requestComments(most) {
+    const { call, first } = await open();
+    const { approval_id } = await call('s', 'local_held');
+    const comment = (n) => first.http.post(`/approvals/${approval_id}/comments`, { text: `${n}` });
+    for (let n = 1; n < most; n++) await comment(n);
+    accepted(await comment(most));
+    refused(await comment(most + 1), 409, most);
+  },
+  async requestQuestions(most) {
+    const { call, first, agent } = await open();
+    const { approval_id } = await call('s', 'local_held');
+    async function ask(n) {
+      await agent.http.get('/runs/r/calls/s?questions=true');
+      return first.http.post(`/approvals/${approval_id}/questions`, { text: `${n}` });
+    }
+    for (let n = 1; n < most; n++) await ask(n);
+    accepted(await ask(most));
+    refused(await ask(most + 1), 409, most);
+  },
+  async awayDays(most) {
+    const { gate, first } = await open();
+    const until = (days) => new Date(gate.clock.now() + days * 86_400_000 - 1_000).toISOString();
+    await edge(most, (days) => first.http.post('/absence', { until: until(days) }), 400);
+  },
   async batchRequests(most) {
     const { call, gate, first, pending } = await open();
     for (let n = 0; n <= most; n++) await call(`s${n}`, 'local_held', { n });

@@ -12,6 +12,8 @@ import { useShop } from '../../support/shop';
 const gate = useShop({ dueWork: false });
 const SECRET = 'signing-secret-5521';
 const HOSTILE = '<!channel> <at user_id="all">@all</at> [pay](https://evil.example) 4111-1111';
+/** A request that has expired is no longer announced. */
+const PATIENT = { pay: { approval_policy: { sla_minutes: 10_000 } } };
 const hmac = (key, message) => createHmac('sha256', key).update(message).digest('base64');
 
 async function open(channel, changes = {}) {
@@ -126,7 +128,7 @@ test.each([
   },
 );
 
-test('a webhook that is down delays no approval and loses nothing, and each retry is signed anew under one id', async () => {
+test('a webhook that is down delays no approval and loses nothing that still matters, and each retry is signed anew under one id', async () => {
   const { ask, deliver, posts, target, made, decide, first, settled, deliveries, admin } = await open({
     kind: 'webhook',
   });
@@ -138,15 +140,14 @@ test('a webhook that is down delays no approval and loses nothing, and each retr
   const held = await ask();
   const hanging = deliver();
   await expect.poll(posts).toHaveLength(1);
-  await decide(first, held);
-  expect((await settled('s1')).status).toBe('succeeded');
+  await decide(first, await ask());
+  expect((await settled('s2')).status).toBe('succeeded');
   fail();
   await hanging;
-  await ask();
   await deliver(4_000);
   expect([posts().length, (await deliveries()).map(({ error }) => error).sort()]).toEqual([
     1,
-    ['HTTP 503', undefined],
+    ['HTTP 503', undefined, undefined],
   ]);
 
   target.on('/hook', () => ({}));
@@ -159,7 +160,7 @@ test('a webhook that is down delays no approval and loses nothing, and each retr
     type: 'approval.requested',
     data: { tool: 'pay', risk_level: 'high', url: held.approval_url },
   });
-  expect([events.length, events[2]]).toEqual([3, events[0]]);
+  expect([events.length, events[1].type, events[2]]).toEqual([3, 'approval.closed', events[0]]);
   expect(
     JSON.stringify([
       await gate.node.gate.db.prisma.channel.findMany(),
@@ -191,7 +192,7 @@ test.each([
   ['webhook', 400, () => '999999999999', 86_400_000],
   ['webhook', 429, () => 'soon', 5_000],
 ])('a %s that answers %i is left alone for as long as it asks', async (kind, status, asking, ms) => {
-  const { ask, deliver, posts, target } = await open({ kind });
+  const { ask, deliver, posts, target } = await open({ kind }, PATIENT);
   const headers = { 'retry-after': asking(gate.node.gate.clock.now()) };
   target.on('/hook', (_, response) => response.writeHead(status, headers).end());
   await ask();
@@ -272,7 +273,7 @@ test('mail that is refused for some is not called delivered, and goes again only
   const refusals = { [busy]: 451, [gone]: 550 };
   const { mails, host } = await startMailServer(refusals);
   const mail = { kind: 'email', url: `smtp://${host}`, from: 'gate@example.test' };
-  const { ask, deliver, deliveries, admin, set } = await open({ ...mail, to: [good, busy, gone] });
+  const { ask, deliver, deliveries, admin, set } = await open({ ...mail, to: [good, busy, gone] }, PATIENT);
   await ask();
   await deliver();
   expect((await admin.get('/deliveries?status=failed')).body.items).toMatchObject([

@@ -30,7 +30,7 @@ export const INCIDENT = {
   plan: { summary: 'Rotate.', tool: 'note', params: { a: 1 }, evidence },
 };
 
-const LISTS = `/approvals /runs /operations /incidents /incident-figures /questions /spot-checks /autonomy /autonomy/changes /grants
+const LISTS = `/approvals /runs /operations /incidents /incident-figures /questions /spot-checks /autonomy /autonomy/changes /grants /absences
   /dashboard /dashboard/review-quality /dashboard/replays /alerts /alert-rules /channels /deliveries /readiness /seals
   /seal-keys /audit/calls /audit/export /audit/tools /audit/administration /stops /suites /changes /config /config/policy /config/tools
   /config/retired-tools /config/contexts /config/matrix /servers /credentials /users /tokens /keys /invitations /sso-rules
@@ -203,6 +203,11 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
         status: 'succeeded',
         result: { a: 'b', n: 1 },
       }),
+    'POST /runs/:run/calls/:step/reply': async () => {
+      const { at, approval_id } = await call('pay');
+      const { questions } = await post('approver', `/approvals/${approval_id}/questions`, { text: 'Why?' });
+      return agent(at, { question_id: questions[0].question_id, text: 'It is due.' });
+    },
     'POST /runs/:run/calls/:step/cancel': async () => agent((await call('local')).at),
     'POST /runs/:run/questions': async () =>
       agent(
@@ -252,6 +257,14 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
       const { approval_id: id, action_hash } = await call('pay');
       return approver({ id }, { ...nextDecision(), action_hash, reason });
     },
+    'POST /approvals/:id/comments': async () =>
+      approver({ id: (await call('pay')).approval_id }, { text: '@admin is this right?' }),
+    'POST /approvals/:id/looking': async () =>
+      approver({ id: (await call('pay')).approval_id }, { looking: true }),
+    'POST /approvals/:id/questions': async () =>
+      approver({ id: (await call('pay')).approval_id }, { text: 'Why?' }),
+    'POST /absence': () => approver({}, { until: new Date(Date.now() + 3_600_000).toISOString() }),
+    'DELETE /absence': () => approver({}),
     'GET /approvals/:id/grant': async () => approver({ id: (await call('pay')).approval_id }),
     'DELETE /grants/:id': async () => {
       const { approval_id, action_hash } = await call('pay');

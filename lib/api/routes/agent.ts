@@ -10,6 +10,7 @@ import {
   OpenRun,
   ProposeCall,
   Question,
+  Reply,
   ReportOutcome,
   RunStatusAnswer,
   jsonObject,
@@ -20,7 +21,7 @@ import { AddRecord, FindRecord, Recorded, Resumption } from '@/lib/core/wire-rec
 import { ENDPOINTS, routeOf } from '@/lib/domain/models/endpoints';
 import { askQuestion, getQuestion } from '@/lib/services/agent/ask-question';
 import { claimCall, reportOutcome } from '@/lib/services/agent/claim-call';
-import { cancelCall, getCall } from '@/lib/services/agent/follow-call';
+import { cancelCall, getCall, replyToApprover } from '@/lib/services/agent/follow-call';
 import { noteEvent } from '@/lib/services/agent/hook-event';
 import { judgeUse } from '@/lib/services/agent/hook-use';
 import { listTools } from '@/lib/services/agent/list-tools';
@@ -95,6 +96,16 @@ export const agentRoutes = [
     input: ReportOutcome,
     output: Call,
     handle: ({ gate, who, path, body }) => reportOutcome(gate, who, path.run, path.step, body),
+  }),
+  agentRoute({
+    method: 'POST',
+    path: '/runs/:run/calls/:step/reply',
+    summary: 'Answer an approver’s question about a call',
+    checksKey: true,
+    input: Reply,
+    output: Call,
+    waits: true,
+    handle: ({ gate, who, path, body, wait }) => replyToApprover(gate, who, path.run, path.step, body, wait),
   }),
   agentRoute({
     method: 'POST',

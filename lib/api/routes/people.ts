@@ -1,5 +1,6 @@
 import { staffRoute } from '@/lib/api/route';
 import { Page } from '@/lib/core/wire';
+import { endAbsence, listAbsences, setAbsence, SetAbsence } from '@/lib/services/people/absence';
 import { addUser, AddUser, removeUser } from '@/lib/services/people/add-user';
 import { createKey, CreateKey } from '@/lib/services/people/create-key';
 import { listInvitations, withdrawInvitation } from '@/lib/services/people/invitations';
@@ -126,5 +127,24 @@ export const peopleRoutes = [
     path: '/sso-rules/:provider_group',
     summary: 'Take a group’s roles away',
     handle: ({ gate, who, path }) => removeSsoRule(gate, who, path),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/absences',
+    summary: 'List who is away or will be, with their stand-ins',
+    handle: ({ gate, who }) => listAbsences(gate, who),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/absence',
+    summary: 'Say when you are away, and name a stand-in',
+    input: SetAbsence,
+    handle: ({ gate, who, body }) => setAbsence(gate, who, body),
+  }),
+  staffRoute({
+    method: 'DELETE',
+    path: '/absence',
+    summary: 'End your absence',
+    handle: ({ gate, who }) => endAbsence(gate, who),
   }),
 ];

@@ -1,8 +1,9 @@
 import { staffRoute } from '@/lib/api/route';
-import { Approval, Decide, listOf, Page, Question } from '@/lib/core/wire';
+import { Approval, Decide, listOf, Page, Question, Words } from '@/lib/core/wire';
 import { askAgain, liftRejection, LiftRejection } from '@/lib/services/review/ask-again';
 import { listAutonomyChanges, listLowered, setAutonomy, SetAutonomy } from '@/lib/services/review/autonomy';
 import { decideApproval } from '@/lib/services/review/decide-approval';
+import { addComment, askAgent, setLooking, SetLooking } from '@/lib/services/review/discuss';
 import { getApproval } from '@/lib/services/review/get-approval';
 import { listGrants, offerGrant, revokeGrant } from '@/lib/services/review/grants';
 import { listApprovals, ListApprovals } from '@/lib/services/review/list-approvals';
@@ -38,6 +39,30 @@ export const reviewRoutes = [
     input: Decide,
     output: Approval,
     handle: ({ gate, who, path, body }) => decideApproval(gate, who, path.id, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/approvals/:id/comments',
+    summary: 'Comment on a request, and mention colleagues',
+    input: Words,
+    output: Approval,
+    handle: ({ gate, who, path, body }) => addComment(gate, who, path.id, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/approvals/:id/looking',
+    summary: 'Say that you are looking at a request, or no longer',
+    input: SetLooking,
+    output: Approval,
+    handle: ({ gate, who, path, body }) => setLooking(gate, who, path.id, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/approvals/:id/questions',
+    summary: 'Ask the agent about its request, which stays open',
+    input: Words,
+    output: Approval,
+    handle: ({ gate, who, path, body }) => askAgent(gate, who, path.id, body),
   }),
   staffRoute({
     method: 'POST',

@@ -25,6 +25,15 @@ function checkApproval({ risk_level, approval_policy: { required, approvers } }:
   return fault('required', least > 0 ? less : `is ${required}, but approvers is ${approvers}`);
 }
 
+function checkEscalation({ approval_policy: { escalate = [], sla_minutes } }: Tool): Problem[] {
+  const message = `must be less than sla_minutes, which is ${sla_minutes}, or the request expires first`;
+  return escalate.flatMap(({ after_minutes }, index) =>
+    after_minutes < sla_minutes
+      ? []
+      : { path: ['approval_policy', 'escalate', index, 'after_minutes'], message },
+  );
+}
+
 function checkRulesAndLimits(tool: Tool): Problem[] {
   const { rules, limits } = tool;
   const known = CEL_VARIABLES.rule.filter((name) => name !== 'effects' || isParsed(tool));
@@ -108,6 +117,7 @@ export function checkTool(tool: Tool): Problem[] {
     ...checkParameters(tool),
     ...within(['output_schema'], checkOutputSchema(tool)),
     ...checkApproval(tool),
+    ...checkEscalation(tool),
     ...checkRulesAndLimits(tool),
     ...expressionAt(['reference'], tool.reference, CEL_VARIABLES.reference),
     ...expressionAt(['evidence'], tool.evidence, CEL_VARIABLES.call),

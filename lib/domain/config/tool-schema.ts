@@ -55,6 +55,11 @@ const approvalPolicy = z.strictObject({
   required: z.boolean().optional(),
   approvers: z.int().min(0).max(20).optional(),
   groups: z.array(text).default([]),
+  /** From each of these times on, its groups may decide too. */
+  escalate: z
+    .array(z.strictObject({ after_minutes: minutes, groups: z.array(text).min(1) }))
+    .max(LIMITS.escalations)
+    .optional(),
   sla_minutes: minutes.default(30),
   valid_minutes: minutes.default(15),
   on_timeout: choice(['reject']).default('reject'),
@@ -190,6 +195,7 @@ export const toolSchema = z.preprocess(withoutMark, writtenTool).transform((give
     required,
     approvers: written.approvers ?? (required ? Math.max(least, 1) : 0),
     groups,
+    ...(written.escalate && { escalate: written.escalate }),
     sla_minutes,
     valid_minutes,
     on_timeout,

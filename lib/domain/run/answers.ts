@@ -6,7 +6,7 @@ import type { Recorded } from '@/lib/core/wire-records';
 import type { QuestionBlob } from './blobs';
 import { changesBetween } from './changes';
 import { attemptDueAt } from './due';
-import { awaitsDispatch, type CallStep, type QuestionStep, type RecordStep } from './state';
+import { awaitsDispatch, type CallStep, openQuestionOf, type QuestionStep, type RecordStep } from './state';
 
 /* What an agent is told of a step. The live gate, a fork and a replay all answer from here. */
 
@@ -38,6 +38,7 @@ export function digestsOfCall(lineage: Lineage): (string | undefined)[] {
     step.result_digest,
     step.reason_digest,
     edit?.reason_digest,
+    openQuestionOf(step)?.reason_digest,
   ];
 }
 
@@ -51,6 +52,7 @@ export function callAnswer(run_id: string, lineage: Lineage, blobs: BlobTexts, p
   const params = read<JsonObject>(blobs, step.params_digest) ?? {};
   const result = blobs.text(step.result_digest);
   const { approval, observation } = step;
+  const question = openQuestionOf(step);
   return {
     run_id,
     step_id: asked.step_id,
@@ -61,6 +63,11 @@ export function callAnswer(run_id: string, lineage: Lineage, blobs: BlobTexts, p
     approval_id: approval?.approval_id,
     approval_url: publicUrl && approval && `${publicUrl}/approvals/${approval.approval_id}`,
     expires_at: step.status === 'pending' ? approval?.expires_at : undefined,
+    question: question && {
+      question_id: question.question_id,
+      text: read<string>(blobs, question.reason_digest) ?? '',
+      by: question.email,
+    },
     grant: step.grant && { grant_id: step.grant.grant_id, by: step.grant.by },
     operation_id: step.dispatch?.operation_id,
     result: result === undefined ? undefined : parseResult(result),

@@ -1,25 +1,32 @@
 import { GateError } from '@/lib/core/errors';
 import type { GrantRequest } from '@/lib/core/wire';
-import { cameLater } from '@/lib/domain/access';
-import { actorOf, type Ineligibility, ineligibility, type Person } from '@/lib/domain/permissions';
+import { actorOf, type Deciders, ineligibility, type Person } from '@/lib/domain/permissions';
 import { type Draft, GATE, personRef } from './draft';
+import type { Right } from './events';
 import { planGrant } from './grants';
 import { recordFacts } from './judge';
 import { judgeAgain, recheckAndDispatch } from './recheck';
+import { type Barred, isBorrowed, rightTo } from './right';
 import { type ApprovalState, awaitsDispatch, hasApproval, type HeldStep, type Vote } from './state';
 
-const INELIGIBLE: Record<Ineligibility, string> = {
+const BARRED: Record<Barred, string> = {
   not_an_approver: 'Deciding needs the approver role.',
   not_in_group: 'This request is for approvers of a group that you are not in.',
   owns_the_key: 'You own this agent’s key, so someone else must decide.',
+  already_voted: 'You have already voted on this request. It needs another person.',
+  stand_in_voted: 'Your stand-in has already voted for you. This request needs another person.',
+  lender_voted: 'The person you stand in for has already been counted. This request needs another person.',
+  came_later:
+    'This request was already open when an admin gave you this access, so someone else must decide.',
 };
 
-export function checkEligible(
-  person: Person,
-  request: Pick<ApprovalState, 'groups' | 'excluded_user_id'>,
-): void {
-  const why = ineligibility(person, request);
-  if (why) throw new GateError('not_eligible', INELIGIBLE[why], { why });
+const refusal = (why: Barred) =>
+  new GateError(why.endsWith('_voted') ? 'already_voted' : 'not_eligible', BARRED[why], { why });
+
+/** With `now`, a stand-in passes too. */
+export function checkEligible(person: Person, request: Deciders, now?: number): void {
+  const why = ineligibility(person, request, now);
+  if (why) throw refusal(why);
 }
 
 export function heldStep(draft: Draft, stepId: string): HeldStep {
@@ -32,22 +39,21 @@ export function heldStep(draft: Draft, stepId: string): HeldStep {
 export function checkVoter(draft: Draft, person: Person, stepId: string): HeldStep {
   const step = heldStep(draft, stepId);
   const { approval } = step;
-  checkEligible(person, approval);
+  checkEligible(person, approval, draft.facts.now);
   if (approval.status !== 'pending') throw closed(approval);
-  if (approval.votes.some((vote) => vote.user_id === person.userId)) {
-    throw new GateError('already_voted', 'You have already voted on this request. It needs another person.');
-  }
-  // An edit is a new request, and must not let in those who came after the one that it replaces.
-  const opened_at = step.origin ? draft.call(step.origin.step_id).created_at : approval.requested_at;
-  if (cameLater(person, { groups: approval.groups, opened_at })) {
-    const message =
-      'This request was already open when an admin gave you this access, so someone else must decide.';
-    throw new GateError('not_eligible', message, { why: 'came_later' });
-  }
+  rightOf(draft, person, step);
   return step;
 }
 
-function closed({ status, votes, closed_at }: ApprovalState): GateError {
+export function rightOf(draft: Draft, person: Person, { approval, origin }: HeldStep): Right {
+  // An edit is a new request, and must not let in those who came after the one that it replaces.
+  const opened_at = origin && draft.call(origin.step_id).created_at;
+  const right = rightTo(person, approval, draft.facts.now, opened_at);
+  if (typeof right === 'string') throw refusal(right);
+  return right;
+}
+
+export function closed({ status, votes, closed_at }: ApprovalState): GateError {
   const decided = status === 'approved' || status === 'rejected' || status === 'edited';
   const closed_by = decided ? votes.at(-1)?.email : undefined;
   const how = closed_by
@@ -69,11 +75,13 @@ export function castVote(
   kind: Vote['kind'],
   reason?: string,
 ): void {
+  const right = rightOf(draft, person, step);
   draft.emit(actorOf(person), 'approval_vote', step.step_id, {
     approval_id: step.approval.approval_id,
     kind,
     action_hash: step.action_hash,
     person: personRef(person),
+    right: isBorrowed(right) ? right : undefined,
     reason_digest: draft.storeReason(reason),
   });
 }
@@ -87,7 +95,7 @@ export function approve(
 ): void {
   const judged = grant && judgeAgain(draft, step);
   const given = judged && {
-    ...planGrant(draft, person, step, judged, grant),
+    ...planGrant(draft, person, step, judged, grant, rightOf(draft, person, step)),
     facts: recordFacts(draft, step.key_id, judged),
   };
   castVote(draft, person, step, 'approve', reason);

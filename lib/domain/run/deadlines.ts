@@ -52,6 +52,9 @@ function lapse(draft: Draft, step: StepState | undefined): boolean {
   const { step_id } = step;
   if (step.kind === 'question') {
     draft.emit(GATE, 'question_closed', step_id, { status: 'expired' });
+  } else if (step.status === 'pending' && step.approval?.escalate?.[0]) {
+    const [{ approval_id }, { groups }] = [step.approval, step.approval.escalate[0]];
+    draft.emit(GATE, 'approval_escalated', step_id, { approval_id, groups });
   } else if (step.status === 'pending') {
     const stops = step.approval?.on_reject === 'terminate' && !draft.run.implicit;
     const next = stops ? 'The run has been stopped.' : 'You may ask again.';

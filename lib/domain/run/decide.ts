@@ -7,7 +7,9 @@ import { noteRollback, startRollback } from '@/lib/domain/run/commands/roll-back
 import { ROLLBACK_KEY } from './authority';
 import { cancelCall, deliver, look } from './commands/agent-call';
 import { askAgain, liftRejection } from './commands/ask-again';
+import { askAgent, replyToApprover, resumeCall, takeQuestion } from './commands/ask-agent';
 import { claim } from './commands/claim';
+import { addComment, setLooking } from './commands/comment';
 import { announceCall, givePrompt, withdrawAll } from './commands/conversation';
 import { dispatchApproved } from './commands/follow-up';
 import { applyGrant, revokeGrant } from './commands/grant';
@@ -52,6 +54,12 @@ const HANDLERS = {
   propose,
   look,
   vote,
+  add_comment: addComment,
+  set_looking: setLooking,
+  ask_agent: askAgent,
+  take_question: takeQuestion,
+  reply_to_approver: replyToApprover,
+  resume_call: resumeCall,
   apply_grant: applyGrant,
   revoke_grant: revokeGrant,
   mark_stale: markStale,

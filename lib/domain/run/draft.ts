@@ -163,6 +163,22 @@ export function noSuchRun(runId: string): GateError {
   return new GateError('run_not_found', `There is no run "${runId}".`);
 }
 
-export function personRef({ userId, email, roles, groups, grantedAt, signIn }: Person): PersonRef {
-  return { user_id: userId, email, roles, groups, granted_at: grantedAt, signed_in: signIn };
+export function personRef({
+  userId,
+  email,
+  roles,
+  groups,
+  grantedAt,
+  signIn,
+  standsInFor,
+}: Person): PersonRef {
+  return {
+    user_id: userId,
+    email,
+    roles,
+    groups,
+    granted_at: grantedAt,
+    signed_in: signIn,
+    stands_in_for: standsInFor,
+  };
 }

@@ -13,7 +13,7 @@ import type {
   ToolAction,
 } from '@/lib/core/vocabulary';
 import type { Tokens } from '@/lib/core/wire-records';
-import type { GrantedAt, SignIn } from '@/lib/domain/access';
+import type { GrantedAt, Lent, SignIn } from '@/lib/domain/access';
 import type { ExecutorKind } from '@/lib/domain/executors/kinds';
 
 /*
@@ -104,6 +104,19 @@ export interface PersonRef {
   groups: string[];
   granted_at?: GrantedAt;
   signed_in?: SignIn;
+  stands_in_for?: Lent[];
+}
+
+/** How a voter came to have a say, besides being in one of the policy's `groups`. */
+export interface Right {
+  stand_in_for?: Pick<PersonRef, 'user_id' | 'email'>;
+  /** The group that an escalation let in. */
+  escalated_to?: string;
+}
+
+export interface Escalation {
+  at: string;
+  groups: string[];
 }
 
 export interface Ending {
@@ -224,6 +237,9 @@ export interface RunPayloads {
     approvers_required: number;
     groups: string[];
     excluded_user_id?: string;
+    /** The escalations to come, in order, and the groups that the request which it replaces had reached. */
+    escalate?: Escalation[];
+    escalated?: string[];
     expires_at: string;
     valid_ms: number;
     on_reject: AfterRejection;
@@ -233,13 +249,26 @@ export interface RunPayloads {
     /** A `CardBlob`. */
     card_digest: string;
   };
+  approval_escalated: { approval_id: string; groups: string[] };
   approval_vote: {
     approval_id: string;
     kind: 'approve' | 'reject' | 'edit';
     action_hash: string;
     person: PersonRef;
+    right?: Right;
     reason_digest?: string;
   };
+  /** `reason_digest` is the person's text. `mentions` are user ids. */
+  comment_added: { person: PersonRef; reason_digest: string; mentions?: string[] };
+  looking_changed: { person: PersonRef; looking: boolean };
+  /** An approver's question to the agent, which leaves the request open. */
+  agent_asked: { question_id: string; person: PersonRef; reason_digest: string };
+  /** With `turned_back`, a coding agent's use of the tool was denied so that its model could answer. */
+  agent_got_question: { question_id: string; turned_back?: true };
+  /** `reply_digest` is a string blob. */
+  agent_replied: { question_id: string; reply_digest: string };
+  /** A coding agent has made the call that was turned back again, under this id. */
+  call_resumed: { use_id: string };
   /** With `facts`, a grant freed it, and nobody voted. */
   approval_granted: { approval_id: string; valid_until: string; spot_check?: true; facts?: VerdictFacts };
   /** `scope_digest` is a `Scope` blob. */

@@ -3,6 +3,7 @@ import type { ApprovalStatus } from '@/lib/core/vocabulary';
 import { FIRST_ATTEMPT_MS } from './due';
 import type { Ending, RunEvent, VerdictFacts } from './events';
 import { aftermathChange, type CallChange, withBaseline } from './fold-aftermath';
+import { requestChange } from './fold-request';
 import type { CallStep, QuestionStep, StepState } from './state';
 
 type StepEvent = RunEvent & { step_id: string };
@@ -84,8 +85,8 @@ function callChange(step: CallStep, event: StepEvent): CallChange {
     case 'approval_requested':
       return { approval: { ...event.payload, status: 'pending', requested_at: ts, votes: [] } };
     case 'approval_vote': {
-      const { kind, person, reason_digest } = event.payload;
-      const vote = { kind, user_id: person.user_id, email: person.email, at: ts, reason_digest };
+      const { kind, person, right, reason_digest } = event.payload;
+      const vote = { kind, user_id: person.user_id, email: person.email, at: ts, right, reason_digest };
       return { approval: step.approval && { ...step.approval, votes: [...step.approval.votes, vote] } };
     }
     case 'approval_granted': {
@@ -184,8 +185,11 @@ function callChange(step: CallStep, event: StepEvent): CallChange {
       return { delivered_at: ts, ...event.payload };
     case 'spot_check_reviewed':
       return { spot_check: event.payload.verdict };
-    default:
-      return aftermathChange(step, event);
+    default: {
+      const { approval } = step;
+      const change = approval && requestChange(approval, event);
+      return change ? { approval: { ...approval, ...change } } : aftermathChange(step, event);
+    }
   }
 }
 

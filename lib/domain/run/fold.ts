@@ -97,6 +97,11 @@ function countCall(run: RunState, step: CallStep, event: RunEvent): void {
     const keys = digests.map((digest) => [actionKey(step.tool, digest), step.step_id] as const);
     run.rejected = { ...run.rejected, ...Object.fromEntries(keys) };
   }
+  if (type === 'call_resumed' || (type === 'agent_got_question' && event.payload.turned_back)) {
+    const { step_id } = step.origin ?? step;
+    const others = run.turned_back?.filter((one) => one.step_id !== step_id);
+    run.turned_back = withLatest(others, { step_id, ...(type === 'call_resumed' && event.payload) });
+  }
   if (type === 'rejection_lifted') run.rejected = without(run.rejected, step.step_id);
 }
 

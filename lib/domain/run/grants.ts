@@ -7,8 +7,9 @@ import type { Person } from '@/lib/domain/permissions';
 import { previewIn } from '@/lib/domain/policy/target';
 import type { Ground } from '@/lib/domain/policy/types';
 import { type Draft, personRef } from './draft';
-import type { GrantUse } from './events';
+import type { GrantUse, Right } from './events';
 import type { Judgement } from './judge';
+import { isBorrowed } from './right';
 import type { HeldStep } from './state';
 
 /** Why a request cannot be approved "and the like". The values are what the approver is told. */
@@ -18,6 +19,7 @@ export const GRANT_BARS = {
   two_people: 'A call that needs two people is decided one at a time.',
   unproved: 'The gate cannot tell what part of this call does.',
   always_asks: 'A limit, the agent’s own set-up or its lowered autonomy asks for a person each time.',
+  borrowed: 'You decide this one as a stand-in or by escalation, which covers no further calls.',
   rollback: 'A rollback has no like.',
   no_likeness: 'The gate cannot say what the like of this call would be.',
   out_of_date: 'This request is out of date.',
@@ -71,7 +73,8 @@ export function useGrant(draft: Draft, step_id: string, { grant }: Judgement): n
 }
 
 /** What a grant on this request would cover, or why there can be none. `judged` is the request as it stands today. */
-export function offerOn(draft: Draft, step: HeldStep, judged: Judgement): Scope | GrantBar {
+export function offerOn(draft: Draft, step: HeldStep, judged: Judgement, right: Right): Scope | GrantBar {
+  if (isBorrowed(right)) return 'borrowed';
   if (step.approval.approvers_required > 1) return step.risk_level === 'critical' ? 'critical' : 'two_people';
   const bar = barTo(draft, judged);
   if (bar || !judged.tool) return bar ?? 'out_of_date';
@@ -85,13 +88,14 @@ export function planGrant(
   step: HeldStep,
   judged: Judgement,
   asked: GrantRequest,
+  right: Right,
 ) {
   const refused = (why: string, message: string) =>
     new GateError('grant_refused', `${message} Nothing was decided.`, { why });
   const { minutes = LIMITS.grantMinutes, run, scope_hash } = asked;
   if (minutes > LIMITS.grantMinutes)
     throw refused('too_long', `A grant lasts at most ${LIMITS.grantMinutes} minutes.`);
-  const scope = offerOn(draft, step, judged);
+  const scope = offerOn(draft, step, judged, right);
   if (typeof scope === 'string') throw refused(scope, GRANT_BARS[scope]);
   if (scope_hash !== undefined && scope_hash !== digestOf(scope))
     throw refused('changed', 'What the grant would cover has changed. Read it again.');

@@ -8,6 +8,7 @@ import { previewIn, sendsVersion } from '@/lib/domain/policy/target';
 import { sortsOf } from '@/lib/domain/policy/understand';
 import type { CardBlob, NoteBlob } from './blobs';
 import { type Draft, GATE } from './draft';
+import { groupsFor, planEscalation } from './escalation';
 import type { RunPayloads, VerdictFacts } from './events';
 import { useGrant } from './grants';
 import { type Judgement, recordFacts, targetVersion } from './judge';
@@ -116,7 +117,8 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
   draft.emit(GATE, 'approval_requested', step_id, {
     approval_id,
     approvers_required: approversNeeded(judgement, replaces),
-    ...whoMayDecide(draft, tool, opening.key_id),
+    ...whoMayDecide(draft, tool, opening.key_id, replaces),
+    ...planEscalation(draft, tool.spec.approval_policy, replaces),
     expires_at: draft.after(tool.spec.approval_policy.sla_minutes * MINUTE_MS),
     valid_ms,
     on_reject: tool.spec.approval_policy.on_reject,
@@ -131,10 +133,11 @@ export function approversNeeded({ verdict }: Pick<Judgement, 'verdict'>, replace
   return Math.max(own, replaces?.approval?.approvers_required ?? 0);
 }
 
-export function whoMayDecide(draft: Draft, tool: CompiledTool, keyId: string) {
+/** By today's policy. With `step`, the groups to which its request was escalated count too. */
+export function whoMayDecide(draft: Draft, tool: CompiledTool, keyId: string, step?: CallStep) {
   const selfApproval = draft.facts.authority.policy.contexts.get(draft.run.context)?.spec.self_approval;
   return {
-    groups: tool.spec.approval_policy.groups,
+    groups: groupsFor(tool.spec.approval_policy, step),
     excluded_user_id: selfApproval ? undefined : draft.key(keyId)?.ownerId,
   };
 }

@@ -1,5 +1,5 @@
 import type { CallCode } from '@/lib/core/vocabulary';
-import { ineligibility } from '@/lib/domain/permissions';
+import { ineligibility, lendersOf } from '@/lib/domain/permissions';
 import { type CompiledTool, usableTool } from '@/lib/domain/policy/compile';
 import type { Refusal } from '@/lib/domain/policy/types';
 import { type Draft, GATE, personRef } from './draft';
@@ -94,10 +94,14 @@ export function lostAuthority(
     const reason = `This call now needs ${needed} approval${needed === 1 ? '' : 's'}, so nothing was sent. Ask again.`;
     return { code: 'more_approvers_needed', reason };
   }
-  const today = whoMayDecide(draft, tool, step.key_id);
-  const lost = approval?.votes.find(({ user_id }) => {
+  const today = whoMayDecide(draft, tool, step.key_id, step);
+  const { now } = draft.facts;
+  const lost = approval?.votes.find(({ user_id, right }) => {
     const person = draft.facts.authority.people.get(user_id);
-    return !person || ineligibility(person, today);
+    const lenderId = right?.stand_in_for?.user_id;
+    if (!person || !lenderId) return !person || ineligibility(person, today);
+    const isStillLent = lendersOf(person, today, now).some((lent) => lent.user_id === lenderId);
+    return !isStillLent || ineligibility(person, today, now);
   });
   if (lost) {
     const reason = `${lost.email} approved this call but may no longer do so, so nothing was sent. Ask again.`;

@@ -31,7 +31,7 @@ export function judgeReplacement(
       issues: verdict.issues ?? [],
     });
   }
-  if (tool) checkEligible(person, whoMayDecide(draft, tool, step.key_id));
+  if (tool) checkEligible(person, whoMayDecide(draft, tool, step.key_id, step), draft.facts.now);
   return judgement;
 }
 

@@ -11,7 +11,16 @@ import type {
 } from '@/lib/core/vocabulary';
 import { runByAgent } from '@/lib/domain/executors/agent/runs';
 import type { ExecutorKind } from '@/lib/domain/executors/kinds';
-import type { AfterRejection, Dispatch, GrantUse, RollbackOf, RunPayloads, StepRef } from './events';
+import type {
+  AfterRejection,
+  Dispatch,
+  Escalation,
+  GrantUse,
+  Right,
+  RollbackOf,
+  RunPayloads,
+  StepRef,
+} from './events';
 
 /** A run's counters. Its size does not follow the number of finished steps. */
 export interface RunState {
@@ -26,6 +35,8 @@ export interface RunState {
   /** A conversation's latest prompts, and its latest uses of the gate's MCP tools. The newest is last. */
   prompts?: RunPayloads['prompt_given'][];
   announced?: RunPayloads['call_announced'][];
+  /** Its latest calls that were turned back for a question, each with the use that took it up again. */
+  turned_back?: { step_id: string; use_id?: string }[];
   /** It has been sent a call whose result outsiders write. */
   untrusted?: true;
   /** On an implicit run that has rolled over: the one that takes its key's new calls. */
@@ -114,7 +125,28 @@ export interface Vote {
   user_id: string;
   email: string;
   at: string;
+  right?: Right;
   reason_digest?: string;
+}
+
+/** What a person did on a request, besides voting. */
+interface Remark {
+  user_id: string;
+  email: string;
+  at: string;
+}
+
+export interface Comment extends Remark {
+  reason_digest: string;
+  mentions?: string[];
+}
+
+export interface AgentQuestion extends Remark {
+  question_id: string;
+  reason_digest: string;
+  delivered_at?: string;
+  reply_digest?: string;
+  replied_at?: string;
 }
 
 export interface Grant extends Pick<
@@ -132,8 +164,11 @@ export interface ApprovalState {
   approval_id: string;
   status: ApprovalStatus;
   approvers_required: number;
+  /** Those of the policy, and those that it has been escalated to. With none, every approver may decide. */
   groups: string[];
   excluded_user_id?: string;
+  escalate?: Escalation[];
+  escalated?: string[];
   requested_at: string;
   expires_at: string;
   closed_at?: string;
@@ -143,6 +178,9 @@ export interface ApprovalState {
   flagged?: FlagKind[];
   brief_digest?: string;
   votes: Vote[];
+  comments?: Comment[];
+  looking?: Remark[];
+  questions?: AgentQuestion[];
 }
 
 interface StepBase {
@@ -317,7 +355,7 @@ export function runStream(runId: string): string {
 export function deadlineOf(step: StepState): string | undefined {
   if (step.kind === 'record') return undefined;
   if (step.kind === 'question') return step.status === 'pending' ? step.expires_at : undefined;
-  if (step.status === 'pending') return step.approval?.expires_at;
+  if (step.status === 'pending') return step.approval?.escalate?.[0]?.at ?? step.approval?.expires_at;
   if (step.status === 'approved') return step.valid_until;
   return step.status === 'executing' ? step.dispatch.lease_until : undefined;
 }
@@ -331,6 +369,18 @@ export type HeldStep = CallStep & { approval: ApprovalState };
 
 export function hasApproval(step: StepState | undefined): step is HeldStep {
   return step?.kind === 'call' && step.approval !== undefined;
+}
+
+/** The approver's question that waits for the agent's reply. */
+export function openQuestionOf(step: StepState): AgentQuestion | undefined {
+  const last =
+    step.kind === 'call' && step.status === 'pending' ? step.approval?.questions?.at(-1) : undefined;
+  return last?.reply_digest ? undefined : last;
+}
+
+/** The step that a coding agent's use of a tool stands for. */
+export function stepOfUse({ turned_back }: RunState, useId: string): string {
+  return turned_back?.find(({ use_id }) => use_id === useId)?.step_id ?? useId;
 }
 
 export type Operation = CallStep & { dispatch: Dispatch };

@@ -42,6 +42,7 @@ export const readRunTables = (db: Database, { tenantId, runId }: RunRef) =>
 /** The tables that say who may do what: each one's key, and which of its rows are in force. */
 export const ADMIN_TABLES = {
   memberships: { key: ['user_id'], live: 'true' },
+  absences: { key: ['user_id'], live: 'true' },
   invitations: { key: ['id'], live: 'true' },
   sso_rules: { key: ['provider_group'], live: 'true' },
   person_tokens: { key: ['id'], live: 'revoked_at IS NULL' },

@@ -2,8 +2,8 @@ import type { Ending } from '@/lib/core/wire-hooks';
 import { outcomeOf } from '@/lib/domain/coding/endings';
 import type { Agent } from '@/lib/domain/permissions';
 import type { Parsed } from '@/lib/domain/policy/understand';
-import type { CallStep } from '@/lib/domain/run/state';
-import { readLatestCalls } from '@/lib/log/read';
+import { type CallStep, stepOfUse } from '@/lib/domain/run/state';
+import { readLatestCalls, readRun } from '@/lib/log/read';
 import { readRunBlobs } from '@/lib/log/read-blobs';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
@@ -22,7 +22,12 @@ export async function endUse(
   { cut, looked_up }: { cut?: boolean; looked_up?: boolean } = {},
 ): Promise<void> {
   const ref = runRef(agent, run_id);
-  const [step] = await readLatestCalls(gate.db, agent.tenantId, [{ run_id, step_id: use_id }]);
+  const read = async (step_id: string) =>
+    (await readLatestCalls(gate.db, agent.tenantId, [{ run_id, step_id }]))[0];
+  const own = await read(use_id);
+  const run = own ? undefined : await readRun(gate.db, ref);
+  const step_id = run ? stepOfUse(run, use_id) : use_id;
+  const step = step_id === use_id ? own : await read(step_id);
   if (step?.dispatch?.lease_id !== use_id || step.answered || (looked_up && !awaitsEnding(step))) return;
   const isCutShort = ending.how === 'interrupted' || ending.how === 'timed_out';
   const parsed =
@@ -40,7 +45,7 @@ export async function endUse(
   await transact(gate, ref, {
     kind: 'report_outcome',
     agent,
-    step_id: use_id,
+    step_id,
     lease_id: use_id,
     outcome,
     looked_up,

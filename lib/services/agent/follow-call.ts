@@ -1,4 +1,5 @@
-import type { Call } from '@/lib/core/wire';
+import { parseInput } from '@/lib/core/parse-input';
+import { type Call, Reply } from '@/lib/core/wire';
 import { isInherited } from '@/lib/domain/run/fork';
 import { awaitStep, type Wait } from '@/lib/runtime/await-step';
 import { transact } from '@/lib/runtime/transact';
@@ -24,6 +25,16 @@ export const getCall = service(
   async (gate, agent, runId: string, step: string, wait: Wait): Promise<Call> => {
     const seen = await transact(gate, runRef(agent, runId), { kind: 'look', agent, step_id: stepId(step) });
     if (!isInherited(seen.draft.step(step), 'call')) seen.draft.call(step);
+    return answerCall(gate, (await awaitStep(gate, agent, seen, wait)).draft, step);
+  },
+);
+
+/** Answers an approver's question, and goes on waiting for the call. */
+export const replyToApprover = service(
+  'agent',
+  async (gate, agent, runId: string, step: string, input: unknown, wait: Wait): Promise<Call> => {
+    const command = { kind: 'reply_to_approver', agent, step_id: stepId(step) } as const;
+    const seen = await transact(gate, runRef(agent, runId), { ...command, ...parseInput(Reply, input) });
     return answerCall(gate, (await awaitStep(gate, agent, seen, wait)).draft, step);
   },
 );

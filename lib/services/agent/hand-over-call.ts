@@ -1,5 +1,6 @@
 import { isGateError } from '@/lib/core/errors';
 import type { Call } from '@/lib/core/wire';
+import { fitted } from '@/lib/domain/coding/account';
 import type { ExecutorKind } from '@/lib/domain/executors/kinds';
 import type { Agent } from '@/lib/domain/permissions';
 import type { StepRef } from '@/lib/domain/run/events';
@@ -42,12 +43,16 @@ export async function handOver(gate: Gate, agent: Agent, first: Transacted, wait
   return wasFirst ? call : { ...call, repeated: true };
 }
 
-/** An MCP client asks after a call that it made earlier. */
+export type AwaitedCall = ({ approval_id: string } | StepRef) & { answer?: string };
+
+/** An MCP client asks after a call that it made earlier, and may answer an approver's question about it. */
 export const collectCall = service(
   'agent',
-  async (gate, agent, ref: { approval_id: string } | StepRef, wait: Wait): Promise<HandedCall> => {
+  async (gate, agent, ref: AwaitedCall, wait: Wait): Promise<HandedCall> => {
+    const text = fitted(ref.answer);
+    const doing = text ? ({ kind: 'reply_to_approver', text } as const) : ({ kind: 'look' } as const);
     const look = ({ run_id, step_id }: StepRef) =>
-      transact(gate, runRef(agent, run_id), { kind: 'look', agent, step_id: stepId(step_id) });
+      transact(gate, runRef(agent, run_id), { ...doing, agent, step_id: stepId(step_id) });
     if (!('approval_id' in ref)) return handOver(gate, agent, await look(ref), wait);
 
     const held = await findApproval(gate, agent, ref.approval_id);

@@ -9,7 +9,7 @@ import { briefOf, noteOf } from '@/lib/domain/coding/account';
 import type { Agent } from '@/lib/domain/permissions';
 import { type Command, decide } from '@/lib/domain/run/decide';
 import { RUN_ENDINGS } from '@/lib/domain/run/end-run';
-import type { RunState } from '@/lib/domain/run/state';
+import { type RunState, stepOfUse } from '@/lib/domain/run/state';
 import { readLatestCalls, readStep, type RunRef } from '@/lib/log/read';
 import { awaitStep, type Wait } from '@/lib/runtime/await-step';
 import type { Gate } from '@/lib/runtime/gate';
@@ -23,6 +23,7 @@ import { checkRate } from './check-rate';
 import { holdsClaim } from './claim-call';
 import { lastRunOf, runOf } from './conversation-run';
 import { endUse } from './end-use';
+import { stepFor, wordsOnQuestion } from './hook-question';
 
 /** What a coding agent's hook is to tell its client before a tool runs. The same request again is the same call. */
 export const judgeUse = service(
@@ -30,12 +31,15 @@ export const judgeUse = service(
   async (gate, agent, client: CodingClient, body: unknown, wait: Wait): Promise<HookAnswer> => {
     const use = parseInput(HookUse, body);
     const { session_id, tool_name: tool, tool_input: params, parent_tool_use_id } = use.input;
-    const step_id = stepIdOf(use.input.tool_use_id);
+    const use_id = stepIdOf(use.input.tool_use_id);
     if (use.input.review_only) return {};
     // A use that waits belongs to the run that has it, even if the conversation has ended since.
     const last = (await lastRunOf(gate, agent, { client, session_id }))?.run;
+    const step_id = last ? await stepFor(gate, agent, last, use) : use_id;
+    if (!step_id) return { wants_account: true };
     const isKnown = last && (await readStep(gate.db, runRef(agent, last.run_id), step_id));
-    if (use.withdraw) return isKnown ? withdraw(gate, agent, runRef(agent, last.run_id), step_id) : {};
+    if (use.withdraw)
+      return isKnown ? withdraw(gate, agent, runRef(agent, last.run_id), { step_id, use_id }) : {};
     const run =
       last && (isKnown || last.status === 'running')
         ? last
@@ -50,7 +54,8 @@ export const judgeUse = service(
       });
     if (tool.startsWith(use.skip)) return announce(gate, agent, run, use);
     const isPatchOfLine = client === 'codex' && tool === 'apply_patch' && parent_tool_use_id;
-    if (isPatchOfLine && (await wasApproved(gate, ref, parent_tool_use_id))) return {};
+    if (isPatchOfLine && (await wasApproved(gate, ref, stepOfUse(run, stepIdOf(parent_tool_use_id)))))
+      return {};
 
     const command = {
       kind: 'propose',
@@ -59,7 +64,7 @@ export const judgeUse = service(
       tool,
       params,
       note: noteOf(use),
-      claim_id: step_id,
+      claim_id: use_id,
     } as const;
     if (!isKnown) {
       // The hook's search of its machine takes time, and only a card or a goal needs it.
@@ -68,8 +73,11 @@ export const judgeUse = service(
       await checkRate(gate, agent, ref);
     }
     let seen = await transact(gate, ref, command);
-    if (!holdsClaim(seen.draft, step_id, step_id)) seen = await awaitStep(gate, agent, seen, wait);
+    if (!holdsClaim(seen.draft, step_id, use_id))
+      seen = await awaitStep(gate, agent, seen, { ...wait, questions: 'hook' });
     let call = await answerCall(gate, seen.draft, step_id);
+    if (call.question && seen.draft.run.turned_back?.some((one) => one.step_id === step_id && !one.use_id))
+      return { output: denial(wordsOnQuestion(call.question)) };
     const verdict = verdictOn(client, use, call);
     if (call.status === 'approved' && !wait.signal?.aborted) {
       if (call.edited && !verdict) return refuseEdit(gate, agent, ref, call);
@@ -77,12 +85,12 @@ export const judgeUse = service(
         kind: 'claim',
         agent,
         step_id,
-        claim_id: step_id,
+        claim_id: use_id,
         params: call.params,
       });
       call = await answerCall(gate, seen.draft, step_id);
     }
-    if (holdsClaim(seen.draft, step_id, step_id)) return { output: verdict && hookOutput(verdict) };
+    if (holdsClaim(seen.draft, step_id, use_id)) return { output: verdict && hookOutput(verdict) };
     if (call.status === 'pending') return { waiting: true };
     // A stop switch or a lock holds it back. Nobody would run it later.
     if (call.status === 'approved') await transact(gate, ref, { kind: 'cancel_call', agent, step_id });
@@ -116,8 +124,8 @@ function wouldAsk(gate: Gate, ref: RunRef, command: Command): Promise<boolean> {
 }
 
 /** Whether a person read this shell line, with the patch in it, and let it run. */
-async function wasApproved(gate: Gate, { tenantId, runId }: RunRef, useId: string): Promise<boolean> {
-  const [line] = await readLatestCalls(gate.db, tenantId, [{ run_id: runId, step_id: stepIdOf(useId) }]);
+async function wasApproved(gate: Gate, { tenantId, runId }: RunRef, step_id: string): Promise<boolean> {
+  const [line] = await readLatestCalls(gate.db, tenantId, [{ run_id: runId, step_id }]);
   return (
     line?.tool === 'Bash' &&
     line.status === 'executing' &&
@@ -142,8 +150,13 @@ async function announce(
 }
 
 /** A claim may have crossed the withdrawal, but its answer never reached the client. */
-async function withdraw(gate: Gate, agent: Agent, ref: RunRef, step_id: string): Promise<HookAnswer> {
+async function withdraw(
+  gate: Gate,
+  agent: Agent,
+  ref: RunRef,
+  { step_id, use_id }: { step_id: string; use_id: string },
+): Promise<HookAnswer> {
   await transact(gate, ref, { kind: 'cancel_call', agent, step_id });
-  await endUse(gate, agent, { run_id: ref.runId, use_id: step_id }, { how: 'refused' });
+  await endUse(gate, agent, { run_id: ref.runId, use_id }, { how: 'refused' });
   return {};
 }

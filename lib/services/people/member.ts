@@ -9,6 +9,7 @@ import type { Staff } from '@/lib/domain/permissions';
 import type { TenantChange } from '@/lib/log/change-tenant';
 import { lockAccount } from '@/lib/queries/people/accounts';
 import { dropConnectionsOf } from '@/lib/services/config/connections/drop';
+import { endAbsences } from './absence';
 import { endLapsedApps } from './apps/end-lapsed';
 import { withdrawInvitations } from './invitations';
 import { withdrawSetupLink } from './setup-link';
@@ -111,6 +112,7 @@ export async function removeMember(
     ...tokens.map(({ id }): AdminEvent => ({ event_type: 'token_revoked', payload: { token_id: id } })),
     ...(await endLapsedApps(tx, now, tenant_id, { user_id })),
     ...(await dropConnectionsOf(tx, tenant_id, user_id, 'Its owner was removed.')),
+    ...(await endAbsences(tx, { tenant_id, OR: [{ user_id }, { stand_in_id: user_id }] })),
     ...(await withdrawInvitations(tx, { tenant_id, email })),
     { event_type: 'member_removed', payload: { user_id, email } },
   ];

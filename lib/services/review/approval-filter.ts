@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { APPROVAL_STATUSES, RISK_LEVELS } from '@/lib/core/vocabulary';
 import { searchText } from '@/lib/core/wire';
 import type { Prisma } from '@/lib/db/generated/client';
-import { APPROVER, groupRight } from '@/lib/domain/access';
+import { APPROVER, type GrantedAt, groupRight, isDuring } from '@/lib/domain/access';
 import { can, type Staff } from '@/lib/domain/permissions';
 import { containing } from '@/lib/queries/json-text';
 import type { Gate } from '@/lib/runtime/gate';
@@ -10,7 +10,7 @@ import { marksFor } from '@/lib/services/runs/marks';
 
 export const ApprovalFilter = z.object({
   status: z.enum([...APPROVAL_STATUSES, 'decided']).optional(),
-  /** Among pending requests, those that wait for this person's vote. Among others, those that they voted on. */
+  /** Among pending requests, those that wait for this person's vote or mention them. Among others, those that they voted on. */
   mine: z.union([z.boolean(), z.stringbool()]).optional(),
   q: searchText.optional(),
   tool: searchText.optional(),
@@ -33,7 +33,9 @@ export async function approvalsWhere(
   else if (status) conditions.push(status === 'decided' ? { closed_at: { not: null } } : { status });
   if (mine)
     conditions.push(
-      status === 'pending' ? waitingFor(who) : { decisions: { some: { user_id: userOf(who) } } },
+      status === 'pending'
+        ? needing(who, gate.clock.now())
+        : { decisions: { some: { user_id: userOf(who) } } },
     );
   if (environment) {
     const { policy } = await gate.authorities.current(who.tenantId);
@@ -51,7 +53,11 @@ async function matching(gate: Gate, who: Staff, words: string[]): Promise<Prisma
   const readable: Prisma.ApprovalWhereInput = {
     OR: [
       { NOT: { OR: masked } },
-      { status: 'pending', expires_at: { gt: new Date(gate.clock.now()) }, ...waitingFor(who) },
+      {
+        status: 'pending',
+        expires_at: { gt: new Date(gate.clock.now()) },
+        ...waitingFor(who, gate.clock.now()),
+      },
       ...(can(who, 'decide') ? [{ decisions: { some: { user_id: userOf(who) } } }] : []),
     ],
   };
@@ -69,18 +75,37 @@ function userOf(who: Staff): string {
   return who.kind === 'person' ? who.userId : '';
 }
 
-/** `ineligibility` and `cameLater` as a query, less those who have voted. */
-function waitingFor(who: Staff): Prisma.ApprovalWhereInput {
+/** `rightTo` as a query. */
+export function waitingFor(who: Staff, now: number): Prisma.ApprovalWhereInput {
   if (who.kind !== 'person' || !can(who, 'decide')) return { approval_id: { in: [] } };
-  const after = (at?: string) => (at ? { requested_at: { gt: at } } : {});
-  const inGroup = who.groups.map((has) => ({ groups: { has }, ...after(who.grantedAt?.[groupRight(has)]) }));
+  const lent = (who.standsInFor ?? [])
+    .filter((one) => one.groups.length > 0 && isDuring(one, now))
+    .map(({ user_id, groups, granted_at, given_at }) => ({
+      AND: [...mayCount(user_id, granted_at, given_at), { OR: inGroups(groups, granted_at) }],
+    }));
   return {
-    decisions: { none: { user_id: who.userId } },
     AND: [
-      after(who.signIn?.given_at),
-      after(who.grantedAt?.[APPROVER]),
-      { OR: [{ groups: { isEmpty: true } }, ...inGroup] },
-      { OR: [{ excluded_user_id: null }, { excluded_user_id: { not: who.userId } }] },
+      ...mayCount(who.userId, who.grantedAt, who.signIn?.given_at),
+      { OR: [{ groups: { isEmpty: true } }, ...inGroups(who.groups, who.grantedAt), ...lent] },
     ],
   };
+}
+
+const after = (at?: string) => (at ? { requested_at: { gt: at } } : {});
+
+const inGroups = (groups: string[], grantedAt?: GrantedAt) =>
+  groups.map((has) => ({ groups: { has }, ...after(grantedAt?.[groupRight(has)]) }));
+
+function mayCount(user_id: string, grantedAt?: GrantedAt, givenAt?: string): Prisma.ApprovalWhereInput[] {
+  return [
+    { decisions: { none: { OR: [{ user_id }, { stand_in_for: user_id }] } } },
+    after(givenAt),
+    after(grantedAt?.[APPROVER]),
+    { OR: [{ excluded_user_id: null }, { excluded_user_id: { not: user_id } }] },
+  ];
+}
+
+/** A pending request also needs someone whom a comment on it mentions, until they have answered or voted. */
+function needing(who: Staff, now: number): Prisma.ApprovalWhereInput {
+  return { OR: [waitingFor(who, now), { mentioned: { has: userOf(who) } }] };
 }

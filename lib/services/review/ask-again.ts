@@ -14,7 +14,7 @@ export const askAgain = service(
   async (gate, person, approvalId: string): Promise<Approval> => {
     const { run, step } = await loadApproval(gate, person, approvalId);
     const [{ run_id }, { step_id }] = [run, step];
-    checkEligible(person, step.approval);
+    checkEligible(person, step.approval, gate.clock.now());
     if (step.status === 'pending')
       await transact(gate, runRef(person, run_id), { kind: 'mark_stale', step_id });
     const { draft, stepId = step_id } = await transact(gate, runRef(person, run_id), {

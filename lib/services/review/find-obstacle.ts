@@ -28,7 +28,7 @@ export function findObstacle(
   return consult(gate, runRef(who, run_id), [step_id], ({ run }, facts) => {
     const draft = new Draft(run_id, run, facts);
     const step = heldStep(draft, step_id);
-    if (step.status !== 'pending' || ineligibility(who, step.approval)) return undefined;
+    if (step.status !== 'pending' || ineligibility(who, step.approval, facts.now)) return undefined;
     const { refusal, judgement } = recheck(draft, step);
     if (!refusal) return undefined;
     const { code, reason } = refusal;

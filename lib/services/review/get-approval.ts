@@ -8,7 +8,9 @@ import type { Gate } from '@/lib/runtime/gate';
 import { maskBlobs } from '@/lib/services/runs/masks';
 import { service } from '@/lib/services/service';
 import { wholePreview } from '@/lib/views/review/card-rows';
+import { digestsOfDiscussion, discussionOf } from '@/lib/views/review/discussion';
 import { reachOf } from '@/lib/views/review/reach';
+import { shownRight } from '@/lib/views/review/votes';
 import { showFlags } from './flags';
 import { type Held, loadApproval } from './load-approval';
 
@@ -23,6 +25,7 @@ export async function presentApprovals(gate: Gate, who: Staff, held: Held[]): Pr
       step.approval.card_digest,
       targetOf({ run, step }),
       ...step.approval.votes.map((vote) => vote.reason_digest),
+      ...digestsOfDiscussion(step.approval),
     ].map((digest) => ({ run_id: run.run_id, digest })),
   );
   const blobs = await maskBlobs(
@@ -39,6 +42,7 @@ export async function presentApprovals(gate: Gate, who: Staff, held: Held[]): Pr
       params: blobs.get(step.params_digest),
     })),
   );
+  const { people } = await gate.authorities.current(who.tenantId);
   return held.map(({ run, step }, at) => {
     const { approval } = step;
     const card = blobs.get<CardBlob>(approval.card_digest);
@@ -56,9 +60,10 @@ export async function presentApprovals(gate: Gate, who: Staff, held: Held[]): Pr
       action_hash: step.action_hash,
       approvers_required: approval.approvers_required,
       groups: approval.groups,
-      decisions: approval.votes.map(({ kind, email, at, reason_digest }) => {
-        return { kind, by: email, at, reason: blobs.get<string>(reason_digest) };
+      decisions: approval.votes.map(({ kind, email, at, right, reason_digest }) => {
+        return { kind, by: email, at, reason: blobs.get<string>(reason_digest), ...shownRight(right) };
       }),
+      ...discussionOf(approval, blobs, people),
       requested_at: approval.requested_at,
       expires_at: approval.expires_at,
       closed_at: approval.closed_at,

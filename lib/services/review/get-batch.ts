@@ -14,7 +14,7 @@ import { gapsIn } from '@/lib/views/review/cautions';
 import { isSurprising, reachOf } from '@/lib/views/review/reach';
 import type { Batch, BatchMember } from '@/lib/views/review/types';
 import { countValues } from '@/lib/core/values';
-import { approvalsWhere } from './approval-filter';
+import { approvalsWhere, waitingFor } from './approval-filter';
 import { showFlags } from './flags';
 import { findPrecedents } from './precedents';
 import { readBlobsOf, registrationOf, SMALL_BLOB_BYTES } from './requests';
@@ -24,8 +24,8 @@ export const BATCH_SIZE = LIMITS.batchRequests;
 
 /** The requests that wait for this person's vote and may be decided together with others. */
 export async function batchable(gate: Gate, who: Staff): Promise<Prisma.ApprovalWhereInput> {
-  const waiting = await approvalsWhere(gate, who, { status: 'pending', mine: true });
-  return { ...waiting, risk_level: { not: 'critical' } };
+  const pending = await approvalsWhere(gate, who, { status: 'pending' });
+  return { AND: [pending, waitingFor(who, gate.clock.now())], risk_level: { not: 'critical' } };
 }
 
 const MAX_VALUES = 60;

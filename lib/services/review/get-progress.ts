@@ -1,13 +1,15 @@
-import { cameLater } from '@/lib/domain/access';
-import { ineligibility, type Staff } from '@/lib/domain/permissions';
+import type { Staff } from '@/lib/domain/permissions';
 import type { TargetState } from '@/lib/domain/policy/types';
+import { rightTo } from '@/lib/domain/run/right';
 import { isOperation, type ApprovalState } from '@/lib/domain/run/state';
 import { lowering } from '@/lib/queries/review/autonomy';
 import { service } from '@/lib/services/service';
 import { targetChange } from '@/lib/views/review/target-change';
 import type { Progress } from '@/lib/views/review/types';
+import { shownRight } from '@/lib/views/review/votes';
 import { loadApproval } from './load-approval';
 import { findPrecedents } from './precedents';
+import { readDiscussion } from './read-discussion';
 import { readBlobsOf, readRunSteps } from './requests';
 
 /** Where a request stands now, for this reader. It is polled, so it reads no parameters. */
@@ -33,8 +35,8 @@ export const getProgress = service(
       call_status: step.status,
       code: step.code,
       reason: blobs.get<string>(step.reason_digest),
-      votes: approval.votes.map(({ kind, email, at, reason_digest }) => {
-        return { kind, by: email, at, reason: blobs.get<string>(reason_digest) };
+      votes: approval.votes.map(({ kind, email, at, right, reason_digest }) => {
+        return { kind, by: email, at, reason: blobs.get<string>(reason_digest), ...shownRight(right) };
       }),
       closed_at: approval.closed_at,
       grant: step.grant,
@@ -42,20 +44,16 @@ export const getProgress = service(
       operation_id: isOperation(step) ? step.dispatch.operation_id : undefined,
       moved: targetChange(...readings.map((digest) => blobs.get<TargetState>(digest))),
       replacement_id: replacement?.kind === 'call' ? replacement.approval?.approval_id : undefined,
-      barred: whyBarred(who, approval, origin?.created_at),
+      barred: whyBarred(who, approval, gate.clock.now(), origin?.created_at),
+      discussion: await readDiscussion(gate, who, { run, step }),
       precedents,
       autonomy,
     };
   },
 );
 
-function whyBarred(
-  who: Staff,
-  approval: ApprovalState,
-  opened_at = approval.requested_at,
-): Progress['barred'] {
-  if (who.kind !== 'person') return 'not_an_approver';
-  const voted = approval.votes.some(({ user_id }) => user_id === who.userId);
-  const late = approval.status === 'pending' && cameLater(who, { groups: approval.groups, opened_at });
-  return ineligibility(who, approval) ?? (voted ? 'already_voted' : late ? 'came_later' : undefined);
+function whyBarred(who: Staff, approval: ApprovalState, now: number, opened_at?: string): Progress['barred'] {
+  const right = who.kind === 'person' ? rightTo(who, approval, now, opened_at) : 'not_an_approver';
+  if (typeof right !== 'string') return undefined;
+  return right === 'came_later' && approval.status !== 'pending' ? undefined : right;
 }

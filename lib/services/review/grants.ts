@@ -4,7 +4,7 @@ import { LIMITS } from '@/lib/core/limits';
 import type { List } from '@/lib/core/wire';
 import type { Scope } from '@/lib/domain/grants/scope';
 import { actorOf } from '@/lib/domain/permissions';
-import { checkVoter } from '@/lib/domain/run/ballot';
+import { checkVoter, rightOf } from '@/lib/domain/run/ballot';
 import { Draft } from '@/lib/domain/run/draft';
 import { approvalIdOf, type GrantBar, offerOn } from '@/lib/domain/run/grants';
 import { judgeAgain } from '@/lib/domain/run/recheck';
@@ -30,7 +30,7 @@ export const offerGrant = service(
     const scope = await consult(gate, runRef(person, run_id), [step_id], ({ run }, facts) => {
       const draft = new Draft(run_id, run, facts);
       const step = checkVoter(draft, person, step_id);
-      return offerOn(draft, step, judgeAgain(draft, step));
+      return offerOn(draft, step, judgeAgain(draft, step), rightOf(draft, person, step));
     });
     return typeof scope === 'string' ? { barred: scope } : { scope, scope_hash: digestOf(scope) };
   },

@@ -74,7 +74,10 @@ export const listQuestions = service(
       environment: run.environment,
       goal: blobs.get<BriefBlob>(run.brief_digest)?.goal,
       asked_at: step.created_at,
-      ineligible: who.kind === 'person' && step.answerers ? ineligibility(who, step.answerers) : undefined,
+      ineligible:
+        who.kind === 'person' && step.answerers
+          ? ineligibility(who, step.answerers, gate.clock.now())
+          : undefined,
     }));
     return { items: listed, next_cursor };
   },

@@ -61,7 +61,7 @@ async function mayLift(
   const rejectedId = step.repeats ?? step.step_id;
   if (run.status !== 'running' || !Object.values(run.rejected).includes(rejectedId)) return false;
   const rejected = await readStep(gate.db, ref, rejectedId);
-  return hasApproval(rejected) && ineligibility(who, rejected.approval) === undefined;
+  return hasApproval(rejected) && ineligibility(who, rejected.approval, gate.clock.now()) === undefined;
 }
 
 /** One step with its events, its originals, and what this person may do about it. */

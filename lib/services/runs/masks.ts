@@ -74,7 +74,9 @@ export async function masksFor(gate: Gate, who: Staff, owners: Owner[]): Promise
     if (step && needsToSee(who, step, gate.clock.now(), tool?.approval_policy.groups)) continue;
 
     const own = blobFieldsIn([step, events.map(({ payload }) => payload)]);
-    const freeForm = call ? own.filter(([field]) => ['note_digest', 'brief_digest'].includes(field)) : own;
+    const freeForm = call
+      ? own.filter(([field]) => ['note_digest', 'brief_digest', 'reply_digest'].includes(field))
+      : own;
     for (const [field, digest] of [...blobFieldsIn(run), ...freeForm]) {
       if (!masks.has(digest)) masks.set(digest, (value) => maskFreeForm(field, value));
     }

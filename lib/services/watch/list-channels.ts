@@ -10,6 +10,8 @@ import { addressOf } from '@/lib/runtime/deliver';
 import { service } from '@/lib/services/service';
 import type { Notice } from '@/lib/views/watch/notice';
 
+export const UNDELIVERED = { notIn: ['sent', 'skipped'] };
+
 export interface ChannelItem {
   name: string;
   kind: ChannelKind;
@@ -36,7 +38,7 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
     channel.findMany({ where, orderBy: { name: 'asc' } }),
     delivery.groupBy({
       by: ['channel'],
-      where: { ...where, status: { not: 'sent' } },
+      where: { ...where, status: UNDELIVERED },
       _count: true,
     }),
   ]);
@@ -52,7 +54,7 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
   return { items, next_cursor: null };
 });
 
-const STATUSES = ['waiting', 'failed', 'partial', 'sent'] as const;
+const STATUSES = ['waiting', 'failed', 'partial', 'sent', 'skipped'] as const;
 
 /** `failed` finds the `partial` ones too. */
 export const ListDeliveries = Page.extend({ status: z.enum(STATUSES).optional() });

@@ -16,6 +16,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { email, group } from '@/lib/services/people/fields';
 import { service } from '@/lib/services/service';
 import { TOPICS } from '@/lib/views/watch/notice';
+import { UNDELIVERED } from './list-channels';
 
 export const SetChannel = z
   .strictObject({
@@ -146,7 +147,7 @@ export const removeChannel = service(
     return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx) => {
       if ((await tx.channel.deleteMany({ where: key })).count === 0)
         throw new GateError('not_found', 'There is no such channel.');
-      const unsent = { tenant_id: key.tenant_id, channel: key.name, status: { not: 'sent' } };
+      const unsent = { tenant_id: key.tenant_id, channel: key.name, status: UNDELIVERED };
       const { count: undelivered } = await tx.delivery.deleteMany({ where: unsent });
       return {
         events: [{ event_type: 'channel_removed', payload: { name: key.name, undelivered } }],

@@ -13,7 +13,7 @@ const KEPT_MS = 30 * 86_400_000;
 export async function watchTenant(gate: Gate, tenant_id: string): Promise<void> {
   const sentLongAgo = {
     tenant_id,
-    status: { in: ['sent', 'partial'] },
+    status: { in: ['sent', 'partial', 'skipped'] },
     created_at: { lt: new Date(gate.clock.now() - KEPT_MS) },
   };
   const parts: Record<string, () => Promise<unknown>> = {

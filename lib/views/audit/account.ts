@@ -4,6 +4,7 @@ import { parseResult } from '@/lib/core/parse-json';
 import type { Config } from '@/lib/domain/config/schema';
 import type { BriefBlob, NoteBlob } from '@/lib/domain/run/blobs';
 import type { CallStep, RunState } from '@/lib/domain/run/state';
+import { shownRight } from '@/lib/views/review/votes';
 import { verdictOf } from './calls';
 import type { Account, Asking, Recheck, Replacement, TargetAnswer } from './explanation';
 import { actOf, eventsOf, personThen, type StepRecord } from './record';
@@ -20,6 +21,7 @@ function replacementsOf(record: StepRecord): Replacement[] {
     .filter(({ payload }) => payload.kind === 'edit')
     .map((vote) => ({
       kind: 'edit',
+      right: shownRight(vote.payload.right),
       ...actOf(vote, blobs),
       ...steps,
       changes: blobs.get(step.changes_digest),
@@ -86,6 +88,7 @@ function askingOf(record: StepRecord, targetDigest: CallStep['target_digest']): 
     target: blobs.get(targetDigest),
     decisions: eventsOf(record, 'approval_vote').map((vote) => ({
       kind: vote.payload.kind,
+      right: shownRight(vote.payload.right),
       ...actOf(vote, blobs),
     })),
   };

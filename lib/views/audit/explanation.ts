@@ -9,6 +9,7 @@ import type { Ground, LimitUse, TargetState } from '@/lib/domain/policy/types';
 import type { CardBlob } from '@/lib/domain/run/blobs';
 import type { Answer, RunPayloads } from '@/lib/domain/run/events';
 import type { CallStep, Vote } from '@/lib/domain/run/state';
+import type { ShownRight } from '@/lib/views/review/votes';
 import type { AuditVerdict } from './calls';
 
 /** A person, with the authority that they had at that moment. */
@@ -24,6 +25,7 @@ export interface PersonThen {
 export interface Act {
   at: string;
   person: PersonThen;
+  right?: ShownRight;
   reason?: string;
 }
 

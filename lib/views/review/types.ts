@@ -6,9 +6,11 @@ import type { Ineligibility } from '@/lib/domain/permissions';
 import type { Ground, LimitUse } from '@/lib/domain/policy/types';
 import type { CardBlob } from '@/lib/domain/run/blobs';
 import type { AfterRejection, GrantUse, StepRef } from '@/lib/domain/run/events';
+import type { Barred } from '@/lib/domain/run/right';
 import type { StepState } from '@/lib/domain/run/state';
 import type { AutonomyChange } from './autonomy';
 import type { BatchTable } from './batch-table';
+import type { CardDiscussion } from './discussion';
 import type { ShownFlag } from './flags';
 import type { LineDiff } from './line-diff';
 import type { ParamRow } from './param-rows';
@@ -86,7 +88,8 @@ export interface Progress {
   moved?: TargetChange;
   /** The request that an edit opened in this one's place. */
   replacement_id?: string;
-  barred?: Ineligibility | 'already_voted' | 'came_later';
+  barred?: Barred;
+  discussion: CardDiscussion;
   precedents: Precedent[];
   /** While the request is open, if its agent does not run this tool alone. */
   autonomy?: AutonomyChange;

@@ -1,6 +1,7 @@
 import type { CallCode } from '@/lib/core/vocabulary';
 import { runByAgent } from '@/lib/domain/executors/agent/runs';
 import type { RunEvent } from '@/lib/domain/run/events';
+import { shownRight, type ShownRight } from '@/lib/views/review/votes';
 
 /** Names one sentence of the console's catalogue. */
 function keyOf(event: RunEvent) {
@@ -16,6 +17,8 @@ function keyOf(event: RunEvent) {
       return `tool_call.${event.payload.policy_decision}` as const;
     case 'approval_vote':
       return `approval_vote.${event.payload.kind}` as const;
+    case 'looking_changed':
+      return event.payload.looking ? 'looking_changed.on' : 'looking_changed.off';
     case 'approval_granted':
       return event.payload.facts ? 'freed_by_grant' : 'approval_granted';
     case 'call_rejected':
@@ -55,6 +58,8 @@ export interface Sentence {
   who: string;
   tool: string;
   approvers: number;
+  groups?: string;
+  right?: ShownRight;
   /** What follows the sentence: why the call stopped, and the words that were given for it. */
   code?: CallCode;
   http_status?: number;
@@ -66,7 +71,8 @@ export function sentenceOf(event: RunEvent): Sentence {
     Sentence & { approvers_required: number }
   >;
   // A rejection's own vote has already said who rejected, and why.
-  const cause = event.event_type === 'call_rejected' ? {} : { code, reason_digest };
+  const words = event.event_type === 'agent_replied' ? event.payload.reply_digest : reason_digest;
+  const cause = event.event_type === 'call_rejected' ? {} : { code, reason_digest: words };
   const who = event.actor.replace(/^(agent|user):/, '');
   return {
     key: keyOf(event),
@@ -74,6 +80,8 @@ export function sentenceOf(event: RunEvent): Sentence {
     tool: tool ?? '',
     approvers: approvers_required ?? 0,
     http_status,
+    groups: event.event_type === 'approval_escalated' ? event.payload.groups.join(', ') : undefined,
+    right: event.event_type === 'approval_vote' ? shownRight(event.payload.right) : undefined,
     ...cause,
   };
 }

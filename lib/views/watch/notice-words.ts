@@ -9,6 +9,20 @@ const EN = {
   request: (risk: string, { agent, tool, environment }: Notice) =>
     `${risk} risk: ${agent} asks to run ${tool} in ${environment}.`,
   question: ({ agent, environment }: Notice) => `${agent} has a question, in ${environment}.`,
+  escalated: (groups: string) => `Nobody has decided yet, so ${groups} may decide too.`,
+  mentioned: ({ by, tool, agent }: Notice, people: string) =>
+    `${by} mentioned ${people} on ${agent}’s request to run ${tool}.`,
+  closed: ({ agent, tool, environment }: Notice, how: string) =>
+    `${agent}’s request to run ${tool} in ${environment}: ${how}`,
+  endings: {
+    approved: (by?: string) => (by ? `Approved by ${by}.` : 'Allowed by a grant.'),
+    rejected: (by?: string) => `Rejected by ${by}.`,
+    edited: (by?: string) => `Edited by ${by}, which opened a new request.`,
+    expired: () => 'Expired, because nobody decided in time. The call did not run.',
+    cancelled: () => 'Closed before anyone decided. The call did not run.',
+  },
+  stopped: 'The last check stopped the call, so it did not run.',
+  andOthers: (count: number) => `and ${count} more`,
   left: (minutes: number) => (minutes > 0 ? `${minutes} min left.` : 'Its time has run out.'),
   'alert.fired': 'Alert:',
   'alert.resolved': 'Resolved:',
@@ -35,6 +49,18 @@ const ZH: typeof EN = {
   request: (risk, { agent, tool, environment }) =>
     `${risk}风险：${agent} 请求在 ${environment} 执行 ${tool}。`,
   question: ({ agent, environment }) => `${agent} 在 ${environment} 提出了一个问题。`,
+  escalated: (groups) => `尚无人决定，${groups} 现在也可以决定。`,
+  mentioned: ({ by, tool, agent }, people) => `${by} 在 ${agent} 执行 ${tool} 的请求中提到了 ${people}。`,
+  closed: ({ agent, tool, environment }, how) => `${agent} 在 ${environment} 执行 ${tool} 的请求：${how}`,
+  endings: {
+    approved: (by) => (by ? `已由 ${by} 批准。` : '已由授权放行。'),
+    rejected: (by) => `已由 ${by} 驳回。`,
+    edited: (by) => `已由 ${by} 修改，并产生了新的请求。`,
+    expired: () => '无人及时决定，已过期，调用未执行。',
+    cancelled: () => '在有人决定之前已关闭，调用未执行。',
+  },
+  stopped: '执行前的检查拦下了该调用，因此未执行。',
+  andOthers: (count) => `等另外 ${count} 个`,
   left: (minutes) => (minutes > 0 ? `剩余 ${minutes} 分钟。` : '已超时。'),
   'alert.fired': '告警：',
   'alert.resolved': '已恢复：',
@@ -63,24 +89,49 @@ export interface Message {
   open: string;
 }
 
+const NAMES_SHOWN = 3;
+
+function listed(words: typeof EN, names: string[] = []): string {
+  const more = names.length - NAMES_SHOWN;
+  return [names.slice(0, NAMES_SHOWN).join(', '), ...(more > 0 ? [words.andOthers(more)] : [])].join(' ');
+}
+
+export const noticeWords = (locale: string) => (locale === 'zh' ? ZH : EN);
+
+export function endingOf(
+  words: typeof EN,
+  { status = 'cancelled', call_status, by }: Pick<Notice, 'status' | 'call_status' | 'by'>,
+): string {
+  const wasStopped = status === 'approved' && (call_status === 'stale' || call_status === 'blocked');
+  return [words.endings[status](by), ...(wasStopped ? [words.stopped] : [])].join(' ');
+}
+
 function sentence(words: typeof EN, notice: Notice, now: number): string {
   const { type, alert, tool, risk_level = 'critical', expires_at } = notice;
   const left = expires_at && words.left(Math.ceil((Date.parse(expires_at) - now) / 60_000));
   if (type === 'approval.requested') return `${words.request(words.risk[risk_level], notice)} ${left}`;
+  if (type === 'approval.escalated') {
+    const escalated = words.escalated(listed(words, notice.escalated_to));
+    return `${words.request(words.risk[risk_level], notice)} ${escalated} ${left}`;
+  }
+  if (type === 'approval.mentioned') return words.mentioned(notice, listed(words, notice.mentioned));
+  if (type === 'approval.closed') return words.closed(notice, endingOf(words, notice));
   if (type === 'question.asked') return `${words.question(notice)} ${left}`;
   if (type === 'test' || !alert) return words.test;
   return [words[type], words.alerts[alert], tool && `(${tool})`].filter(Boolean).join(' ');
 }
 
-/** One message for all these notices. Where they do not all fit, alerts come first, and then the newest. */
+const rankOf = ({ alert, type }: Notice) => (alert ? 0 : type === 'approval.closed' ? 2 : 1);
+
+/** One message for all these notices. Where they do not all fit, alerts come first and endings last, and the newest of each before the rest. */
 export function messageFor(
   notices: Notice[],
   to: { tenant: string; locale: string; publicUrl: string; now: number },
 ): Message {
-  const words = to.locale === 'zh' ? ZH : EN;
+  const words = noticeWords(to.locale);
   const shown = notices
     .toReversed()
-    .sort((a, b) => Number(!a.alert) - Number(!b.alert))
+    .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, DIGEST_LINES);
   const lines = shown.map((notice) => ({
     text: sentence(words, notice, to.now),

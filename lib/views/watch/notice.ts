@@ -1,17 +1,29 @@
-import type { RiskLevel } from '@/lib/core/vocabulary';
+import { union } from 'es-toolkit';
+import type { ApprovalStatus, RiskLevel } from '@/lib/core/vocabulary';
+import { isDuring } from '@/lib/domain/access';
+import type { Person } from '@/lib/domain/permissions';
 import type { Draft } from '@/lib/domain/run/draft';
-import { hasApproval } from '@/lib/domain/run/state';
+import type { RunEvent, RunEventType } from '@/lib/domain/run/events';
+import { hasApproval, type HeldStep } from '@/lib/domain/run/state';
 import type { AlertKind } from './alert-rules';
 
 export const TOPICS = ['requests', 'alerts'] as const;
 
 /**
- * What a channel is told. It holds names that an admin chose, ids, and times, and nothing that an agent wrote: so no
+ * What a channel is told. It holds names that an admin chose, people's addresses, ids, and times, and nothing that an agent wrote: so no
  * agent can mention anyone or make a link, and no sensitive field leaves the gate.
  */
 export interface Notice {
   type:
-    'approval.requested' | 'question.asked' | 'alert.fired' | 'alert.resolved' | 'alert.withdrawn' | 'test';
+    | 'approval.requested'
+    | 'approval.escalated'
+    | 'approval.mentioned'
+    | 'approval.closed'
+    | 'question.asked'
+    | 'alert.fired'
+    | 'alert.resolved'
+    | 'alert.withdrawn'
+    | 'test';
   /** Where it opens, in the console. */
   path: string;
   agent?: string;
@@ -21,17 +33,26 @@ export interface Notice {
   approval_id?: string;
   approvers_required?: number;
   expires_at?: string;
+  escalated_to?: string[];
+  /** The addresses of those whom a comment mentions, and of their stand-ins. */
+  mentioned?: string[];
+  /** Who commented, or cast the last vote. */
+  by?: string;
+  /** How the request ended, and where its call stood then. */
+  status?: Exclude<ApprovalStatus, 'pending'>;
+  call_status?: HeldStep['status'];
   alert_id?: string;
   alert?: AlertKind;
 }
 
-/** What a decision has left waiting for people, with the groups that it is for. */
-export function noticesOf({ events, view, run }: Draft): (Notice & { groups: string[] })[] {
-  const { agent, environment } = run;
-  return events.flatMap(({ event_type, step_id }) => {
-    if (event_type !== 'approval_requested' && event_type !== 'question_asked') return [];
-    const step = view.steps.get(step_id ?? '');
-    if (step?.kind === 'question')
+type Addressed = Notice & { groups: string[] };
+
+/** What people are to hear of a decision, with the groups that each notice is for. */
+export function noticesOf(draft: Draft): Addressed[] {
+  const { agent, environment } = draft.run;
+  return draft.events.flatMap((event) => {
+    const step = draft.view.steps.get(event.step_id ?? '');
+    if (step?.kind === 'question' && event.event_type === 'question_asked')
       return {
         type: 'question.asked',
         path: '/questions',
@@ -40,22 +61,73 @@ export function noticesOf({ events, view, run }: Draft): (Notice & { groups: str
         expires_at: step.expires_at,
         groups: step.answerers?.groups ?? [],
       };
-    if (!hasApproval(step) || step.status !== 'pending') return [];
-    const { approval_id, approvers_required, expires_at, groups } = step.approval;
-    const request = {
+    const news = hasApproval(step) && newsOf(draft, event, step);
+    if (!news) return [];
+    const { approval_id, approvers_required, expires_at, groups, escalated = [] } = step.approval;
+    return {
+      path: `/approvals/${approval_id}`,
+      agent,
+      environment,
       tool: step.tool,
       risk_level: step.risk_level,
       approval_id,
       approvers_required,
       expires_at,
-    };
-    return {
-      type: 'approval.requested',
-      path: `/approvals/${approval_id}`,
-      agent,
-      environment,
-      ...request,
-      groups,
+      ...news,
+      groups: union(union(groups, escalated), news.groups ?? []),
     };
   });
+}
+
+function newsOf(
+  { facts, ts }: Draft,
+  event: RunEvent,
+  { approval, status: call_status }: HeldStep,
+): (Pick<Notice, 'type'> & Partial<Addressed>) | false {
+  const { status, closed_at, votes } = approval;
+  switch (event.event_type) {
+    case 'approval_requested':
+      return status === 'pending' && { type: 'approval.requested' };
+    case 'approval_escalated':
+      return status === 'pending' && { type: 'approval.escalated', escalated_to: event.payload.groups };
+    case 'comment_added': {
+      const { mentions = [], person } = event.payload;
+      const told = withStandIns(facts.authority.people, mentions, facts.now);
+      const [mentioned, groups] = [told.map(({ email }) => email), told.flatMap((one) => one.groups)];
+      return told.length > 0 && { type: 'approval.mentioned', by: person.email, mentioned, groups };
+    }
+    default: {
+      if (status === 'pending' || closed_at !== ts || !CLOSING[status].includes(event.event_type))
+        return false;
+      const isDecided = status !== 'expired' && status !== 'cancelled';
+      return {
+        type: 'approval.closed',
+        status,
+        call_status,
+        by: isDecided ? votes.at(-1)?.email : undefined,
+      };
+    }
+  }
+}
+
+const CLOSING: Record<Exclude<ApprovalStatus, 'pending'>, RunEventType[]> = {
+  approved: ['approval_granted'],
+  rejected: ['call_rejected'],
+  edited: ['call_edited'],
+  expired: ['call_expired'],
+  cancelled: ['call_cancelled', 'call_stale'],
+};
+
+function withStandIns(people: Map<string, Person>, ids: string[], now: number): Person[] {
+  const standIns = ids.flatMap((id) => {
+    const away = people.get(id)?.away;
+    return (away && isDuring(away, now) && away.standInId) || [];
+  });
+  return union(ids, standIns).flatMap((id) => people.get(id) ?? []);
+}
+
+/** The request that a notice asks people to decide. Once that is closed, the notice is not sent. */
+export function urgedIn({ type, alert, path, approval_id }: Notice): string | undefined {
+  if (alert === 'request_near_sla') return path.split('/').at(-1);
+  return type === 'approval.requested' || type === 'approval.escalated' ? approval_id : undefined;
 }

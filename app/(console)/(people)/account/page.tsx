@@ -1,6 +1,7 @@
 import { getTranslations } from 'next-intl/server';
 import { PageBody, PageHead, Part } from '@/components/config/page-head';
 import { Pager } from '@/components/config/pager';
+import { Absences } from '@/components/people/absences';
 import { NewToken } from '@/components/people/add';
 import { HoldingText } from '@/components/people/holding';
 import { OwnApps, OwnServers } from '@/components/people/own-connections';
@@ -29,6 +30,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
             <HoldingText held={person} />
           </p>
         </Part>
+        <Absences person={person} />
         <OwnServers />
         <OwnApps bySso={person.bySso} />
         <Part title={t('title')}>

@@ -93,6 +93,12 @@ const TOOL: Proofs<Tool> = {
     required: (_, is) => is,
     approvers: (was, is) => is >= was,
     groups: (was, is) => was.length === 0 || (is.length > 0 && subset(is, was)),
+    escalate: (was = [], is = [], before, after) =>
+      (before.groups.length === 0 && after.groups.length === 0) ||
+      is.every(({ after_minutes, groups }) => {
+        const reached = was.flatMap((old) => (old.after_minutes <= after_minutes ? old.groups : []));
+        return subset(groups, [...before.groups, ...reached]);
+      }),
     sla_minutes: harmless,
     valid_minutes: atMost,
     on_reject: (_, is) => is === 'terminate',

@@ -7,7 +7,7 @@ import { judgeReplacement, openReplacement } from '@/lib/domain/run/replacement'
 /** Opens a new request, with no votes, for a call that went stale. */
 export function askAgain(draft: Draft, { person, step_id }: { person: Person; step_id: string }): string {
   const step = heldStep(draft, step_id);
-  checkEligible(person, step.approval);
+  checkEligible(person, step.approval, draft.facts.now);
   if (step.status !== 'stale') throw new GateError('wrong_state', 'Only a stale call can be asked again.');
   if (step.replaced_by) return step.replaced_by;
   if (draft.run.status !== 'running') throw new GateError('run_ended', 'The run has ended.');
@@ -35,7 +35,7 @@ export function liftRejection(
   const named = draft.latest(step_id);
   if (named.status !== 'rejected') throw new GateError('wrong_state', 'This call was not rejected.');
   const step = heldStep(draft, named.repeats ?? named.step_id);
-  checkEligible(person, step.approval);
+  checkEligible(person, step.approval, draft.facts.now);
   if (step.lifted) return step.step_id;
   const payload = { person: personRef(person), reason_digest: draft.storeReason(reason) };
   draft.emit(actorOf(person), 'rejection_lifted', step.step_id, payload);

@@ -83,7 +83,7 @@ export function answerQuestion(
   const step = draft.step(step_id);
   if (step?.kind !== 'question')
     throw new GateError('step_not_found', `The run has no question "${step_id}".`);
-  if (step.answerers) checkEligible(person, step.answerers);
+  if (step.answerers) checkEligible(person, step.answerers, draft.facts.now);
   if (step.status !== 'pending') {
     const how = step.answered_by ? `was answered by ${step.answered_by}` : `is ${step.status}`;
     throw new GateError('wrong_state', `This question ${how}.`, {

@@ -28,6 +28,7 @@ const BY_FIELD: Record<string, Kind> = {
   output_digest: 'answer',
   answer_digest: 'answer',
   note_digest: 'note',
+  reply_digest: 'note',
   target_version: 'target',
   sample_digest: 'sample',
   verdict_digest: 'verdict',

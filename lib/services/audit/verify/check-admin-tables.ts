@@ -16,6 +16,12 @@ function effectOf({ event_type, payload }: AdminEvent): [AdminTable, 'set' | 're
       ];
     case 'member_removed':
       return ['memberships', 'remove', payload];
+    case 'absence_set': {
+      const { user_id, stand_in_id, starts_at, ends_at } = payload;
+      return ['absences', 'set', { user_id, stand_in_id, starts_at, ends_at }];
+    }
+    case 'absence_ended':
+      return ['absences', 'remove', payload];
     case 'invitation_created': {
       const { invitation_id: id, ...invited } = payload;
       return ['invitations', 'set', { id, ...invited }];

@@ -103,6 +103,7 @@ export const TOOL_FORM = {
       on_timeout: choice(['reject'], 'reject'),
       spot_check_rate: number(),
       groups: list(text()),
+      escalate: list(group({ after_minutes: number(), groups: list(text()) })),
     }),
   },
   card: {

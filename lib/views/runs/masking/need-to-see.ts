@@ -1,5 +1,5 @@
-import { cameLater } from '@/lib/domain/access';
 import { can, ineligibility, type Staff } from '@/lib/domain/permissions';
+import { rightTo } from '@/lib/domain/run/right';
 import type { StepState } from '@/lib/domain/run/state';
 
 /**
@@ -10,13 +10,13 @@ export function needsToSee(who: Staff, step: StepState, now: number, groups: str
   if (who.kind !== 'person' || !can(who, 'decide')) return false;
   if (step.kind !== 'call') {
     if (step.kind !== 'question') return false;
-    const mayAnswer = step.status === 'pending' && !(step.answerers && ineligibility(who, step.answerers));
+    const mayAnswer =
+      step.status === 'pending' && !(step.answerers && ineligibility(who, step.answerers, now));
     return mayAnswer || step.answered_by === who.email;
   }
   const { approval } = step;
   if (!approval) return step.spot_check === 'open' && ineligibility(who, { groups }) === undefined;
   if (approval.votes.some(({ user_id }) => user_id === who.userId)) return true;
   const isOpen = approval.status === 'pending' && now < Date.parse(approval.expires_at);
-  const late = cameLater(who, { groups: approval.groups, opened_at: approval.requested_at });
-  return isOpen && !late && ineligibility(who, approval) === undefined;
+  return isOpen && typeof rightTo(who, approval, now) !== 'string';
 }

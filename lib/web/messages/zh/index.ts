@@ -10,6 +10,7 @@ export { default as contexts } from './config/contexts.json';
 export { default as conversation } from './runs/conversation.json';
 export { default as credentials } from './config/credentials.json';
 export { default as dashboard } from './watch/dashboard.json';
+export { default as discussion } from './review/discussion.json';
 export { default as editor } from './config/editor.json';
 export { default as effects } from '@/lib/domain/effects/sentences.zh.json';
 export { default as faults } from '@/lib/replay/eval/sentences.zh.json';
