@@ -5,6 +5,8 @@ import type { ReactNode } from 'react';
 import { Providers } from '@/components/shell/providers';
 import { LANGUAGE_TAGS } from '@/lib/web/preferences';
 import { readTheme } from '@/lib/web/read-preferences';
+import '@fontsource-variable/inter';
+import '@fontsource-variable/jetbrains-mono';
 import './globals.css';
 
 export const metadata: Metadata = {

@@ -1,12 +1,15 @@
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
+import { StopAtHand } from '@/components/operations/stops/set-stop';
 import { StopBanner } from '@/components/operations/stops/stop-banner';
 import { AccountMenu } from '@/components/shell/account-menu';
 import { Brand } from '@/components/shell/brand';
 import { Navigation } from '@/components/shell/navigation';
+import { Palette } from '@/components/shell/palette';
+import { SectionBar } from '@/components/shell/section-bar';
 import { can } from '@/lib/domain/permissions';
 import { tenantsOf } from '@/lib/services/people/sessions';
-import { countPending } from '@/lib/services/review/list-approvals';
+import { countNeeds } from '@/lib/services/review/needs';
 import { getGate } from '@/lib/web/gate';
 import { sectionsOf } from '@/lib/web/navigation';
 import { requirePerson } from '@/lib/web/page';
@@ -17,7 +20,8 @@ import { sessionSecret } from '@/lib/web/session';
 export default async function ConsoleLayout({ children }: { children: ReactNode }) {
   const person = await requirePerson();
   const t = await getTranslations('shell');
-  const pending = can(person, 'read_approvals') ? await countPending(getGate(), person) : 0;
+  const pending = can(person, 'read_approvals') ? await countNeeds(getGate(), person) : 0;
+  const sections = sectionsOf(person);
   return (
     <div className="flex h-dvh flex-col md:flex-row print:block print:h-auto">
       <a
@@ -26,9 +30,15 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       >
         {t('skip')}
       </a>
-      <header className="bg-canvas flex h-12 shrink-0 items-center gap-2 border-b px-3 md:h-auto md:w-52 md:flex-col md:items-stretch md:gap-3 md:border-r md:border-b-0 md:p-2 print:hidden">
+      <header className="bg-canvas flex h-12 shrink-0 items-center gap-1 border-b pr-1.5 pl-3 md:h-auto md:w-52 md:flex-col md:items-stretch md:gap-3 md:border-r md:border-b-0 md:p-2 print:hidden">
         <Brand tenant={person.tenantId} />
-        <Navigation sections={sectionsOf(person)} pending={pending} />
+        {sections.length > 0 && (
+          <div className="flex flex-col max-md:order-1">
+            <Palette sections={sections} />
+          </div>
+        )}
+        <Navigation sections={sections} pending={pending} />
+        {can(person, 'stop') && <StopAtHand />}
         <AccountMenu
           email={person.email}
           roles={person.roles}
@@ -39,6 +49,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       </header>
       <div className="flex min-h-0 min-w-0 flex-1 flex-col print:block">
         <StopBanner />
+        <SectionBar sections={sections} />
         <main
           id="main"
           tabIndex={-1}

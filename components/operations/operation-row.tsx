@@ -46,6 +46,7 @@ export function OperationRow({ item }: { item: OperationItem }) {
   return (
     <li>
       <RowTitle title={item.tool} href={operationLink(item.operation_id)}>
+        {item.summary && <AgentText text={item.summary} className="text-ink block" />}
         {item.resource && (
           <>
             <AgentText mono text={item.resource} foldAt={80} /> ·{' '}

@@ -1,7 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { ArrowUp, FlaskConical, ListTree, SearchX } from 'lucide-react';
+import { ArrowUp, ListTree, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { useState } from 'react';
@@ -75,7 +75,6 @@ function Rows({ runs }: { runs: RunSummary[] }) {
 
 export function RunList({ filter, limit, initial, seesAll }: RunListProps) {
   const t = useTranslations('runs');
-  const tests = useTranslations('suites')('title');
   const { data } = useQuery({
     queryKey: ['runs', filter],
     queryFn: ({ signal }) => getJson<List<RunSummary>>('runs', { ...filter, limit }, signal),
@@ -93,10 +92,6 @@ export function RunList({ filter, limit, initial, seesAll }: RunListProps) {
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-3 md:px-6">
         <h1 className="mr-auto text-base font-semibold">{t('title')}</h1>
         <RunFilters filter={filter} />
-        <Link href="/suites" className={buttonStyle()}>
-          <FlaskConical aria-hidden />
-          {tests}
-        </Link>
         <StartRun />
       </div>
       {data.items.length === 0 ? (

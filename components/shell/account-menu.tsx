@@ -59,7 +59,7 @@ export function AccountMenu({ email, roles, tenant, tenants, theme }: AccountMen
     <Menu.Root modal={false}>
       <Menu.Trigger
         aria-label={t('account', { email })}
-        className="hover:bg-sunken flex shrink-0 items-center gap-2 rounded-md p-1.5 text-left"
+        className="hover:bg-sunken flex shrink-0 items-center gap-2 rounded-md p-1.5 text-left max-md:order-2"
       >
         <span className="bg-line grid size-7 shrink-0 place-items-center rounded-full text-xs font-semibold uppercase">
           {email[0]}
@@ -104,7 +104,7 @@ export function AccountMenu({ email, roles, tenant, tenants, theme }: AccountMen
           <Menu.Group className="p-1">
             <Menu.Item asChild className={ITEM}>
               <Link href="/account" prefetch={false}>
-                {t('yourAccount')}
+                {t('sections.account')}
               </Link>
             </Menu.Item>
             <Menu.Item

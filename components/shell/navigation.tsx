@@ -8,30 +8,18 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { Notice } from '@/components/ui/notice';
 import { getJson, PENDING_COUNT_KEY, POLL_MS } from '@/lib/web/client';
-import { type Section, SECTION_GROUPS } from '@/lib/web/navigation';
-import { SectionLink } from './section-link';
+import { ENTRIES, type Section } from '@/lib/web/navigation';
+import { EntryLink } from './entry-link';
 
 interface NavigationProps {
   sections: Section[];
   pending: number;
 }
 
-function Groups({ sections, pending, onChoose }: NavigationProps & { onChoose?(): void }) {
-  const t = useTranslations('shell.groups');
-  return SECTION_GROUPS.filter((group) => sections.some((section) => section.group === group)).map(
-    (group) => (
-      <div key={group} role="group" aria-label={t(group)} className="grid grid-cols-2 gap-0.5 md:grid-cols-1">
-        <p aria-hidden className="text-muted col-span-full px-2.5 pb-0.5 text-xs">
-          {t(group)}
-        </p>
-        {sections
-          .filter((section) => section.group === group)
-          .map((section) => (
-            <SectionLink key={section.name} section={section} pending={pending} onClick={onChoose} />
-          ))}
-      </div>
-    ),
-  );
+function Entries({ sections, pending, onChoose }: NavigationProps & { onChoose?(): void }) {
+  return ENTRIES.map((entry) => (
+    <EntryLink key={entry} {...{ entry, sections, pending }} onClick={onChoose} />
+  ));
 }
 
 /** The inbox stays one tap away, and the rest opens under the thumb. */
@@ -41,15 +29,15 @@ function PhoneMenu({ sections, pending }: NavigationProps) {
   const trigger = (
     <Button variant="ghost">
       <Menu aria-hidden />
-      {t('menu')}
+      <span className="sr-only">{t('menu')}</span>
     </Button>
   );
   return (
     <div className="flex items-center justify-between md:hidden">
-      {sections[0] && <SectionLink section={sections[0]} pending={pending} />}
+      <EntryLink entry="inbox" sections={sections} pending={pending} />
       <Dialog open={open} onOpenChange={setOpen} title={t('navigation')} trigger={trigger}>
-        <div className="flex flex-col gap-4">
-          <Groups sections={sections} pending={pending} onChoose={() => setOpen(false)} />
+        <div className="flex flex-col gap-0.5">
+          <Entries sections={sections} pending={pending} onChoose={() => setOpen(false)} />
         </div>
       </Dialog>
     </div>
@@ -68,8 +56,8 @@ export function Navigation({ sections, pending }: NavigationProps) {
   });
   return (
     <nav aria-label={t('navigation')} className="min-h-0 min-w-0 flex-1 md:overflow-y-auto">
-      <div className="flex flex-col gap-4 pt-1 max-md:hidden">
-        <Groups sections={sections} pending={count} />
+      <div className="flex flex-col gap-0.5 max-md:hidden">
+        <Entries sections={sections} pending={count} />
       </div>
       <PhoneMenu sections={sections} pending={count} />
       {isError && (

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Definition } from './definition';
 
 interface FigureProps {
   label: string;
@@ -19,14 +20,15 @@ export function Figure({ label, value, aside, definition, href, alarming }: Figu
   const t = useTranslations('common');
   return (
     <div className="min-w-0 rounded-lg border p-3">
-      <dt className="font-medium">
+      <dt className="flex items-start justify-between gap-2 font-medium">
         {href ? (
-          <Link href={href} prefetch={false} className="link">
+          <Link href={href} prefetch={false} className="hover:underline">
             {label}
           </Link>
         ) : (
           label
         )}
+        <Definition of={label} text={definition} />
       </dt>
       <dd>
         <p
@@ -38,8 +40,7 @@ export function Figure({ label, value, aside, definition, href, alarming }: Figu
         >
           {value ?? t('noData')}
         </p>
-        {aside && <div className="mb-1">{aside}</div>}
-        <p className="text-muted text-xs">{definition}</p>
+        {aside && <div className="text-muted text-xs/5">{aside}</div>}
       </dd>
     </div>
   );

@@ -20,7 +20,7 @@ const BY_AUDIENCE = {
     GET /alerts, GET /alert-rules, /alerts, GET /incident-figures, /incidents, /incidents/[run], POST /runs/:run/replay, /api/console/runs/[run]/replay,
     /, /account, /inbox, /approvals/[id], /autonomy, /spot-checks, /stops, /runs, /runs/[run], /questions,
     /api/console/card/[id], /api/console/card/[id]/progress, /api/console/inbox, /api/console/inbox/overview,
-    /api/console/inbox/obstacles, /api/console/inbox/standings,
+    /api/console/find, /api/console/stop-choices, /api/console/inbox/obstacles, /api/console/inbox/standings,
     /api/console/pending-count, /api/console/questions, /api/console/spot-checks, /api/console/switches, /api/console/start,
     /api/console/runs, /api/console/runs/[run], /api/console/runs/[run]/events, /api/console/runs/[run]/integrity,
     /api/console/runs/[run]/originals/[digest], /api/console/runs/[run]/outline, /api/console/runs/[run]/state,

@@ -1,46 +1,45 @@
 import { can, type Permission, type Person } from '@/lib/domain/permissions';
 
-export const SECTION_GROUPS = ['work', 'record', 'administration'] as const;
+export const ENTRIES = ['inbox', 'runs', 'operations', 'dashboard', 'audit', 'tools', 'settings'] as const;
+export type Entry = (typeof ENTRIES)[number];
 
-/** `paths` are the addresses under which a section shows as the current one; the first is its link. */
+/** The pages under each entry of the sidebar. The first of `paths` is a section's own, and the others lead from it. */
 const SECTIONS = [
-  { name: 'inbox', group: 'work', paths: ['/inbox', '/approvals'], needs: 'read_approvals' },
-  { name: 'questions', group: 'work', paths: ['/questions'], needs: 'decide' },
-  { name: 'operations', group: 'work', paths: ['/operations'], needs: 'read_runs' },
-  { name: 'incidents', group: 'work', paths: ['/incidents'], needs: 'read_runs' },
-  { name: 'spot_checks', group: 'work', paths: ['/spot-checks'], needs: 'read_approvals' },
-  { name: 'autonomy', group: 'work', paths: ['/autonomy'], needs: 'read_approvals' },
-  { name: 'stops', group: 'work', paths: ['/stops'], needs: 'read_approvals' },
-  { name: 'dashboard', group: 'record', paths: ['/dashboard'], needs: 'audit' },
-  { name: 'alerts', group: 'record', paths: ['/alerts'], needs: 'read_approvals' },
-  { name: 'runs', group: 'record', paths: ['/runs', '/suites'], needs: 'read_runs' },
-  { name: 'audit', group: 'record', paths: ['/audit'], needs: 'audit' },
-  { name: 'proof', group: 'record', paths: ['/integrity'], needs: 'audit' },
-  { name: 'connect', group: 'administration', paths: ['/connect'], needs: 'configure' },
-  { name: 'tools', group: 'administration', paths: ['/tools', '/new/tool'], needs: 'read_config' },
-  { name: 'contexts', group: 'administration', paths: ['/contexts', '/new/context'], needs: 'read_config' },
-  {
-    name: 'servers',
-    group: 'administration',
-    paths: ['/servers', '/new/server', '/new/api'],
-    needs: 'read_config',
-  },
-  { name: 'credentials', group: 'administration', paths: ['/credentials'], needs: 'read_config' },
-  { name: 'people', group: 'administration', paths: ['/people'], needs: 'read_config' },
-  { name: 'changes', group: 'administration', paths: ['/changes'], needs: 'read_config' },
-  { name: 'notifications', group: 'administration', paths: ['/notifications'], needs: 'read_config' },
-  { name: 'readiness', group: 'administration', paths: ['/readiness'], needs: 'read_config' },
-] as const satisfies {
-  name: string;
-  group: (typeof SECTION_GROUPS)[number];
-  paths: string[];
-  needs: Permission;
-}[];
+  { entry: 'inbox', name: 'inbox', paths: ['/inbox', '/approvals'], needs: 'read_approvals' },
+  { entry: 'inbox', name: 'questions', paths: ['/questions'], needs: 'decide' },
+  { entry: 'inbox', name: 'spot_checks', paths: ['/spot-checks'], needs: 'read_approvals' },
+  { entry: 'runs', name: 'runs', paths: ['/runs'], needs: 'read_runs' },
+  { entry: 'runs', name: 'suites', paths: ['/suites'], needs: 'read_runs' },
+  { entry: 'operations', name: 'operations', paths: ['/operations'], needs: 'read_runs' },
+  { entry: 'operations', name: 'incidents', paths: ['/incidents'], needs: 'read_runs' },
+  { entry: 'operations', name: 'stops', paths: ['/stops'], needs: 'read_approvals' },
+  { entry: 'dashboard', name: 'dashboard', paths: ['/dashboard'], needs: 'audit' },
+  { entry: 'dashboard', name: 'alerts', paths: ['/alerts'], needs: 'read_approvals' },
+  { entry: 'dashboard', name: 'readiness', paths: ['/readiness'], needs: 'read_config' },
+  { entry: 'audit', name: 'audit', paths: ['/audit'], needs: 'audit' },
+  { entry: 'audit', name: 'proof', paths: ['/integrity'], needs: 'audit' },
+  { entry: 'tools', name: 'tools', paths: ['/tools', '/new/tool'], needs: 'read_config' },
+  { entry: 'tools', name: 'contexts', paths: ['/contexts', '/new/context'], needs: 'read_config' },
+  { entry: 'tools', name: 'servers', paths: ['/servers', '/new/server', '/new/api'], needs: 'read_config' },
+  { entry: 'tools', name: 'credentials', paths: ['/credentials'], needs: 'read_config' },
+  { entry: 'tools', name: 'autonomy', paths: ['/autonomy'], needs: 'read_approvals' },
+  { entry: 'tools', name: 'changes', paths: ['/changes'], needs: 'read_config' },
+  { entry: 'tools', name: 'connect', paths: ['/connect'], needs: 'configure' },
+  { entry: 'settings', name: 'people', paths: ['/people'], needs: 'read_config' },
+  { entry: 'settings', name: 'notifications', paths: ['/notifications'], needs: 'read_config' },
+  { entry: 'settings', name: 'account', paths: ['/account'], needs: 'read_runs' },
+] as const satisfies { entry: Entry; name: string; paths: string[]; needs: Permission }[];
 
 export type Section = (typeof SECTIONS)[number];
 
 export function sectionsOf(person: Person): Section[] {
   return SECTIONS.filter((section) => can(person, section.needs));
+}
+
+export function sectionAt(sections: Section[], pathname: string): Section | undefined {
+  return sections.find(({ paths }) =>
+    paths.some((path) => pathname === path || pathname.startsWith(`${path}/`)),
+  );
 }
 
 /** Only an approver has work in the inbox. */

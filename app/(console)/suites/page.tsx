@@ -20,7 +20,7 @@ export default async function SuitesPage() {
   const { items } = await load(listSuites);
   return (
     <>
-      <PageHead title={t('title')} parent={{ href: '/runs', label: t('runs') }} />
+      <PageHead title={t('title')} />
       {items.length === 0 ? (
         <EmptyState
           icon={FlaskConical}

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
 import { lookOf } from '@/components/ui/charts/looks';
+import { Definition } from '@/components/ui/definition';
 import { Duration } from '@/components/ui/duration';
 import { Figure } from '@/components/ui/figure';
 import type { IncidentFigures } from '@/lib/views/operations/incident-figures';
@@ -45,7 +46,10 @@ export function RecoveryTime({ recovery, label }: { recovery?: Recovery; label: 
   const total = recovery && Object.values(recovery).reduce((sum, ms) => sum + ms, 0);
   return (
     <div className="rounded-lg border p-3">
-      <p className="font-medium">{label}</p>
+      <p className="flex items-start justify-between gap-2 font-medium">
+        {label}
+        <Definition of={label} text={t('definition')} />
+      </p>
       <p className={clsx('text-xl/8', recovery ? 'font-semibold' : 'text-muted')}>
         {total === undefined ? common('noData') : <Duration ms={total} />}
       </p>
@@ -70,7 +74,6 @@ export function RecoveryTime({ recovery, label }: { recovery?: Recovery; label: 
           </ul>
         </>
       )}
-      <p className="text-muted text-xs">{t('definition')}</p>
     </div>
   );
 }

@@ -16,13 +16,13 @@ export function InboxEmpty({ filters, overview }: { filters: Filters; overview: 
       ? (['decided', History, 'all'] as const)
       : filters.tab === 'mine' && overview.all > overview.mine
         ? (['others', CheckCheck, 'all'] as const)
-        : (['clear', CheckCheck, 'decided'] as const);
+        : ([overview.needs.length > 0 ? 'needs' : 'clear', CheckCheck, 'decided'] as const);
   const action = (
     <div className="flex flex-wrap justify-center gap-2">
       <Link href={withSearch('/inbox', { tab })} className={buttonStyle()}>
         {t(`${kind}.action`)}
       </Link>
-      {(kind === 'clear' || kind === 'others') && <StartRun />}
+      {icon === CheckCheck && <StartRun />}
     </div>
   );
   return (

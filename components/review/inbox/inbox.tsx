@@ -18,11 +18,11 @@ import { type Filters, filtersOf } from './filters';
 import { InboxEmpty } from './inbox-empty';
 import { ListFoot } from './list-foot';
 import { ListHead } from './list-head';
+import { OtherNeeds } from './other-needs';
 import { PaneBar } from './pane-bar';
 import { Receipts } from './receipts';
 import { RequestList } from './request-list';
 import { useRows } from './use-rows';
-import { WaitingQuestions } from './waiting-questions';
 
 /** Tailwind's `lg`, from which the list and the card stand side by side. */
 const WIDE = '(min-width: 64rem)';
@@ -111,7 +111,7 @@ export function Inbox({ initial }: InboxProps) {
           <div className="lg:hidden">{empty}</div>
           {empty && <p className="text-muted p-4 text-center max-lg:hidden">{t('noRows')}</p>}
         </RequestList>
-        <WaitingQuestions count={overview.questions} />
+        <OtherNeeds needs={overview.needs} />
         <ListFoot list={list} groups={filters.tab === 'decided' ? [] : overview.groups} />
       </div>
       <PaneBar

@@ -1,8 +1,10 @@
+import { ArrowDownRight, ArrowRight, ArrowUpRight } from 'lucide-react';
 import { useFormatter, useLocale, useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { Part } from '@/components/config/page-head';
 import { IncidentFigureList } from '@/components/operations/incidents/figures';
 import { AgentText } from '@/components/ui/agent-text';
+import { Sparkline } from '@/components/ui/charts/sparkline';
 import { useDollars } from '@/components/ui/cost';
 import { Figure } from '@/components/ui/figure';
 import { RiskBadge } from '@/components/ui/risk-badge';
@@ -30,6 +32,9 @@ const FIGURES = {
 } as const;
 type Name = keyof typeof FIGURES;
 
+/** The first so many lead the page. */
+const LEADING = 5;
+
 /** Null where there was nothing to measure. */
 const valueOf = (figures: DashboardFigures, name: Name) => (figures[FIGURES[name][1]] ? figures[name] : null);
 
@@ -46,7 +51,21 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
     dollars: useDollars(),
   };
 
-  function figure(name: Name) {
+  function trend(name: Name, now: number | null, before: number | null) {
+    if (before === null) return <p>{t('nothingBefore')}</p>;
+    if (now === null) return null;
+    const write = written[FIGURES[name][0]];
+    const way = write(now) === write(before) ? 'same' : now > before ? 'up' : 'down';
+    const Icon = { up: ArrowUpRight, down: ArrowDownRight, same: ArrowRight }[way];
+    return (
+      <p className="flex items-center gap-1">
+        <Icon aria-hidden className="size-3.5 shrink-0" />
+        {t(`trend.${way}`, { value: write(before) })}
+      </p>
+    );
+  }
+
+  function figure(name: Name, place: number) {
     const [unit, basis, calls] = FIGURES[name];
     const [now, before] = [valueOf(current, name), valueOf(previous, name)];
     const seconds = (key: 'pending_median' | 'pending_p95' | 'sla_mean') =>
@@ -61,6 +80,10 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
         alarming={(name === 'unknown' && Boolean(now)) || (name === 'replay_rate' && now !== null && now < 1)}
         aside={
           <>
+            {trend(name, now, before)}
+            {place < LEADING && now !== null && (
+              <Sparkline values={dashboard.series.map((day) => valueOf(day, name))} />
+            )}
             {now !== null && name === 'pending_mean' && (
               <p>
                 {t('pending', {
@@ -74,20 +97,21 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
             {name === 'cost' && current.unpriced_tokens > 0 && (
               <p>{t('unpriced', { count: current.unpriced_tokens })}</p>
             )}
-            <p className="text-muted">
-              {before === null ? t('nothingBefore') : t('before', { value: written[unit](before) })}
-            </p>
           </>
         }
       />
     );
   }
 
+  const figures = (Object.keys(FIGURES) as Name[]).map(figure);
   return (
     <>
-      <dl className="grid grid-cols-2 gap-3 max-sm:grid-cols-1 xl:grid-cols-5">
-        {(Object.keys(FIGURES) as Name[]).map(figure)}
+      <dl className="grid grid-cols-2 gap-3 max-xl:*:first:col-span-2 xl:grid-cols-5">
+        {figures.slice(0, LEADING)}
       </dl>
+      <Part title={t('more')}>
+        <dl className="grid grid-cols-2 gap-3 md:grid-cols-3 xl:grid-cols-6">{figures.slice(LEADING)}</dl>
+      </Part>
       <Trends series={dashboard.series} timeZone={search.time_zone ?? 'UTC'} />
       {current.calls > 0 && (
         <div className="grid gap-5 lg:grid-cols-2">
@@ -106,9 +130,11 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
           </Part>
         </div>
       )}
-      <Part title={t('incidents')}>
-        <IncidentFigureList figures={dashboard.incidents} href="/incidents" />
-      </Part>
+      {dashboard.incidents.incidents > 0 && (
+        <Part title={t('incidents')}>
+          <IncidentFigureList figures={dashboard.incidents} href="/incidents" />
+        </Part>
+      )}
     </>
   );
 }

@@ -77,7 +77,7 @@ test('sign-out and revocation hold from the next request, for a copied cookie to
   await expect(page).toHaveURL('/sign-in?next=%2Fruns');
 });
 
-test('the navigation shows what a role can use, in groups, and as a menu on a phone', async ({
+test('the navigation shows what a role can use, under seven entries, and as a menu on a phone', async ({
   page,
   tenant,
 }) => {
@@ -87,18 +87,33 @@ test('the navigation shows what a role can use, in groups, and as a menu on a ph
   await signIn(page, ann);
   const navigation = page.getByRole('navigation', { name: 'Sections' });
   await expect(page).toHaveURL('/inbox');
-  await expect(navigation.getByRole('group', { name: 'Record' }).getByRole('link')).toHaveText([
-    'Alerts',
+  const within = (entry) => page.getByRole('navigation', { name: `In ${entry}` }).getByRole('link');
+  await expect(navigation.getByRole('link')).toHaveText([
+    'Inbox',
     'Runs',
+    'Operations',
+    'Dashboard',
+    'Tools',
+    'Settings',
   ]);
-  await expect(navigation.getByRole('group', { name: 'Administration' })).toHaveCount(0);
+  await expect(within('Inbox')).toHaveText(['Requests', 'Questions', 'Spot checks']);
+  await expect(navigation.getByRole('link', { name: 'Dashboard' })).toHaveAttribute('href', '/alerts');
 
   await tenant.cli(['user', 'add', ann.email, '--role', 'admin']);
   await page.goto('/');
   await hydrated(page);
   await expect(page).toHaveURL('/runs');
-  await expect(navigation.getByRole('group', { name: 'Administration' })).toContainText(/People.*Changes/);
-  await expect(navigation.getByRole('link', { name: 'Questions' })).toHaveCount(0);
+  await expect(navigation.getByRole('link')).toHaveCount(7);
+  await navigation.getByRole('link', { name: 'Tools' }).click();
+  await expect(within('Tools')).toHaveText([
+    'Tools',
+    'Contexts',
+    'Servers',
+    'Credentials',
+    'Grants and autonomy',
+    'Changes',
+    'Connect an agent',
+  ]);
   await screenshots(page, 'navigation');
 
   await page.setViewportSize(PHONE);

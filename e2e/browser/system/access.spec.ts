@@ -91,6 +91,7 @@ async function furnish(tenant, admin, target) {
     '/runs/:run/calls/:step/result': '/runs/run/calls/sent/result',
     '/runs/:run/compare/:other': '/runs/run/compare/run',
     '/suites/[suite]/reports/[report]': '/suites/suite/reports/1?case=case',
+    '/api/console/find': '/api/console/find?q=private',
     '/inbox/batch': '/inbox/batch?tool=pay&agent=spare&context=desk',
     '/api/console/runs/[run]/events': '/api/console/runs/run/events?from=1&to=9',
     '/api/console/runs/[run]/steps': '/api/console/runs/run/steps?seqs=2',

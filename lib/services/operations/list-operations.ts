@@ -6,6 +6,7 @@ import type { Operation } from '@/lib/domain/run/state';
 import { containing } from '@/lib/queries/json-text';
 import { readQueue } from '@/lib/queries/review/queue';
 import { readBlobsOf, SMALL_BLOB_BYTES } from '@/lib/services/review/requests';
+import { summariesOf } from '@/lib/services/review/summaries';
 import { service } from '@/lib/services/service';
 import { operationItem } from '@/lib/views/operations/item';
 import { STANDINGS, type OperationItem } from '@/lib/views/operations/types';
@@ -33,10 +34,12 @@ export const listOperations = service(
       who.tenantId,
       items.map(({ step }) => step),
     );
+    const summaries = await summariesOf(gate, who, items);
     return {
-      items: items.map(({ run, step }) =>
-        operationItem(run, step, blobs.get<string>(step.resource_digest), rollbacks.get(step)?.status),
-      ),
+      items: items.map(({ run, step }, at) => ({
+        ...operationItem(run, step, blobs.get<string>(step.resource_digest), rollbacks.get(step)?.status),
+        summary: summaries[at],
+      })),
       next_cursor,
     };
   },

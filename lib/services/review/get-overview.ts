@@ -1,18 +1,17 @@
-import { can } from '@/lib/domain/permissions';
 import { service } from '@/lib/services/service';
 import type { InboxOverview } from '@/lib/views/review/types';
 import { batchable } from './get-batch';
 import { countApprovals, countPending } from './list-approvals';
-import { countWaitingQuestions } from './questions';
+import { listNeeds } from './needs';
 
 const GROUPS = 3;
 
-/** What surrounds the list: the tabs' counts, the largest groups of like requests, and what the filters offer. */
+/** What surrounds the list: the tabs' counts, what else waits, the largest groups of like requests, and what the filters offer. */
 export const getOverview = service('read_approvals', async (gate, who): Promise<InboxOverview> => {
-  const [mine, all, questions, { policy, keys }, groups] = await Promise.all([
+  const [mine, all, needs, { policy, keys }, groups] = await Promise.all([
     countPending(gate, who),
     countApprovals(gate, who, { status: 'pending' }),
-    can(who, 'decide') ? countWaitingQuestions(gate, who) : 0,
+    listNeeds(gate, who),
     gate.authorities.current(who.tenantId),
     gate.db.prisma.approval.groupBy({
       by: ['tool', 'agent', 'context'],
@@ -27,7 +26,7 @@ export const getOverview = service('read_approvals', async (gate, who): Promise<
   return {
     mine,
     all,
-    questions,
+    needs,
     groups: groups.map(({ _count, ...likeness }) => ({ ...likeness, count: _count })),
     choices: {
       tool: sorted([...policy.tools.keys()]),

@@ -120,7 +120,7 @@ export const listSpotChecks = service(
 );
 
 /** Only to explain a disabled button: the core decides when the verdict is given. */
-function whyBarred(who: Staff, { policy, keys }: Authority, { run, step }: Queued<CallStep>) {
+export function whyBarred(who: Staff, { policy, keys }: Authority, { run, step }: Queued<CallStep>) {
   if (who.kind !== 'person') return 'not_an_approver';
   const tool = usableTool(policy, run.context, step.tool);
   const ownerMay = !tool || policy.contexts.get(run.context)?.spec.self_approval;

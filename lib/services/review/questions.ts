@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseInput } from '@/lib/core/parse-input';
 import { type List, Page, type Question, text } from '@/lib/core/wire';
-import { authorise, type Ineligibility, ineligibility, type Staff } from '@/lib/domain/permissions';
+import { type Ineligibility, ineligibility } from '@/lib/domain/permissions';
 import { questionAnswer } from '@/lib/domain/run/answers';
 import type { BriefBlob } from '@/lib/domain/run/blobs';
 import type { QuestionStep } from '@/lib/domain/run/state';
@@ -41,24 +41,20 @@ export interface ListedQuestion extends Question {
   ineligible?: Ineligibility;
 }
 
-const waiting = (gate: Gate) => ({
+export const waitingQuestions = (gate: Gate) => ({
   kind: 'question',
   status: 'pending',
   due_at: { gt: new Date(gate.clock.now()) },
 });
 const CLOSED = { kind: 'question', status: { in: ['answered', 'expired', 'cancelled'] } };
 
-export async function countWaitingQuestions(gate: Gate, who: Staff): Promise<number> {
-  authorise(who, 'read_approvals');
-  return gate.db.prisma.step.count({ where: { tenant_id: who.tenantId, ...waiting(gate) } });
-}
-
 /** Waiting questions come oldest first, and closed ones newest first. */
 export const listQuestions = service(
   'read_approvals',
   async (gate, who, input: unknown): Promise<List<ListedQuestion>> => {
     const { status, ...page } = parseInput(ListQuestions, input);
-    const [where, order] = status === 'pending' ? [waiting(gate), 'asc' as const] : [CLOSED, 'desc' as const];
+    const [where, order] =
+      status === 'pending' ? [waitingQuestions(gate), 'asc' as const] : [CLOSED, 'desc' as const];
     const { items, next_cursor } = await readQueue<QuestionStep>(gate, who.tenantId, where, {
       ...page,
       order,

@@ -21,6 +21,8 @@ export interface OperationItem extends StepRef {
   dispatched_at?: string;
   approval_id?: string;
   resource?: string;
+  /** What it did, on one line. Only a list has it. */
+  summary?: string;
   holds_lock: boolean;
   /** The gate's attempts at settling an unknown outcome. With no `next_attempt_at`, it waits for a person. */
   attempts: number;

@@ -48,11 +48,24 @@ export interface Likeness {
   context: string;
 }
 
+export interface Need {
+  id: string;
+  title: string;
+  line?: string;
+  since: string;
+}
+
+/** What waits for a person, of one kind other than requests. */
+export interface Needs {
+  kind: 'unknown' | 'question' | 'task' | 'change' | 'spot_check';
+  count: number;
+  first: Need[];
+}
+
 export interface InboxOverview {
   mine: number;
   all: number;
-  /** Agents' questions that this person could answer. */
-  questions: number;
+  needs: Needs[];
   groups: (Likeness & { count: number })[];
   choices: Record<'tool' | 'agent' | 'environment', string[]>;
 }

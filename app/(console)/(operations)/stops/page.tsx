@@ -3,7 +3,7 @@ import { PageBody, PageHead } from '@/components/config/page-head';
 import { SetStop } from '@/components/operations/stops/set-stop';
 import { StopList } from '@/components/operations/stops/stop-list';
 import { can } from '@/lib/domain/permissions';
-import { getSwitches, listStopChoices } from '@/lib/services/operations/list-stops';
+import { getSwitches } from '@/lib/services/operations/list-stops';
 import { load, requirePerson } from '@/lib/web/page';
 
 export async function generateMetadata() {
@@ -12,12 +12,12 @@ export async function generateMetadata() {
 
 export default async function StopsPage() {
   const t = await getTranslations('stops');
-  const [switches, choices] = [await load(getSwitches), await load(listStopChoices)];
+  const switches = await load(getSwitches);
   const person = await requirePerson();
   return (
     <>
       <PageHead title={t('title')}>
-        <SetStop choices={choices} mayStop={can(person, 'stop')} />
+        <SetStop mayStop={can(person, 'stop')} />
       </PageHead>
       <PageBody>
         <p className="text-muted">{t('intro')}</p>

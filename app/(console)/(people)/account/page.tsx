@@ -13,7 +13,7 @@ import { listOwnTokens } from '@/lib/services/people/tokens';
 import { load, requirePerson, searchOf, type SearchParams } from '@/lib/web/page';
 
 export async function generateMetadata() {
-  return { title: (await getTranslations('shell'))('yourAccount') };
+  return { title: (await getTranslations('shell'))('sections.account') };
 }
 
 export default async function AccountPage({ searchParams }: { searchParams: SearchParams }) {
@@ -23,7 +23,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
   const [t, shell] = [await getTranslations('auth.account'), await getTranslations('shell')];
   return (
     <>
-      <PageHead title={shell('yourAccount')} />
+      <PageHead title={shell('sections.account')} />
       <PageBody>
         <Part title={person.email}>
           <p className="text-muted">

@@ -1,4 +1,4 @@
-import { countPending } from '@/lib/services/review/list-approvals';
+import { countNeeds } from '@/lib/services/review/needs';
 import { query } from '@/lib/web/query';
 
-export const GET = query((gate, person) => countPending(gate, person));
+export const GET = query((gate, person) => countNeeds(gate, person));
