@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startGate } from '@/e2e/support/gate';
-import { openShell } from '@/e2e/support/shell';
+import { spawnCli } from '@/e2e/support/server';
 import { startTarget } from '@/e2e/support/target';
 import { type Report, VERDICTS } from '@/lib/core/wire-suites';
 import { packagePath } from '@/lib/settings/package-path';
@@ -14,7 +15,8 @@ import { type Conversation, openAirline, readConversations } from '../flags/airl
 const { values, positionals } = parseArgs({ options: { list: { type: 'boolean' } }, allowPositionals: true });
 const conversations = readConversations(positionals[0] ?? assert.fail('Name the file of conversations.'));
 
-const [node, provider, shell] = [await startGate({ dueWork: false }), await startTarget(), openShell()];
+const [node, provider] = [await startGate({ dueWork: false }), await startTarget()];
+const folder = mkdtempSync(join(tmpdir(), 'trisluice-eval-'));
 const airline = await openAirline(node, conversations);
 try {
   const admin = await airline.tenant.person('admin@example.test', ['admin']);
@@ -23,28 +25,44 @@ try {
     const { task_id, trial } = rewarded;
     const { run } = await airline.play(rewarded);
     await admin.http.post('/suites/airline/cases', { name: `task-${task_id}-trial-${trial}`, run_id: run });
-    others.set(run, conversations.find((each) => each.task_id === task_id && each !== rewarded) as Conversation);
+    others.set(
+      run,
+      conversations.find((each) => each.task_id === task_id && each !== rewarded) as Conversation,
+    );
   }
 
-  provider.on('/chat/completions', ({ body }) => {
-    const answersIn = ({ messages }: Pick<Conversation, 'messages'>) => messages.filter(({ role }) => role === 'assistant');
+  provider.on('/chat/completions', (request) => {
+    const body = request.body as Conversation & { model: string };
+    const answersIn = ({ messages }: Pick<Conversation, 'messages'>) =>
+      messages.filter(({ role }) => role === 'assistant');
     const script = answersIn(others.get(body.model) as Conversation);
-    return { choices: [{ message: script[answersIn(body).length] ?? { role: 'assistant', content: 'Goodbye.' } }] };
+    return {
+      choices: [{ message: script[answersIn(body).length] ?? { role: 'assistant', content: 'Goodbye.' } }],
+    };
   });
-  const { stdout, stderr } = await shell.sh('trisluice eval airline --parallel 2 --report report.json -- node "$AGENT"', {
-    ...{ TRISLUICE_URL: node.url, TRISLUICE_TOKEN: admin.token, OPENAI_BASE_URL: provider.url },
-    ...{ AGENT: packagePath('bench/eval/agent.js') },
-  });
+  const report = join(folder, 'report.json');
+  const agent = [process.execPath, packagePath('bench/eval/agent.js')];
+  const { stdout, stderr } = await spawnCli(
+    ['eval', 'airline', '--parallel', '2', '--report', report, '--', ...agent],
+    {
+      env: { TRISLUICE_URL: node.url, TRISLUICE_TOKEN: admin.token, OPENAI_BASE_URL: provider.url },
+    },
+  ).ended;
   if (values.list || !stdout) console.log(stdout, stderr);
 
-  const { cases } = JSON.parse(readFileSync(join(shell.folder, 'report.json'), 'utf8')) as Report;
+  const { cases } = JSON.parse(readFileSync(report, 'utf8')) as Report;
   for (const reward of [1, 0]) {
     for (const verdict of VERDICTS) {
-      const found = cases.filter((each) => each.verdict === verdict && others.get(each.run_id ?? '')?.reward === reward);
-      console.log(`reward ${reward}, ${verdict}: ${found.length}`, values.list ? found.map(({ name }) => name).join(' ') : '');
+      const found = cases.filter(
+        (each) => each.verdict === verdict && others.get(each.run_id ?? '')?.reward === reward,
+      );
+      console.log(
+        `reward ${reward}, ${verdict}: ${found.length}`,
+        values.list ? found.map(({ name }) => name).join(' ') : '',
+      );
     }
   }
 } finally {
-  shell.remove();
+  rmSync(folder, { recursive: true });
   await Promise.all([airline.close(), provider.close(), node.close()]);
 }
