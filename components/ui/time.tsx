@@ -55,3 +55,12 @@ export function Time({ value, format = 'dateTime', className }: TimeProps) {
     </time>
   );
 }
+
+const ISO_TIME = /(\d{4}-\d\d-\d\dT[\d:.]+Z)/;
+
+/** A sentence that the gate stored, with each time in it shown in the reader's zone. */
+export function WithTimes({ text }: { text: string }) {
+  return text
+    .split(ISO_TIME)
+    .map((piece, at) => (at % 2 === 1 && Date.parse(piece) ? <Time key={at} value={piece} /> : piece));
+}

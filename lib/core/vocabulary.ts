@@ -86,6 +86,7 @@ export const CALL_CODES = {
   key_held: 'The key is held after its run was stopped.',
   key_revoked: 'The key that proposed the call was revoked.',
   twin_unknown: 'An identical write has an unknown outcome.',
+  already_made: 'The run is a fork, and the same write is among the steps that it shares.',
   resource_locked: 'Another operation holds the resource. The call waits for its turn.',
   target_unreadable: 'The target’s state could not be read.',
   precondition_failed: 'A precondition on the target does not hold.',

@@ -68,6 +68,7 @@ export function recordedFacts(moment: Moment): Facts {
       return judgeTarget(tool, judged, { status: 'succeeded', resultJson: JSON.stringify(read.current) });
     },
     unknownTwin: () => facts?.twin,
+    sharedWrite: () => facts?.shared_write,
     latestTwin: () => undefined,
     family: () => facts?.family ?? { calls: 0, tokens: 0, turns: 0 },
     implicitRun: () => undefined,

@@ -5,9 +5,11 @@ import { APP_VERSION } from '@/lib/core/version';
 import type { Call } from '@/lib/core/wire';
 import { isLookupName } from '@/lib/domain/models/endpoints';
 import { keptOfBlocked, keptOfBlockedNote } from '@/lib/domain/run/blocked-content';
+import { isInherited } from '@/lib/domain/run/fork';
 import type { Resumption } from '@/lib/core/wire-records';
 import type { StepState } from '@/lib/domain/run/state';
 import { diffOf, type AgentDifference, type AgentReport } from './agent-report';
+import { changedRequest } from './changed-request';
 import type { Ask, RecordedSteps } from './recorded-steps';
 
 const plain = (value: unknown): unknown => JSON.parse(JSON.stringify([value]));
@@ -22,6 +24,14 @@ const isLookup = (step: StepState) =>
   step.kind === 'record' && step.type === 'read' && isLookupName(step.name);
 
 const labelOf = ({ kind, name }: Ask) => (name ? `${kind} "${name}"` : kind);
+
+function messageOf(recorded: Ask, ask: Ask): string {
+  if (recorded.kind === 'model' && ask.kind === 'model' && !same(recorded, ask))
+    return changedRequest(recorded, ask);
+  return labelOf(recorded) === labelOf(ask)
+    ? `The ${labelOf(ask)} is not as it was recorded.`
+    : `The agent went on with ${labelOf(ask)}, and the record with ${labelOf(recorded)}.`;
+}
 
 /** One run of the agent's code, answered from its recording. It ends at the first difference. */
 export class ReplayedRun {
@@ -58,6 +68,11 @@ export class ReplayedRun {
     const step = this.recorded.own.get(stepId) ?? this.unrecorded(ask);
     const erased = this.recorded.erasedOf(step);
     if (erased) this.lack(`blob ${erased} was erased`, step.step_id);
+    if (ask.kind === 'model' && isInherited(step, 'model')) {
+      // A fork gives its shared turns whatever the prompt, and so does its replay.
+      this.taken.set(step.step_id, { step_id: step.step_id, name: ask.name || ask.kind, how: 'recorded' });
+      return step;
+    }
     const recorded = this.recorded.askOf(step);
     // A fork keeps no account of the calls that it inherits.
     const asked = step.kind === 'record' ? { ...ask, note: undefined } : ask;
@@ -65,10 +80,7 @@ export class ReplayedRun {
     const replayed = mayBeCut && !same(recorded, asked) ? asBlocked(asked) : asked;
     if (step.step_id !== stepId || !same(recorded, replayed)) {
       const ids = same(recorded, replayed) ? [{ step_id: step.step_id }, { step_id: stepId }] : [];
-      const message =
-        labelOf(recorded) === labelOf(ask)
-          ? `The ${labelOf(ask)} is not as it was recorded.`
-          : `The agent went on with ${labelOf(ask)}, and the record with ${labelOf(recorded)}.`;
+      const message = messageOf(recorded, ask);
       this.part({ step_id: step.step_id, message, diff: diffOf(ids[0] ?? recorded, ids[1] ?? replayed) });
     }
     if (!this.taken.has(stepId))

@@ -38,6 +38,7 @@ import type { DriftCheck } from './drift-check';
 import type { Gate } from './gate';
 import { findGrant } from './grants';
 import type { Basis } from './run-cache';
+import { findSharedWrite } from './shared-writes';
 
 /** Thrown through `decide` by a fact that has not been fetched yet. */
 export class Missing {
@@ -263,6 +264,13 @@ export class LiveFacts implements Facts {
     const twin = this.basis.assumed ? undefined : this.fetched(`unknown ${fingerprint}`, find);
     this.guards.no_twin = twin ? undefined : fingerprint;
     return twin;
+  }
+
+  sharedWrite(step_id: string, tool: string, params: JsonObject): string | undefined {
+    const run = this.basis.run as RunState;
+    return this.fetched('shared', () =>
+      findSharedWrite(this.gate.db, this.ref.tenantId, run, { step_id, tool, params }),
+    );
   }
 
   latestTwin(tool: string, params: JsonObject): string | undefined {

@@ -214,7 +214,11 @@ export class Run {
   }
 
   async #once<Value>(subject: Subject, work: () => Value | Promise<Value>, options: RecordOptions<Value>) {
-    const once = (id: string) => this.#recorder.once(id, subject, work, options);
+    const once = async (id: string) => {
+      const recorded = await this.#recorder.once(id, subject, work, options);
+      if (recorded.step_id !== id) this.#order.skip(recorded.step_id);
+      return recorded;
+    };
     const label = subject.type === 'model' ? 'model' : subject.name;
     return valueOf(await this.#under(label, [JSON.stringify(subject)], options.step_id, once), options);
   }

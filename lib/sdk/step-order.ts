@@ -58,6 +58,11 @@ export class StepOrder {
     for (const id of all.slice(0, through)) this.ahead.delete(id);
   }
 
+  /** A fork has given this step's answer to a request with another id, so the agent will not come to it. */
+  skip(stepId: string): void {
+    this.ahead.delete(stepId);
+  }
+
   private turnOf(stepId: string): Promise<void> {
     return new Promise((resolve) => {
       const twin = this.ready.get(stepId);

@@ -261,6 +261,35 @@ test('a fork gives each shared answer once, and then asks the provider', async (
   expect([await thrice(replay.openai), replay.report().identical]).toEqual([said, true]);
 });
 
+test.each([
+  ['names its steps', (n) => ({ headers: { 'Trisluice-Step': `turn${n}` } })],
+  ['names none', () => ({})],
+])('a fork with another system prompt keeps its shared answers, if the agent %s', async (_, optionsOf) => {
+  const { openai, target, agent, events, options, replaying } = await open();
+  target.on('/responses', () => answerOf([saying(`Answer ${target.effects.length}`)]));
+  async function talk(client, instructions) {
+    const input = [];
+    for (const n of [1, 2, 3]) {
+      input.push({ role: 'user', content: `Question ${n}` });
+      const { output_text } = await client.responses.create(
+        { model: 'm', instructions, input },
+        optionsOf(n),
+      );
+      input.push({ role: 'assistant', content: output_text });
+    }
+    return input.flatMap(({ role, content }) => (role === 'assistant' ? content : []));
+  }
+  await talk(openai, 'Be brief.');
+  const { step_id } = (await events()).at(-1);
+  await agent.http.post('/runs', { run_id: 'f', fork: { run_id: 'r', step_id } });
+  const forked = new OpenAI({ ...options('openai'), defaultHeaders: { 'Trisluice-Run': 'f' } });
+  const said = ['Answer 1', 'Answer 2', 'Answer 4'];
+  expect(await talk(forked, 'Be kind.')).toEqual(said);
+  expect(target.effects.at(-1).body.instructions).toBe('Be kind.');
+  const replay = await replaying('f');
+  expect([await talk(replay.openai, 'Be kind.'), replay.report().identical]).toEqual([said, true]);
+});
+
 test('a tool call that a stream gives is judged against the conversation that led to it', async () => {
   const { openai, target, call, auditor } = await open({}, { look: { untrusted: true } });
   const item = { type: 'function_call', id: 'fc_2', call_id: 'call_2', name: 'pay', arguments: '{}' };

@@ -210,6 +210,49 @@ test('a fork shares the record before its step, and inherits no approval', async
     expect(await replay(await bundleOf(id), agentOf(work(() => {})))).toMatchObject({ identical: true });
 });
 
+test('a changed prompt fails a replay, which says so, and a fork retraces its shared steps under it', async () => {
+  let asked = 0;
+  const work = (system) => async (run) => {
+    const messages = [{ role: 'user', content: 'Send three.' }];
+    while (messages.length < 4) {
+      const content = await run.model('m', { system, messages }, () => `Letter ${++asked}`);
+      await run.call('send', { content });
+      messages.push({ role: 'assistant', content });
+    }
+    return messages.slice(1).map(({ content }) => content);
+  };
+  const run_id = await agentOf(work('Be brief.'))(gate);
+  const { first_difference } = await replay(await bundleOf(run_id), agentOf(work('Be kind.')));
+  expect(first_difference.message).toMatch(/its system prompt changed\..*"trisluice eval"/);
+
+  const { items } = (await staff.get(`/runs/${run_id}/events`)).body;
+  const { step_id } = items.findLast(({ payload }) => payload.type === 'model');
+  const sent = target.requests.length;
+  const fork = await gate.openRun({ fork: { run_id, step_id } });
+  const said = ['Letter 1', 'Letter 2', 'Letter 4'];
+  expect(await work('Be kind.')(fork)).toEqual(said);
+  const resumed = await gate.openRun({ run_id: fork.run_id });
+  expect(await work('Be kind.')(resumed)).toEqual(said);
+  await resumed.finish('completed', said);
+  expect(target.requests.slice(sent)).toMatchObject([{ body: { content: 'Letter 4' } }]);
+  expect(await replay(await bundleOf(fork.run_id), agentOf(work('Be kind.')))).toMatchObject({
+    identical: true,
+  });
+});
+
+test('a fork blocks a shared write that comes under another id, but not one that its source made twice', async () => {
+  const send = (run, step_id) => run.call('send', { to: 'jo' }, { step_id });
+  const run_id = await agentOf(async (run) => void [await send(run, 'a'), await send(run, 'b')])(gate);
+  const sent = target.requests.length;
+  const fork = await gate.openRun({ fork: { run_id, step_id: 'b' } });
+  expect(await send(fork, 'other')).toMatchObject({ status: 'blocked', code: 'already_made' });
+  expect(target.requests).toHaveLength(sent);
+  expect(await send(fork, 'b')).toMatchObject({ status: 'succeeded' });
+  expect(target.requests).toHaveLength(sent + 1);
+  const { gate: decidedAgain } = await replay(await bundleOf(fork.run_id), async () => undefined);
+  expect(decidedAgain).toMatchObject({ identical: true });
+});
+
 test('erased content is gone from the store, the log still verifies, and a replay says what is missing', async () => {
   const agent = agentOf(async (run) => (await run.call('send', { name: 'forget-me-not' })).status);
   const run_id = await agent(gate);

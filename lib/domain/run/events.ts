@@ -53,6 +53,8 @@ export interface VerdictFacts {
   grant?: GrantUse;
   /** An identical write whose outcome is unknown. */
   twin?: StepRef;
+  /** In a fork: the shared step that made this same write. */
+  shared_write?: string;
   stop?: Stop;
   /** The parameter that a symbolic link led out of its `path_under`. */
   escape?: (string | number)[];

@@ -63,6 +63,8 @@ export interface Facts {
   lockHolder(bucket: string): StepRef | undefined;
   /** This agent's identical write, in any run, whose outcome is unknown or whose lease has run out. */
   unknownTwin(tool: string, params: JsonObject): StepRef | undefined;
+  /** In a fork: the shared step that made this write, which step `stepId` would make again. */
+  sharedWrite(stepId: string, tool: string, params: JsonObject): string | undefined;
   /** The id of this run's latest step with the same tool and parameters. */
   latestTwin(tool: string, params: JsonObject): string | undefined;
   /** What the root run and its descendants have used, but for this run. */

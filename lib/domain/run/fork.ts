@@ -31,10 +31,13 @@ export function inherit(draft: Draft, steps: InheritedStep[]): void {
 
 export function isInherited(
   step: StepState | undefined,
-  type: 'call' | 'question',
+  type: 'call' | 'question' | 'model',
   inputDigest?: string,
-): step is RecordStep {
+): step is RecordStep & { inherited: true } {
   return (
-    step?.kind === 'record' && step.type === type && (inputDigest ?? step.input_digest) === step.input_digest
+    step?.kind === 'record' &&
+    step.inherited === true &&
+    step.type === type &&
+    (inputDigest ?? step.input_digest) === step.input_digest
   );
 }

@@ -27,7 +27,7 @@ export interface NewCall {
   claim_id?: string;
   merge?: boolean;
   /** What was looked at before policy was asked. */
-  facts?: Pick<VerdictFacts, 'stop' | 'family' | 'waiting'>;
+  facts?: Pick<VerdictFacts, 'stop' | 'family' | 'waiting' | 'shared_write'>;
   content_cut?: true;
   /** A replacement always has an approval, which needs at least the approvers of the step that it replaces. */
   replaces?: CallStep;

@@ -1,17 +1,16 @@
 import { isGateError } from '@/lib/core/errors';
 import { sha256 } from '@/lib/core/hash';
 import { newId } from '@/lib/core/ids';
-import { LIMITS } from '@/lib/core/limits';
 import { parseInput } from '@/lib/core/parse-input';
 import { AddRecord, type Recorded, type Tokens } from '@/lib/core/wire-records';
 import { isFinalRefusal, isModelAnswer, type ModelAnswer } from '@/lib/domain/models/answer';
 import type { ModelSubject } from '@/lib/domain/models/request';
 import type { Agent } from '@/lib/domain/permissions';
-import { readRun, readStepPage, type RunRef } from '@/lib/log/read';
+import type { RunRef } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
-import { consult, transact } from '@/lib/runtime/transact';
+import { transact } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/access';
-import { addRecord, findRecord } from './records';
+import { findRecord } from './records';
 
 /** Later attempts at a named step are still made and recorded, but cannot be found again. */
 const NAMED_ATTEMPTS = 20;
@@ -40,8 +39,6 @@ export async function findAnswer(
   named: string | undefined,
 ): Promise<Found> {
   const run_id = ref.runId;
-  const shared = named === undefined && (await takeShared(gate, agent, ref, subject));
-  if (shared) return { run_id, answer: shared };
   for (let attempt = 1; ; attempt++) {
     const step_id =
       named === undefined || attempt > NAMED_ATTEMPTS ? newId(subject.type) : attemptId(named, attempt);
@@ -80,33 +77,3 @@ export async function keepAnswer(
 
 const attemptId = (named: string, attempt: number) =>
   attempt === 1 ? named : `${named.slice(0, 100)}:${sha256(named).slice(0, 8)}:try${attempt}`;
-
-/**
- * In a fork, a request that names no step gets the first shared answer to the same request that has not been given
- * yet. So an agent that asks one thing until it likes the answer is live once those run out.
- */
-async function takeShared(gate: Gate, agent: Agent, ref: RunRef, subject: ModelSubject) {
-  if (!(await readRun(gate.db, ref))?.forked_from) return undefined;
-  const text = JSON.stringify(subject.input);
-  const digest = await consult(gate, ref, [], (_basis, facts) => facts.blobOf(text).digest);
-  const steps = await readStepPage(gate.db, ref, 0, LIMITS.forkSteps);
-  for (const step of steps) {
-    if (step.kind !== 'record' || !step.inherited || step.input_digest !== digest) continue;
-    if (step.type !== subject.type || step.name !== subject.name) continue;
-    const answer = answerIn(await findRecord(gate, agent, ref.runId, { ...subject, step_id: step.step_id }));
-    if (answer && (await claim(gate, agent, ref, step.step_id))) return answer;
-  }
-  return undefined;
-}
-
-/** True for the first to ask, on any node. The id is this run's own, because a fork of it shares the record. */
-async function claim(gate: Gate, agent: Agent, { runId }: RunRef, stepId: string): Promise<boolean> {
-  const step_id = `order:${sha256(`${runId} ${stepId}`).slice(0, 16)}`;
-  try {
-    await addRecord(gate, agent, runId, { step_id, type: 'order', input: newId('claim'), output: [stepId] });
-    return true;
-  } catch (error) {
-    if (isGateError(error) && error.code === 'step_conflict') return false;
-    throw error;
-  }
-}

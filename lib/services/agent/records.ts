@@ -1,11 +1,13 @@
 import { parseInput } from '@/lib/core/parse-input';
 import { RecordIncident } from '@/lib/core/wire-incidents';
 import { AddRecord, FindRecord, Recorded } from '@/lib/core/wire-records';
+import { isLookupName } from '@/lib/domain/models/endpoints';
 import type { RecordStep } from '@/lib/domain/run/state';
 import { transact } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/access';
 import { service } from '@/lib/services/service';
 import { answerRecord } from './answer-call';
+import { findShared } from './shared-records';
 
 /** Answers with what the step holds, which is the first thing that was recorded under its id. */
 export const addRecord = service(
@@ -30,7 +32,11 @@ export const findRecord = service(
   'agent',
   async (gate, agent, runId: string, input: unknown): Promise<Recorded> => {
     const sought = parseInput(FindRecord, input);
-    const { draft, stepId } = await transact(gate, runRef(agent, runId), {
+    const ref = runRef(agent, runId);
+    const isOfProvider = sought.type === 'model' || isLookupName(sought.name);
+    const shared = isOfProvider && (await findShared(gate, agent, ref, sought));
+    if (shared) return shared;
+    const { draft, stepId } = await transact(gate, ref, {
       kind: 'find_record',
       agent,
       ...sought,

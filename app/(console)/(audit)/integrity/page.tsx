@@ -3,6 +3,7 @@ import { KeyList, SealList } from '@/components/audit/proof/lists';
 import { VerifyPanel } from '@/components/audit/proof/verify-panel';
 import { PageBody, PageHead, Part } from '@/components/config/page-head';
 import { Notice } from '@/components/ui/notice';
+import { WithTimes } from '@/components/ui/time';
 import { getUncopiedSeals, listSealKeys, listSeals } from '@/lib/services/audit/seals';
 import { load } from '@/lib/web/page';
 
@@ -29,7 +30,11 @@ export default async function IntegrityPage() {
           <p className="text-muted">
             {t('seals.lead')} {t(copied ? 'seals.copied' : 'seals.notCopied')}
           </p>
-          {uncopied && <Notice tone="warn">{t('seals.uncopied', uncopied)}</Notice>}
+          {uncopied && (
+            <Notice tone="warn">
+              {t('seals.uncopied', { count: uncopied.count })} <WithTimes text={uncopied.problem} />
+            </Notice>
+          )}
           <SealList seals={seals} />
         </Part>
         <Part title={t('keys.title')}>

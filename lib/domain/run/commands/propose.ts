@@ -19,7 +19,7 @@ import { isSameCall } from '@/lib/domain/run/merge';
 import { type NewCall, openCall } from '@/lib/domain/run/open-call';
 import { passedQuota, shareQuotas, tooManyWaiting } from '@/lib/domain/run/quotas';
 import { cwdOf, policyCall } from '@/lib/domain/run/sent-call';
-import { actionKey, type CallStep } from '@/lib/domain/run/state';
+import { actionKey, type CallStep, isWrite } from '@/lib/domain/run/state';
 import { stopRefusal } from '@/lib/domain/run/stops';
 import { claim } from './claim';
 import { heldReason } from './lifecycle';
@@ -66,6 +66,16 @@ export function propose(draft: Draft, command: Propose): string {
     openCall(draft, { ...opening, repeats }, refuse(draft, call, alreadyRejected(draft, repeats)));
   } else {
     const judged = judge(draft, call, agent.keyId);
+    const shared_write = sharedWriteOf(draft, step_id, judged);
+    if (shared_write) {
+      const reason = `This run is a fork, and the run that it forked from made this same write, as step ${shared_write}. It has had its effect. Do not send it again.`;
+      openJudged(
+        draft,
+        { ...opening, facts: { ...facts, shared_write } },
+        blockedBy(judged, { code: 'already_made', reason }),
+      );
+      return step_id;
+    }
     const judgement = note?.require_approval
       ? withFindings(draft, heldForPerson(judged))
       : underGrant(draft, judged, agent.keyId);
@@ -87,6 +97,16 @@ function withFindings(draft: Draft, judged: Judgement): Judgement {
   return tool && verdict.decision !== 'deny'
     ? { ...judged, findings: findings ?? findingsOf(draft, tool, call) }
     : judged;
+}
+
+/** A changed agent may come to a shared write under another step id. */
+function sharedWriteOf(
+  { run, facts }: Draft,
+  stepId: string,
+  { tool, call, verdict }: Judgement,
+): string | undefined {
+  const mayRepeat = run.forked_from && verdict.decision !== 'deny' && tool && isWrite(tool.spec);
+  return mayRepeat ? facts.sharedWrite(stepId, call.tool, call.params) : undefined;
 }
 
 const blockedBy = (judgement: Judgement, refusal: Refusal): Judgement => ({

@@ -7,6 +7,7 @@ import { costOf, priceOf } from '@/lib/domain/models/cost';
 import { actorOf, type Agent } from '@/lib/domain/permissions';
 import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
+import { isInherited } from '@/lib/domain/run/fork';
 import { passedQuota, readFamily, refuseIfUnpriced, shareQuotas } from '@/lib/domain/run/quotas';
 import type { RecordStep } from '@/lib/domain/run/state';
 import { checkIncidentPart } from './incident';
@@ -90,6 +91,8 @@ export function addRecord(draft: Draft, command: AddRecord): string {
 function earlierRecord(draft: Draft, { step_id, type, name, input }: FindRecord): RecordStep | undefined {
   const step = draft.step(step_id);
   if (!step) return undefined;
+  // A fork's prompt may have changed. Its shared turns keep their answers, which led to the shared calls.
+  if (type === 'model' && isInherited(step, 'model')) return step;
   const text = textOf(input);
   const digest = text && draft.facts.blobOf(text).digest;
   if (step.kind === 'record' && step.type === type && step.name === name && step.input_digest === digest) {
