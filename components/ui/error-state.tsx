@@ -18,7 +18,9 @@ export function ErrorState({
 }) {
   const t = useTranslations('common');
   const known = isGateError(error) ? error : undefined;
-  const sentence = known?.details.disk_full ? t('diskFull') : t(`errors.${known?.code ?? 'internal'}`);
+  const { disk_full, device } = known?.details ?? {};
+  const ofDevice = device === 'added' || device === 'unanswered' ? t(`device.${device}`) : undefined;
+  const sentence = disk_full ? t('diskFull') : (ofDevice ?? t(`errors.${known?.code ?? 'internal'}`));
   const retry = onRetry && (
     <Button size="sm" onClick={() => onRetry()}>
       {t('retry')}
@@ -27,7 +29,7 @@ export function ErrorState({
   return (
     <Notice tone="danger" role="alert" action={retry} className={className}>
       <p className="font-medium">{sentence}</p>
-      {known && known.code !== 'unavailable' && known.message !== sentence && (
+      {known?.message && known.code !== 'unavailable' && known.message !== sentence && (
         <AgentText text={known.message} />
       )}
     </Notice>

@@ -3,7 +3,8 @@
  * API routes are `METHOD /path`, the console's pages and routes `/path`, and server actions their names.
  */
 const BY_AUDIENCE = {
-  anyone: `/sign-in, /setup, /invitation, /api/auth/[...nextauth], completeSetupAction, acceptInvitationAction`,
+  anyone: `/sign-in, /setup, /invitation, /api/auth/[...nextauth], completeSetupAction, acceptInvitationAction,
+    beginPasskeySignInAction`,
   agent: `GET /tools, POST /runs, POST /runs/:run/calls, GET /runs/:run/calls/:step,
     POST /runs/:run/calls/:step/claim, POST /runs/:run/calls/:step/outcome, POST /runs/:run/calls/:step/reply, POST /runs/:run/calls/:step/cancel,
     GET /runs/:run/calls/:step/result, POST /runs/:run/questions, GET /runs/:run/questions/:step,
@@ -25,6 +26,7 @@ const BY_AUDIENCE = {
     /api/console/runs, /api/console/runs/[run], /api/console/runs/[run]/events, /api/console/runs/[run]/integrity,
     /api/console/runs/[run]/originals/[digest], /api/console/runs/[run]/outline, /api/console/runs/[run]/state,
     /api/console/runs/[run]/steps, /api/console/runs/[run]/steps/[step], changePasswordAction, switchTenantAction,
+    beginPasskeyAction, addPasskeyAction, askToConfirmPasskeyAction,
     GET /tokens, POST /tokens, createTokenAction, /oauth/authorize, /oauth/callback, giveConsentAction, revokeAppAction,
     connectServerAction, disconnectServerAction,
     POST /approvals/:id/comments, POST /approvals/:id/looking, GET /absences, DELETE /absence,
@@ -49,7 +51,7 @@ const BY_AUDIENCE = {
     GET /config/matrix, GET /servers, GET /servers/:name, GET /servers/:name/tools, GET /credentials, GET /users,
     GET /keys, GET /invitations, GET /sso-rules, GET /dashboard, GET /dashboard/review-quality,
     GET /dashboard/replays, GET /channels, GET /deliveries, GET /readiness, /api/metrics, /dashboard, /notifications, /readiness,
-    firstCallAction,
+    firstCallAction, GET /passkeys,
     /audit, /audit/tools, /audit/administration, /audit/calls/[run]/[step], /integrity, /changes, /changes/[id], /tools,
     /tools/[name], /contexts, /contexts/[name], /servers, /servers/[name], /new/[kind], /credentials, /people,
     /api/console/audit/export, /api/console/runs/[run]/bundle,
@@ -66,6 +68,7 @@ const BY_AUDIENCE = {
     testContractAction, registerToolAction, planRegistrationAction, /new/api, planApiToolsAction,
     planAcceptanceAction, setCredentialAction, revokeCredentialAction,
     setMemberAction, removeMemberAction, signOutMemberAction, inviteAction, withdrawInvitationAction,
+    DELETE /passkeys/:id, removePasskeyAction,
     revokeTokenAction, createKeyAction, revokeKeyAction, setSsoRuleAction, removeSsoRuleAction`,
   'agent admin': `POST /runs/:run/finish`,
   operator: `POST /seal-keys, GET /tenants`,

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { GateError } from '@/lib/core/errors';
+import { groupBy } from '@/lib/core/group-by';
 import type { Role, Stop } from '@/lib/core/vocabulary';
 import type { Database } from '@/lib/db/database';
 import type { GrantedAt } from '@/lib/domain/access';
@@ -65,14 +66,16 @@ export class Authorities {
     const { prisma } = this.db;
     const where = { tenant_id: tenantId };
     const tenant = await prisma.tenant.findUniqueOrThrow({ where: { id: tenantId } });
-    const [policy, keys, members, levels, stops, absences] = await Promise.all([
+    const [policy, keys, members, levels, stops, absences, passkeys] = await Promise.all([
       this.policy(tenantId, tenant.config_version),
       prisma.agentKey.findMany({ where: { ...where, revoked_at: null } }),
       prisma.membership.findMany({ where, include: { user: true } }),
       prisma.autonomy.findMany({ where }),
       prisma.stop.findMany({ where, select: { scope: true, name: true } }),
       prisma.absence.findMany({ where, orderBy: { user_id: 'asc' } }),
+ prisma.passkey.findMany({ where: { ...where, enrolment: { not: null } }, select: { id: true, user_id: true }, orderBy: { id: 'asc' } }),
     ]);
+    const passkeysOf = groupBy(passkeys, ({ user_id }) => user_id);
     const agents = keys.map(({ id, context, agent, owner_user_id }): Agent => {
       return { kind: 'agent', tenantId, keyId: id, context, agent, ownerId: owner_user_id ?? undefined };
     });
@@ -85,6 +88,7 @@ export class Authorities {
       groups,
       grantedAt: granted_at === '{}' ? undefined : (JSON.parse(granted_at) as GrantedAt),
       bySso: by_sso,
+      passkeys: passkeysOf.get(user.id)?.map(({ id }) => id),
     }));
     return {
       tenantId,

@@ -9,6 +9,7 @@ import { parsePublicKey } from '@/lib/proof/signing';
 export interface TrustOptions {
   seal?: string[];
   publicKey?: string[];
+  signed?: string[];
 }
 
 const CAUSES: Record<string, string> = {
@@ -50,9 +51,10 @@ function publicKeyIn(text: string): string {
   throw new Error('This is not an Ed25519 public key in PEM or hex. "trisluice seal public-key" prints one.');
 }
 
-export function readTrust({ seal = [], publicKey = [] }: TrustOptions): Required<Trust> {
+export function readTrust({ seal = [], publicKey = [], signed = [] }: TrustOptions): Required<Trust> {
   return {
     seals: latestOf(seal.flatMap(jsonFilesAt).map(readSealFile)),
     publicKeys: publicKey.map((path) => fromFile(path, publicKeyIn)),
+    signedTools: signed,
   };
 }

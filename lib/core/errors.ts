@@ -10,6 +10,8 @@ export const ERROR_STATUS = {
   forbidden: 403,
   not_eligible: 403,
   key_held: 403,
+  passkey_required: 403,
+  passkey_refused: 403,
   not_found: 404,
   run_not_found: 404,
   step_not_found: 404,

@@ -94,6 +94,7 @@ export const CALL_CODES = {
   tool_changed: 'The tool’s registration changed after the call was proposed.',
   more_approvers_needed: 'Today’s policy asks for more approvers than the call has.',
   approver_ineligible: 'An approver lost the authority to approve.',
+  signature_needed: 'The call lacks a signature by a passkey that is still in force.',
   rejected_by_approver: 'A person rejected the call.',
   already_rejected: 'A person rejected the same action earlier in the run.',
   approval_timeout: 'Nobody decided in time.',

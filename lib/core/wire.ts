@@ -12,6 +12,7 @@ import {
   RUN_STATUSES,
   type CallCode,
 } from './vocabulary';
+import { Assertion } from './wire-passkeys';
 
 const ID_RULE = `must be 1 to ${LIMITS.idChars} of A-Z a-z 0-9 _ . : - and start with a letter or digit`;
 export const id = z
@@ -208,7 +209,12 @@ const GrantRequest = z
 export type GrantRequest = z.infer<typeof GrantRequest>;
 
 export const Decide = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('approve'), ...decision, grant: GrantRequest.optional() }),
+  z.strictObject({
+    kind: z.literal('approve'),
+    ...decision,
+    grant: GrantRequest.optional(),
+    passkey: Assertion.optional(),
+  }),
   z.strictObject({
     kind: z.literal('reject'),
     ...decision,
@@ -237,6 +243,7 @@ export const Approval = z.object({
   params: jsonObject,
   action_hash: z.string(),
   approvers_required: z.number(),
+  passkey_required: z.literal(true).optional(),
   groups: z.array(z.string()),
   decisions: z.array(
     z.object({

@@ -5,7 +5,7 @@ export type Held = { roles: Role[]; groups: string[] };
 
 /** How a person proved who they are. `set_by` and `given_by` are actors. */
 export interface SignIn {
-  by: 'password' | 'sso' | 'token';
+  by: 'password' | 'passkey' | 'sso' | 'token';
   token_id?: string;
   /** Who set the password or made the token, if that was someone else. */
   set_by?: string;

@@ -1,6 +1,7 @@
 import type { AutonomyLevel, Role, Stop } from '@/lib/core/vocabulary';
 import type { Terms } from '@/lib/domain/config/credentials/terms';
 import type { ContractVerdict } from '@/lib/domain/config/servers/contract';
+import type { Enrolment } from '@/lib/domain/passkeys/enrolment';
 
 export const ADMIN_STREAM = 'admin';
 
@@ -56,6 +57,10 @@ export interface AdminPayloads {
   sso_rule_set: { provider_group: string; roles: Role[]; groups: string[] };
   sso_rule_removed: { provider_group: string };
   password_set: { user_id: string };
+  /** `passkey_id` is its fingerprint. It signs no vote until it is confirmed. */
+  passkey_added: { passkey_id: string; user_id: string; name: string; rp_id: string; public_key: string };
+  passkey_confirmed: { passkey_id: string; user_id: string; enrolment: Enrolment };
+  passkey_removed: { passkey_id: string; user_id: string; reason?: string };
   token_created: { token_id: string; user_id: string };
   token_revoked: { token_id: string };
   key_created: { key_id: string; context: string; agent: string; owner_user_id?: string };

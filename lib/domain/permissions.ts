@@ -24,6 +24,8 @@ export interface Person {
   /** Their present or coming absence. */
   away?: { from: string; until: string; standInId?: string };
   standsInFor?: Lent[];
+  /** The fingerprints of those that are confirmed. */
+  passkeys?: string[];
   /** Of the request in hand. */
   signIn?: SignIn;
 }

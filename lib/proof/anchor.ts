@@ -27,6 +27,8 @@ export type Anchor = z.infer<typeof Anchor>;
 export interface Trust {
   publicKeys?: string[];
   seals?: Seal[];
+  /** Tools of which the reader knows that every call needs signed approvals. */
+  signedTools?: string[];
 }
 
 export interface Assurance {

@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit';
 import { sha256 } from '@/lib/core/hash';
 import type { JsonObject } from '@/lib/core/json';
 import { LIMITS } from '@/lib/core/limits';
@@ -8,6 +9,7 @@ import { attestedDigests, Bundle, type Erasure } from './bundle';
 import { altered, parseDocument, readDocument } from './document';
 import { blobsNamedIn } from './named-blobs';
 import type { Seal } from './seal';
+import { checkVotes, toolsAskingForPasskeys, type Votes } from './signed-votes';
 import { isSignedBy } from './signing';
 
 const PARTS = [
@@ -32,6 +34,7 @@ export interface VerifiedBundle extends Assurance {
   seal: Seal;
   exported_at: string;
   key_id: string;
+  votes: Votes;
 }
 
 /** Reads a bundle file's text and checks all of it. Whatever is wrong is thrown as a `ProofError`. */
@@ -49,7 +52,25 @@ export function checkBundle(document: JsonObject, trust: Trust = {}): VerifiedBu
   const assurance = checkAnchor('bundle', bundle, head, trust);
   const configs = new Map(bundle.configs.map(({ version, ...texts }) => [version, texts]));
   const { exported_at, key_id } = attestation;
-  return { tenant_id, run_id, events, blobs, configs, erasures, seal, exported_at, key_id, ...assurance };
+  const asking = memoize((version: number) => toolsAskingForPasskeys(configs.get(version)?.config));
+  const votes = checkVotes('bundle', events, {
+    ...bundle,
+    signedTools: trust.signedTools,
+    isAskedFor: ({ tool, facts }) => asking(facts.config_version).includes(tool),
+  });
+  return {
+    tenant_id,
+    run_id,
+    events,
+    blobs,
+    configs,
+    erasures,
+    seal,
+    exported_at,
+    key_id,
+    votes,
+    ...assurance,
+  };
 }
 
 function checkAttestation(bundle: Bundle, events: ChainedEvent[]): ChainedEvent {

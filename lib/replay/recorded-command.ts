@@ -28,8 +28,9 @@ export function personOf(tenantId: string, ref: PersonRef): Person {
     granted_at: grantedAt,
     signed_in: signIn,
     stands_in_for: standsInFor,
+ passkeys,
   } = ref;
-  return { kind: 'person', tenantId, userId: user_id, email, roles, groups, grantedAt, signIn, standsInFor };
+  return { kind: 'person', tenantId, userId: user_id, email, roles, groups, grantedAt, signIn, standsInFor, passkeys };
 }
 
 export function agentOf({ tenantId, view }: Moment, keyId: string): Agent {
@@ -65,7 +66,14 @@ export function commandOf(moment: Moment): Command | undefined {
     case 'approval_vote': {
       const person = personOf(moment.tenantId, event.payload.person);
       const batch_id = nextOf(moment, 'call_rejected')?.payload.batch_id;
-      return { kind: 'vote', person, step_id, decision: decisionOf(moment, event), batch_id };
+      return {
+        kind: 'vote',
+        person,
+        step_id,
+        decision: decisionOf(moment, event),
+        batch_id,
+        signed: event.payload.passkey,
+      };
     }
     case 'call_asked_again':
       return { kind: 'ask_again', person: personOf(moment.tenantId, event.payload.person), step_id };

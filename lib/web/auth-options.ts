@@ -1,6 +1,7 @@
 import type { AuthOptions } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
 import { looksLike } from '@/lib/auth/secrets';
+import { signInWithPasskey } from '@/lib/services/people/passkeys/sign-in';
 import { SESSION_SECONDS, signIn, signOut } from '@/lib/services/people/sign-in';
 import { getGate } from './gate';
 import { localLink } from './links';
@@ -28,7 +29,8 @@ export async function authOptions(request: Request): Promise<AuthOptions> {
         credentials: { email: {}, password: {}, tenant: {} },
         async authorize(credentials) {
           // next-auth would hand a thrown error's message to the browser.
-          const secret = await signIn(gate, credentials).catch((err: unknown) => {
+          const prove = credentials && 'signature' in credentials ? signInWithPasskey : signIn;
+          const secret = await prove(gate, credentials).catch((err: unknown) => {
             gate.logger.error({ err }, 'A sign-in failed.');
             throw new Error('unavailable');
           });

@@ -5,6 +5,8 @@ import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useState, useTransition } from 'react';
 import { confirmChangeAction, rejectChangeAction } from '@/app/(console)/(config)/changes/actions';
+import { sign } from '@/components/people/passkeys/authenticator';
+import { useSigningHindrance } from '@/components/people/passkeys/hindrance';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorState } from '@/components/ui/error-state';
@@ -28,9 +30,13 @@ export function ChangeActions({ change, reader }: { change: ChangeUnderReview; r
   const router = useRouter();
   const [asking, setAsking] = useState(false);
   const [refreshing, startRefresh] = useTransition();
+  const { change_id, signing } = change;
+  const unsigned = useSigningHindrance(signing);
   const close = useMutation({
-    mutationFn: (confirm: boolean) =>
-      unwrap((confirm ? confirmChangeAction : rejectChangeAction)(change.change_id)),
+    async mutationFn(confirm: boolean) {
+      if (!confirm) return unwrap(rejectChangeAction(change_id));
+      return unwrap(confirmChangeAction(change_id, signing && (await sign(signing.challenge, signing))));
+    },
     onSettled() {
       setAsking(false);
       startRefresh(() => router.refresh());
@@ -43,7 +49,11 @@ export function ChangeActions({ change, reader }: { change: ChangeUnderReview; r
   const busy = close.isPending || refreshing;
   const barred = reader.mayConfigure ? hindrance(change, mine) : 'adminsOnly';
   const trigger = (
-    <Button variant="primary" busy={busy && close.variables} disabledReason={barred && t(barred)}>
+    <Button
+      variant="primary"
+      busy={busy && close.variables}
+      disabledReason={barred ? t(barred) : unsigned?.text}
+    >
       {t(mine && change.sole_admin ? 'confirm.alone' : 'confirm.action')}
     </Button>
   );
@@ -61,7 +71,9 @@ export function ChangeActions({ change, reader }: { change: ChangeUnderReview; r
         open={asking}
         onOpenChange={setAsking}
         title={t('confirm.title')}
-        description={t(change.of === 'people' ? 'people.confirm' : 'confirm.body')}
+        description={t(
+          signing ? 'passkey.confirm' : change.of === 'people' ? 'people.confirm' : 'confirm.body',
+        )}
         trigger={trigger}
       >
         <div className="flex flex-col gap-4">

@@ -42,11 +42,11 @@ function Standing({ change, reader, tenant }: ChangePageProps) {
       </Notice>
     );
   }
-  if (change.waits_for === 'operator') {
+  if (change.waits_for === 'operator' || change.signing) {
     const command = `trisluice change confirm ${change.change_id} --tenant ${tenant}`;
     return (
       <Notice tone="warn">
-        {t('operator.body')}
+        {t(change.signing ? 'passkey.body' : 'operator.body')}
         <span className="flex items-center gap-1">
           <code className="text-xs">{command}</code>
           <CopyButton value={command} what={t('operator.command')} />

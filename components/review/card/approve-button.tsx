@@ -1,4 +1,4 @@
-import { Check } from 'lucide-react';
+import { Check, Fingerprint } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { cautionsOf, needsSecondLook } from '@/lib/views/review/cautions';
@@ -22,13 +22,13 @@ export function ApproveButton({ card, progress, decider, barred }: ApproveButton
   const justShown = useJustShown();
   const blocked = barred ?? justShown;
   const cautions = cautionsOf(card, progress.precedents);
-  const send = () => decider.send({ kind: 'approve' });
+  const send = () => decider.send({ kind: 'approve', signing: progress.signing });
   const approve = () => (needsSecondLook(cautions) ? setConfirming(true) : send());
   return (
     <>
       <MainButton disabledReason={blocked} busy={decider.busy} onPress={approve}>
-        {!decider.busy && <Check aria-hidden />}
-        {t('label')}
+        {!decider.busy && (card.challenge ? <Fingerprint aria-hidden /> : <Check aria-hidden />)}
+        {t(card.challenge ? 'sign' : 'label')}
       </MainButton>
       <ConfirmDialog
         open={confirming}

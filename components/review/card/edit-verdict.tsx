@@ -12,9 +12,11 @@ import type { Preview } from './use-preview';
 export function EditVerdict({
   preview: { edited, cautions, refusal, checking },
   voided,
+  toSign,
 }: {
   preview: Preview;
   voided: number;
+  toSign: boolean;
 }) {
   const t = useTranslations('card.edit');
   const codes = useTranslations('common.callCodes');
@@ -39,7 +41,7 @@ export function EditVerdict({
         <Notice tone={others > 0 ? 'warn' : 'ok'} icon={others > 0 ? Users : CircleCheck}>
           <p>
             <span className="font-medium">
-              {others > 0 ? t('needsOthers', { count: others }) : t('runsAtOnce')}
+              {others > 0 ? t('needsOthers', { count: others }) : t(toSign ? 'runsOnceSigned' : 'runsAtOnce')}
             </span>{' '}
             {others > 0 && <Grounds card={edited} />} {voided > 0 && t('votesVoid')}
           </p>

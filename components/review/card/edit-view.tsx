@@ -20,16 +20,25 @@ import { useJustShown } from './use-just-shown';
 import { usePreview } from './use-preview';
 
 /** It stays open if the request closes meanwhile, so that what was typed can still be read and copied. */
-export function EditView({ card, progress, onDecided, onClose }: CardViewProps & { onClose(): void }) {
+export function EditView({
+  card,
+  progress,
+  onDecided,
+  onOpen,
+  onClose,
+}: CardViewProps & { onClose(): void }) {
   const t = useTranslations('card.edit');
   const words = useTranslations('card.approve');
   const common = useTranslations('common');
   const edit = useEdit(card);
   const pending = progress.status === 'pending';
   const preview = usePreview(card, pending && edit.changed ? edit.params : undefined);
+  // An edit that needs a signature approves nothing: its own card opens, to be signed.
+  const toSign = card.challenge !== undefined;
   const decider = useDecide(card, (decided) => {
     edit.discard();
-    onDecided(decided);
+    if (toSign) onOpen(decided.approval_id);
+    else onDecided(decided);
   });
 
   function whyNot(): string | undefined {
@@ -73,7 +82,7 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
       <DecisionError error={decider.error} />
       <Outcome card={card} progress={progress} />
       {preview.error && <ErrorState error={preview.error} onRetry={preview.askAgain} />}
-      <EditVerdict preview={preview} voided={progress.votes.length} />
+      <EditVerdict preview={preview} voided={progress.votes.length} toSign={toSign} />
       <div className="flex gap-2 max-md:flex-row-reverse">
         <MainButton
           disabledReason={blocked}
@@ -81,7 +90,7 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
           whileTyping
           onPress={save}
         >
-          {t('save')}
+          {t(toSign ? 'saveToSign' : 'save')}
         </MainButton>
         <Button className={THUMB} onClick={cancel}>
           {common('cancel')}
@@ -92,7 +101,7 @@ export function EditView({ card, progress, onDecided, onClose }: CardViewProps &
           open
           onOpenChange={() => setWarned(undefined)}
           title={words('secondLook')}
-          action={t('anyway')}
+          action={t(toSign ? 'saveToSign' : 'anyway')}
           onConfirm={() => decider.send(warned.decision)}
         >
           <CautionList cautions={warned.cautions} />

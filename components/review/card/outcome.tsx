@@ -36,7 +36,9 @@ export function Outcome({ card, progress }: { card: Card; progress: Progress }) 
       {votes.map((vote) => (
         <p key={vote.by} className="wrap-anywhere">
           <span className="font-medium">{t(`vote.${vote.kind}`, { by: vote.by })}</span>
-          <VoteRight {...vote} /> <Time value={vote.at} className="text-muted" />
+          <VoteRight {...vote} />{' '}
+{progress.signed_by.includes(vote.by) && <span className="text-muted">{t('signed')} · </span>}
+<Time value={vote.at} className="text-muted" />
           {vote.reason && <AgentText text={vote.reason} foldAt={200} className="text-muted block" />}
         </p>
       ))}

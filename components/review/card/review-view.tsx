@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { AskDialog } from '@/components/review/discussion/ask-dialog';
 import { DiscussionSections } from '@/components/review/discussion/discussion-sections';
 import { Presence } from '@/components/review/discussion/presence';
+import { HindranceNote, useSigningHindrance } from '@/components/people/passkeys/hindrance';
 import { GrantDialog } from '@/components/review/grants/grant-dialog';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
@@ -73,11 +74,12 @@ function Choices({ card, progress, decider, again, obstacle, onEdit }: ChoicesPr
   const [rejecting, setRejecting] = useState(false);
   const barred = progress.barred && t(`barred.${progress.barred}`, { groups: card.groups.join(', ') });
   const blocked = barred ?? (decider.busy ? t('sending') : undefined);
+  const unsigned = useSigningHindrance(progress.signing);
   useShortcut('e', blocked ? undefined : onEdit);
   useShortcut('r', blocked ? undefined : () => setRejecting(true));
   return (
     <>
-      {barred && <p className="text-muted">{barred}</p>}
+      {barred ? <p className="text-muted">{barred}</p> : <HindranceNote hindrance={unsigned} />}
       {obstacle?.renewable && (
         <Button
           variant="primary"
@@ -94,7 +96,7 @@ function Choices({ card, progress, decider, again, obstacle, onEdit }: ChoicesPr
             card={card}
             progress={progress}
             decider={decider}
-            barred={barred ?? (obstacle && t('obstacle.title'))}
+            barred={barred ?? unsigned?.text ?? (obstacle && t('obstacle.title'))}
           />
           <Button className={THUMB} disabledReason={blocked} aria-keyshortcuts="E" onClick={onEdit}>
             <Pencil aria-hidden />

@@ -1,7 +1,9 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { decideAction } from '@/app/(console)/(review)/approvals/actions';
+import { sign } from '@/components/people/passkeys/authenticator';
 import type { JsonObject } from '@/lib/core/json';
 import type { GrantRequest } from '@/lib/core/wire';
+import type { Signing } from '@/lib/domain/passkeys/relying-party';
 import type { AfterRejection } from '@/lib/domain/run/events';
 import type { Card } from '@/lib/views/review/types';
 import { unwrap } from '@/lib/web/client';
@@ -13,7 +15,7 @@ export interface Rejection {
 }
 
 export type Decision =
-  | { kind: 'approve'; grant?: GrantRequest }
+  | { kind: 'approve'; grant?: GrantRequest; signing?: Signing }
   | ({ kind: 'reject' } & Rejection)
   | { kind: 'edit'; params: JsonObject; reason?: string; target_version?: string };
 
@@ -26,13 +28,18 @@ export interface Decided {
 
 /** Every decision names the hash of the card that is on the screen. */
 export function useDecide(
-  { approval_id: card_id, action_hash, tool }: Card,
+  { approval_id: card_id, action_hash, tool, challenge }: Card,
   onDecided: (decided: Decided) => void,
 ) {
   const client = useQueryClient();
   const mutation = useMutation({
-    mutationFn: (decision: Decision) =>
-      unwrap(decideAction(card_id, JSON.stringify({ ...decision, action_hash }))),
+    async mutationFn(decision: Decision) {
+      const signing = decision.kind === 'approve' ? decision.signing : undefined;
+      const passkey = challenge && signing && (await sign(challenge, signing));
+      return unwrap(
+        decideAction(card_id, JSON.stringify({ ...decision, signing: undefined, passkey, action_hash })),
+      );
+    },
     onSuccess: ({ approval_id }) => onDecided({ card_id, approval_id, tool }),
     onError() {
       void client.invalidateQueries({ queryKey: [OBSTACLES_KEY] });

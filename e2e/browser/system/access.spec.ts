@@ -155,6 +155,7 @@ async function furnish(tenant, admin, target) {
     tryCallAction: [form({ tool: 'pay', context: 'desk' })],
     removeMemberAction: [form({ email })],
     revokeTokenAction: [form({ id: ids.tokens })],
+    removePasskeyAction: [form({ id: 'none' })],
     revokeKeyAction: [form({ id: ids.keys })],
     revokeCredentialAction: [form({ name: 'bank' })],
   };

@@ -11,6 +11,8 @@ import { listUsers } from '@/lib/services/people/list-users';
 import { revokeKey } from '@/lib/services/people/revoke-key';
 import { revokeSessions } from '@/lib/services/people/sessions';
 import { listSsoRules, removeSsoRule, SetRule, setSsoRule } from '@/lib/services/people/sso-rules';
+import { listPasskeys } from '@/lib/services/people/passkeys/list';
+import { removePasskey } from '@/lib/services/people/passkeys/remove';
 import { createToken, CreateToken, listTokens, revokeToken } from '@/lib/services/people/tokens';
 
 export const peopleRoutes = [
@@ -67,6 +69,19 @@ export const peopleRoutes = [
     path: '/tokens/:id',
     summary: 'Revoke a token',
     handle: ({ gate, who, path }) => revokeToken(gate, who, path),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/passkeys',
+    summary: 'List people’s passkeys',
+    input: Page,
+    handle: ({ gate, who, query }) => listPasskeys(gate, who, query),
+  }),
+  staffRoute({
+    method: 'DELETE',
+    path: '/passkeys/:id',
+    summary: 'Remove a passkey',
+    handle: ({ gate, who, path }) => removePasskey(gate, who, path),
   }),
   staffRoute({
     method: 'POST',

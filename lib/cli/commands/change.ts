@@ -48,8 +48,9 @@ export async function show(id: string, options: GlobalOptions): Promise<void> {
 }
 
 export async function confirm(id: string, options: GlobalOptions): Promise<void> {
-  const { version } = await new Remote(options).send<Change>('POST', `${pathOf(id)}/confirm`);
+  const { version, diff } = await new Remote(options).send<Change>('POST', `${pathOf(id)}/confirm`);
   note(`Confirmed ${id}. ${version ? `Version ${version}` : 'It'} is in force.`);
+  for (const { kind, name } of diff) if (kind === 'passkey') note(`That passkey now signs votes as ${name}.`);
 }
 
 export async function reject(id: string, options: GlobalOptions): Promise<void> {

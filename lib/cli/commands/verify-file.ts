@@ -24,6 +24,14 @@ export function verifyFile(path: string, trust: Trust): void {
   if (kept_seal?.covers) print(`The kept seal ${kept_seal.number} holds these events.`);
   else if (kept_seal)
     print(`Its seal grew from the kept seal ${kept_seal.number}, which is older than the run’s last event.`);
+  const { signed, unsigned } = checked.votes;
+  for (const { seq, tool, email, fingerprint, confirmed_by } of signed) {
+    const confirmer = confirmed_by === 'operator' ? 'the operator' : confirmed_by;
+    print(
+      `Event ${seq}: ${email} approved ${tool}, signed with passkey ${fingerprint}, which ${confirmer} confirmed.`,
+    );
+  }
+  if (unsigned > 0) print(`Not signed with a passkey: ${counted(unsigned, 'approval')}.`);
   for (const { digest, actor, erased_at } of 'erasures' in checked ? checked.erasures : []) {
     print(`Blob ${digest} was erased by ${actor} at ${erased_at}.`);
   }

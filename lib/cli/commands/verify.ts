@@ -13,9 +13,11 @@ const KEY_USED = {
 export async function verify(file: string | undefined, options: GlobalOptions & TrustOptions): Promise<void> {
   const trust = readTrust(options);
   if (file !== undefined) return verifyFile(file, trust);
-  const report = await reportOf(options, { seals: trust.seals, public_keys: trust.publicKeys }).finally(() =>
-    progressLine(''),
-  );
+  const report = await reportOf(options, {
+    seals: trust.seals,
+    public_keys: trust.publicKeys,
+    signed_tools: trust.signedTools,
+  }).finally(() => progressLine(''));
   const { checked, faults } = report;
   const counts = [
     counted(checked.streams, 'stream'),
@@ -28,6 +30,8 @@ export async function verify(file: string | undefined, options: GlobalOptions & 
   if (report.ok) {
     print(`OK: ${counts}.`);
     print(KEY_USED[report.trusted_key]);
+    if (checked.signed_votes > 0)
+      print(`Signed with a confirmed passkey: ${counted(checked.signed_votes, 'approval')}.`);
     if (checked.kept_seals > 0) print('The log still holds all that the kept seals held.');
     if (report.unsealed_events > 0) print(`Not sealed yet: ${counted(report.unsealed_events, 'event')}.`);
     return;

@@ -5,6 +5,7 @@ import { commaList } from './arguments';
 export function addPeopleCommands(program: Command): void {
   addUserCommands(program.command('user').description('manage the people of a tenant'));
   addTokenCommands(program.command('token').description('manage people’s API tokens'));
+  addPasskeyCommands(program.command('passkey').description('see and remove people’s passkeys'));
   addKeyCommands(program.command('key').description('manage agents’ keys'));
   program
     .command('tenant')
@@ -77,4 +78,16 @@ function addListAndRevoke(
     .command('revoke <id>')
     .description(`revoke a ${parent.name()}, from the next request on`)
     .action(async (id, _, command) => (await load()).revoke(id, command.optsWithGlobals()));
+}
+
+function addPasskeyCommands(passkey: Command): void {
+  const load = () => import('@/lib/cli/commands/passkey');
+  passkey
+    .command('list')
+    .description('list the passkeys, and which of them sign votes')
+    .action(async (_, command) => (await load()).list(command.optsWithGlobals()));
+  passkey
+    .command('remove <fingerprint>')
+    .description('remove a lost passkey, and end the sessions that it opened')
+    .action(async (id, _, command) => (await load()).remove(id, command.optsWithGlobals()));
 }

@@ -12,6 +12,7 @@ function withTrust(command: Command): Command {
 export function addProofCommands(program: Command): void {
   withTrust(program.command('verify [file]'))
     .description('check the whole store, or a bundle or proof file with no server')
+    .option('--signed <tool>', 'fail if a call of this tool went ahead without signed approvals', repeated)
     .action(async (file, _, command) =>
       (await import('@/lib/cli/commands/verify')).verify(file, command.optsWithGlobals()),
     );

@@ -18,6 +18,17 @@ function toolWarnings({ spec }: CompiledTool): string[] {
     : [`tool ${spec.tool} is ${firm}, so every call needs an approver`];
 }
 
+function passkeyWarnings({ spec }: CompiledTool): string[] {
+  const { tool, approval_policy, rules, commands, risk_level } = spec;
+  if (!approval_policy.passkey) return [];
+  const isFirm = risk_level === 'critical' || isIrreversible(spec);
+  const isWaived = !isFirm && rules.some(({ then }) => then === 'allow');
+  const isAlone = !isFirm && !approval_policy.required && !isParsed(spec);
+  return isWaived || isAlone || commands?.allow?.length
+    ? [`tool ${tool} asks for a passkey, but some of its calls run with no approval, and nobody signs those`]
+    : [];
+}
+
 function lacks({ host, port }: Endpoint): string {
   const both = isLocalName(host) ? ', which has to be in both allow and allow_private' : '';
   return `its network_egress lacks ${host}:${port}${both}`;
@@ -49,6 +60,7 @@ export function policyWarnings(policy: Policy): string[] {
   return [
     ...[...policy.tools.values()].flatMap(toolWarnings),
     ...[...policy.tools.values()].flatMap(setAsideWarnings),
+    ...[...policy.tools.values()].flatMap(passkeyWarnings),
     ...serverWarnings(policy),
     ...[...policy.contexts.values()].flatMap((context) => contextWarnings(context, policy)),
   ];

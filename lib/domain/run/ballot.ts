@@ -1,5 +1,6 @@
 import { GateError } from '@/lib/core/errors';
 import type { GrantRequest } from '@/lib/core/wire';
+import type { VoteSignature } from '@/lib/domain/passkeys/signed-vote';
 import { actorOf, type Deciders, ineligibility, type Person } from '@/lib/domain/permissions';
 import { type Draft, GATE, personRef } from './draft';
 import type { Right } from './events';
@@ -7,6 +8,7 @@ import { planGrant } from './grants';
 import { recordFacts } from './judge';
 import { judgeAgain, recheckAndDispatch } from './recheck';
 import { type Barred, isBorrowed, rightTo } from './right';
+import { checkSignature } from './signatures';
 import { type ApprovalState, awaitsDispatch, hasApproval, type HeldStep, type Vote } from './state';
 
 const BARRED: Record<Barred, string> = {
@@ -74,12 +76,15 @@ export function castVote(
   step: HeldStep,
   kind: Vote['kind'],
   reason?: string,
+  passkey?: VoteSignature,
 ): void {
   const right = rightOf(draft, person, step);
+  if (kind === 'approve') checkSignature(draft, person, step, passkey);
   draft.emit(actorOf(person), 'approval_vote', step.step_id, {
     approval_id: step.approval.approval_id,
     kind,
     action_hash: step.action_hash,
+    passkey,
     person: personRef(person),
     right: isBorrowed(right) ? right : undefined,
     reason_digest: draft.storeReason(reason),
@@ -92,13 +97,14 @@ export function approve(
   step: HeldStep,
   reason?: string,
   grant?: GrantRequest,
+  signed?: VoteSignature,
 ): void {
   const judged = grant && judgeAgain(draft, step);
   const given = judged && {
     ...planGrant(draft, person, step, judged, grant, rightOf(draft, person, step)),
     facts: recordFacts(draft, step.key_id, judged),
   };
-  castVote(draft, person, step, 'approve', reason);
+  castVote(draft, person, step, 'approve', reason, signed);
   if (given) draft.emit(actorOf(person), 'grant_given', step.step_id, given);
   const { approval_id, approvers_required, votes, valid_ms } = step.approval;
   if (votes.length + 1 < approvers_required) return;

@@ -171,6 +171,7 @@ export function personRef({
   grantedAt,
   signIn,
   standsInFor,
+  passkeys,
 }: Person): PersonRef {
   return {
     user_id: userId,
@@ -180,5 +181,6 @@ export function personRef({
     granted_at: grantedAt,
     signed_in: signIn,
     stands_in_for: standsInFor,
+    passkeys,
   };
 }

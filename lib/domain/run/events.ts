@@ -15,6 +15,7 @@ import type {
 import type { Tokens } from '@/lib/core/wire-records';
 import type { GrantedAt, Lent, SignIn } from '@/lib/domain/access';
 import type { ExecutorKind } from '@/lib/domain/executors/kinds';
+import type { VoteSignature } from '@/lib/domain/passkeys/signed-vote';
 
 /*
  * The events of a run's stream. They are a stored format: add to them, and never change a meaning.
@@ -107,6 +108,7 @@ export interface PersonRef {
   granted_at?: GrantedAt;
   signed_in?: SignIn;
   stands_in_for?: Lent[];
+  passkeys?: string[];
 }
 
 /** How a voter came to have a say, besides being in one of the policy's `groups`. */
@@ -245,6 +247,8 @@ export interface RunPayloads {
     expires_at: string;
     valid_ms: number;
     on_reject: AfterRejection;
+    /** Each approval must be signed. */
+    passkey?: true;
     flagged?: FlagKind[];
     /** The conversation's latest prompt, if that is not the run's goal. */
     brief_digest?: string;
@@ -256,6 +260,7 @@ export interface RunPayloads {
     approval_id: string;
     kind: 'approve' | 'reject' | 'edit';
     action_hash: string;
+    passkey?: VoteSignature;
     person: PersonRef;
     right?: Right;
     reason_digest?: string;

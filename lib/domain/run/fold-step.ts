@@ -1,3 +1,4 @@
+import { fingerprintOf } from '@/lib/domain/passkeys/enrolment';
 import { merge } from '@/lib/core/merge';
 import type { ApprovalStatus } from '@/lib/core/vocabulary';
 import { FIRST_ATTEMPT_MS } from './due';
@@ -86,7 +87,8 @@ function callChange(step: CallStep, event: StepEvent): CallChange {
       return { approval: { ...event.payload, status: 'pending', requested_at: ts, votes: [] } };
     case 'approval_vote': {
       const { kind, person, right, reason_digest } = event.payload;
-      const vote = { kind, user_id: person.user_id, email: person.email, at: ts, right, reason_digest };
+      const signed_with = event.payload.passkey && fingerprintOf(event.payload.passkey.enrolment);
+      const vote = { kind, signed_with, user_id: person.user_id, email: person.email, at: ts, right, reason_digest };
       return { approval: step.approval && { ...step.approval, votes: [...step.approval.votes, vote] } };
     }
     case 'approval_granted': {

@@ -17,6 +17,7 @@ export const GRANT_BARS = {
   forbidden: 'This context allows no grants.',
   critical: 'A critical call is decided one at a time.',
   two_people: 'A call that needs two people is decided one at a time.',
+  passkey: 'A call whose approval must be signed with a passkey is decided one at a time.',
   unproved: 'The gate cannot tell what part of this call does.',
   always_asks: 'A limit, the agent’s own set-up or its lowered autonomy asks for a person each time.',
   borrowed: 'You decide this one as a stand-in or by escalation, which covers no further calls.',
@@ -39,6 +40,7 @@ function barTo(draft: Draft, { tool, verdict }: Judgement): GrantBar | undefined
   if (draft.run.rollback_of) return 'rollback';
   if (draft.policy.contexts.get(draft.run.context)?.spec.grants === false) return 'forbidden';
   if (tool.spec.risk_level === 'critical') return 'critical';
+  if (tool.spec.approval_policy.passkey) return 'passkey';
   if (verdict.approvers > 1) return 'two_people';
   if (verdict.grounds.some(({ source }) => source === 'unproved' || source === 'unregistered'))
     return 'unproved';
@@ -76,7 +78,7 @@ export function useGrant(draft: Draft, step_id: string, { grant }: Judgement): n
 export function offerOn(draft: Draft, step: HeldStep, judged: Judgement, right: Right): Scope | GrantBar {
   if (isBorrowed(right)) return 'borrowed';
   if (step.approval.approvers_required > 1) return step.risk_level === 'critical' ? 'critical' : 'two_people';
-  const bar = barTo(draft, judged);
+  const bar = step.approval.passkey ? 'passkey' : barTo(draft, judged);
   if (bar || !judged.tool) return bar ?? 'out_of_date';
   return draft.facts.scopeOf(judged.tool, likenessOf(judged), step) ?? 'no_likeness';
 }

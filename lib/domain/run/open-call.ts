@@ -122,6 +122,7 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
     expires_at: draft.after(tool.spec.approval_policy.sla_minutes * MINUTE_MS),
     valid_ms,
     on_reject: tool.spec.approval_policy.on_reject,
+    passkey: tool.spec.approval_policy.passkey || undefined,
     flagged: flagged.length > 0 ? flagged : undefined,
     brief_digest: prompt === draft.run.brief_digest ? undefined : prompt,
     card_digest: draft.storeRaw(card),

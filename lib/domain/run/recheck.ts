@@ -9,6 +9,7 @@ import { lease } from './lease';
 import { waitForLock } from './locks';
 import { approversNeeded, whoMayDecide } from './open-call';
 import { callToJudge, noteOf } from './sent-call';
+import { lostSignature } from './signatures';
 import { holdBack } from './stops';
 import type { CallStep } from './state';
 
@@ -18,6 +19,7 @@ const STALE: CallCode[] = [
   'tool_drifted',
   'more_approvers_needed',
   'approver_ineligible',
+  'signature_needed',
   'target_changed',
   'target_unreadable',
   'precondition_failed',
@@ -107,7 +109,7 @@ export function lostAuthority(
     const reason = `${lost.email} approved this call but may no longer do so, so nothing was sent. Ask again.`;
     return { code: 'approver_ineligible', reason };
   }
-  return undefined;
+  return lostSignature(draft, step, tool);
 }
 
 function targetMoved(draft: Draft, step: CallStep, judgement: Judgement): Refusal | undefined {

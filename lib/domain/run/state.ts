@@ -122,6 +122,8 @@ export interface Observation {
 
 export interface Vote {
   kind: 'approve' | 'reject' | 'edit';
+  /** A passkey's fingerprint. */
+  signed_with?: string;
   user_id: string;
   email: string;
   at: string;
@@ -175,6 +177,7 @@ export interface ApprovalState {
   valid_ms: number;
   on_reject: AfterRejection;
   card_digest: string;
+  passkey?: true;
   flagged?: FlagKind[];
   brief_digest?: string;
   votes: Vote[];

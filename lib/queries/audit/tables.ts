@@ -46,6 +46,7 @@ export const ADMIN_TABLES = {
   invitations: { key: ['id'], live: 'true' },
   sso_rules: { key: ['provider_group'], live: 'true' },
   person_tokens: { key: ['id'], live: 'revoked_at IS NULL' },
+  passkeys: { key: ['id'], live: 'true' },
   agent_keys: { key: ['id'], live: 'revoked_at IS NULL' },
   credentials: { key: ['name', 'owner_id'], live: 'sealed IS NOT NULL' },
   server_connections: { key: ['server', 'owner_id'], live: 'true' },

@@ -9,7 +9,11 @@ export async function lockAccount(tx: Transaction, email: string) {
 }
 
 /** Raw: it inserts only while `provedHash` stands, so a password changed during the check leaves no session behind. */
-export async function openSession(db: Database, session: Omit<Session, 'by_sso'>, provedHash: string) {
+export async function openSession(
+  db: Database,
+  session: Omit<Session, 'by_sso' | 'passkey_id'>,
+  provedHash: string,
+) {
   const made = await rows(db)`
     INSERT INTO sessions (secret_hash, tenant_id, user_id, created_at, expires_at)
     SELECT ${session.secret_hash}, m.tenant_id, u.id, ${session.created_at}::timestamptz, ${session.expires_at}::timestamptz

@@ -9,6 +9,7 @@ import { dropConnectionsOf } from '@/lib/services/config/connections/drop';
 import { service } from '@/lib/services/service';
 import { ByEmail, email, Holding, requireAsSeen, seen } from './fields';
 import { heldBy, keepingAdmins, type Member, removeMember, setMember } from './member';
+import { dropPasskeys } from './passkeys/remove';
 import { setAccountPassword, setTenantPassword } from './passwords';
 
 export const AddUser = Holding.extend({
@@ -91,6 +92,9 @@ export async function grantMember(
       );
   const why = 'An admin set its owner’s password.';
   const dropped = byOperator ? [] : await dropConnectionsOf(tx, member.tenant_id, user_id, why);
+  // Whoever had the old password may have added one.
+  const unconfirmed = { tenant_id: member.tenant_id, user_id, enrolment: null };
+  dropped.push(...(await dropPasskeys(tx, now, unconfirmed, 'Its owner was given a new password.')));
   return { events: [...set.events, event, ...dropped], value: { ...set.value, has_password: true } };
 }
 

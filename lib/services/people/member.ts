@@ -12,6 +12,7 @@ import { dropConnectionsOf } from '@/lib/services/config/connections/drop';
 import { endAbsences } from './absence';
 import { endLapsedApps } from './apps/end-lapsed';
 import { withdrawInvitations } from './invitations';
+import { dropPasskeys } from './passkeys/remove';
 import { withdrawSetupLink } from './setup-link';
 
 export interface Member {
@@ -113,6 +114,7 @@ export async function removeMember(
     ...(await endLapsedApps(tx, now, tenant_id, { user_id })),
     ...(await dropConnectionsOf(tx, tenant_id, user_id, 'Its owner was removed.')),
     ...(await endAbsences(tx, { tenant_id, OR: [{ user_id }, { stand_in_id: user_id }] })),
+    ...(await dropPasskeys(tx, now, where, 'Its owner was removed.')),
     ...(await withdrawInvitations(tx, { tenant_id, email })),
     { event_type: 'member_removed', payload: { user_id, email } },
   ];

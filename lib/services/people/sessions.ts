@@ -23,6 +23,12 @@ export const resolveSession = openService(
     ]);
     const person = people.get(user_id);
     if (!person || !membership) return undefined;
+    if (session.passkey_id) {
+      const passkey = await gate.db.prisma.passkey.findUnique({ where: { id: session.passkey_id } });
+      if (!passkey || membership.by_sso) return undefined;
+      const [given_by, given_at] = [passkey.given_by ?? undefined, passkey.given_at?.toISOString()];
+      return { ...person, signIn: { by: 'passkey', given_by, given_at } };
+    }
     const byPassword: SignIn = {
       by: 'password',
       set_by: membership.password_set_by ?? undefined,
@@ -65,6 +71,7 @@ export const tenantsOf = openService('anyone', async (gate: Gate, secret: string
   const { prisma } = gate.db;
   const session = await prisma.session.findUnique({ where: { secret_hash: hashSecret(secret) } });
   if (!session) return [];
+  if (session.passkey_id) return [session.tenant_id];
   const memberships = await prisma.membership.findMany({
     where: { user_id: session.user_id },
     include: { user: true },

@@ -59,6 +59,7 @@ export async function presentApprovals(gate: Gate, who: Staff, held: Held[]): Pr
       params: blobs.get<JsonObject>(step.params_digest) ?? {},
       action_hash: step.action_hash,
       approvers_required: approval.approvers_required,
+      passkey_required: approval.passkey,
       groups: approval.groups,
       decisions: approval.votes.map(({ kind, email, at, right, reason_digest }) => {
         return { kind, by: email, at, reason: blobs.get<string>(reason_digest), ...shownRight(right) };

@@ -25,7 +25,9 @@ export const BATCH_SIZE = LIMITS.batchRequests;
 /** The requests that wait for this person's vote and may be decided together with others. */
 export async function batchable(gate: Gate, who: Staff): Promise<Prisma.ApprovalWhereInput> {
   const pending = await approvalsWhere(gate, who, { status: 'pending' });
-  return { AND: [pending, waitingFor(who, gate.clock.now())], risk_level: { not: 'critical' } };
+  const { tools } = (await gate.authorities.current(who.tenantId)).policy.config;
+  const signed = tools.filter(({ approval_policy }) => approval_policy.passkey).map(({ tool }) => tool);
+  return { AND: [pending, waitingFor(who, gate.clock.now()), { tool: { notIn: signed } }], risk_level: { not: 'critical' } };
 }
 
 const MAX_VALUES = 60;
@@ -64,7 +66,7 @@ export const getBatch = service({ person: 'decide' }, async (gate, who, input: u
   const small = requests.flatMap((request) => {
     const params = blobs.get<JsonObject>(request.step.params_digest);
     const card = blobs.get<CardBlob>(request.step.approval.card_digest);
-    return params && card && countValues(params, MAX_VALUES) <= MAX_VALUES
+    return params && card && !request.step.approval.passkey && countValues(params, MAX_VALUES) <= MAX_VALUES
       ? [{ ...request, params, card }]
       : [];
   });

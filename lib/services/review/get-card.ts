@@ -4,9 +4,11 @@ import type { JsonObject } from '@/lib/core/json';
 import { pathName } from '@/lib/core/values';
 import { runByAgent } from '@/lib/domain/executors/agent/runs';
 import type { Findings } from '@/lib/domain/flags/types';
+import { voteChallenge } from '@/lib/domain/passkeys/signed-vote';
 import { can, type Staff } from '@/lib/domain/permissions';
 import type { TargetState } from '@/lib/domain/policy/types';
 import type { BriefBlob, CardBlob, NoteBlob, UndoneBlob, VerdictBlob } from '@/lib/domain/run/blobs';
+import { subjectOf } from '@/lib/domain/run/signatures';
 import { readRunBlobs } from '@/lib/log/read-blobs';
 import type { Gate } from '@/lib/runtime/gate';
 import { maskBlobs, masksFor } from '@/lib/services/runs/masks';
@@ -93,6 +95,9 @@ export const getCard = service('read_approvals', async (gate, who, approvalId: s
     ...pick(step, ['step_id', 'action_hash', 'tool', 'risk_level']),
     ...pick(approval, ['approval_id', 'approvers_required', 'groups', 'on_reject']),
     ...pick(approval, ['requested_at', 'expires_at']),
+    challenge:
+      approval.passkey &&
+      voteChallenge(subjectOf(tenantId, run_id, step), who.kind === 'person' ? who.userId : ''),
     executed_by_agent: runByAgent(step.executor),
     masked,
     may_register:

@@ -3,6 +3,7 @@ import type { TargetState } from '@/lib/domain/policy/types';
 import { rightTo } from '@/lib/domain/run/right';
 import { isOperation, type ApprovalState } from '@/lib/domain/run/state';
 import { lowering } from '@/lib/queries/review/autonomy';
+import { signingFor } from '@/lib/services/people/passkeys/signing';
 import { service } from '@/lib/services/service';
 import { targetChange } from '@/lib/views/review/target-change';
 import type { Progress } from '@/lib/views/review/types';
@@ -46,6 +47,8 @@ export const getProgress = service(
       replacement_id: replacement?.kind === 'call' ? replacement.approval?.approval_id : undefined,
       barred: whyBarred(who, approval, gate.clock.now(), origin?.created_at),
       discussion: await readDiscussion(gate, who, { run, step }),
+      signing: approval.passkey && approval.status === 'pending' ? await signingFor(gate, who) : undefined,
+      signed_by: approval.votes.filter((vote) => vote.signed_with).map(({ email }) => email),
       precedents,
       autonomy,
     };

@@ -2,6 +2,7 @@ import type { ErrorCode, GateError } from '@/lib/core/errors';
 import type { ApprovalStatus, CallCode, FlagKind, RiskLevel } from '@/lib/core/vocabulary';
 import type { Approval } from '@/lib/core/wire';
 import type { Origin } from '@/lib/domain/flags/types';
+import type { Signing } from '@/lib/domain/passkeys/relying-party';
 import type { Ineligibility } from '@/lib/domain/permissions';
 import type { Ground, LimitUse } from '@/lib/domain/policy/types';
 import type { CardBlob } from '@/lib/domain/run/blobs';
@@ -103,6 +104,9 @@ export interface Progress {
   replacement_id?: string;
   barred?: Barred;
   discussion: CardDiscussion;
+  /** While a request that needs signatures is open. */
+  signing?: Signing;
+  signed_by: string[];
   precedents: Precedent[];
   /** While the request is open, if its agent does not run this tool alone. */
   autonomy?: AutonomyChange;
@@ -167,6 +171,8 @@ export interface Card extends Likeness {
   requested_at: string;
   expires_at: string;
   on_reject: AfterRejection;
+  /** What the reader signs to approve it, if that needs a passkey. */
+  challenge?: string;
   executed_by_agent: boolean;
   /** The call has sensitive fields that this reader may not see. */
   masked: boolean;

@@ -10,8 +10,8 @@ export async function proposeChangeAction(json: string) {
   return act((gate, person) => proposeChange(gate, person, parseJson(String(json))));
 }
 
-export async function confirmChangeAction(changeId: string) {
-  return act(async (gate, person) => (await confirmChange(gate, person, changeId)).status);
+export async function confirmChangeAction(changeId: string, assertion?: unknown) {
+  return act(async (gate, person) => (await confirmChange(gate, person, changeId, assertion)).status);
 }
 
 export async function rejectChangeAction(changeId: string) {

@@ -5,6 +5,7 @@ import { Absences } from '@/components/people/absences';
 import { NewToken } from '@/components/people/add';
 import { HoldingText } from '@/components/people/holding';
 import { OwnApps, OwnServers } from '@/components/people/own-connections';
+import { OwnPasskeys } from '@/components/people/passkeys/own-passkeys';
 import { PasswordForm } from '@/components/people/password-form';
 import { SecretRow } from '@/components/people/rows';
 import { Rows } from '@/components/ui/rows';
@@ -31,6 +32,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
           </p>
         </Part>
         <Absences person={person} />
+        <OwnPasskeys />
         <OwnServers />
         <OwnApps bySso={person.bySso} />
         <Part title={t('title')}>

@@ -6,6 +6,7 @@ import { changeLink } from '@/components/config/links';
 import { PageBody, PageHead } from '@/components/config/page-head';
 import { Pager } from '@/components/config/pager';
 import { AddButton } from '@/components/people/add';
+import { PasskeyRow } from '@/components/people/passkeys/passkey-row';
 import { InvitationRow, MemberRow, SecretRow, SsoRuleRow } from '@/components/people/rows';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Notice } from '@/components/ui/notice';
@@ -18,6 +19,7 @@ import { readInForce } from '@/lib/services/config/in-force';
 import { listInvitations } from '@/lib/services/people/invitations';
 import { listKeys, type KeyItem } from '@/lib/services/people/list-keys';
 import { listUsers } from '@/lib/services/people/list-users';
+import { listPasskeys } from '@/lib/services/people/passkeys/list';
 import { listSsoRules } from '@/lib/services/people/sso-rules';
 import { listTokens, type TokenItem } from '@/lib/services/people/tokens';
 import { getGate } from '@/lib/web/gate';
@@ -45,6 +47,7 @@ const LISTS = {
   invitations: listed(listInvitations, InvitationRow, ({ email }) => email),
   keys: listed<KeyItem>(listKeys, SecretRow, ({ id }) => id),
   tokens: listed<TokenItem>(listTokens, SecretRow, ({ id }) => id),
+  passkeys: listed(listPasskeys, PasskeyRow, ({ id }) => id),
   sso: listed(listSsoRules, SsoRuleRow, ({ provider_group }) => provider_group),
 };
 
@@ -53,7 +56,7 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
   const t = await getTranslations('people');
   const { tab, tabs } = tabsOf(
     '/people',
-    ['members', 'invitations', 'keys', 'tokens', 'sso'],
+    ['members', 'invitations', 'keys', 'tokens', 'passkeys', 'sso'],
     search.tab,
     (name) => t(`tabs.${name}`),
   );
@@ -65,12 +68,14 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
   return (
     <>
       <PageHead title={t('title')} tabs={tabs}>
-        <AddButton
-          key={tab}
-          tab={tab}
-          contexts={[...policy.contexts.keys()]}
-          disabledReason={disabledReason}
-        />
+        {tab !== 'passkeys' && (
+          <AddButton
+            key={tab}
+            tab={tab}
+            contexts={[...policy.contexts.keys()]}
+            disabledReason={disabledReason}
+          />
+        )}
       </PageHead>
       <PageBody>
         {waiting.length > 0 && (

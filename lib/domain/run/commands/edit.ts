@@ -37,7 +37,9 @@ export function edit(
     changes_digest: draft.store(changes),
   });
   openReplacement(draft, person, step, replaced_by, judgement);
-  approve(draft, person, heldStep(draft, replaced_by), reason);
+  const replacement = heldStep(draft, replaced_by);
+  // Nobody can have signed an action hash that did not exist yet, so the editor approves it afterwards.
+  if (!replacement.approval.passkey) approve(draft, person, replacement, reason);
   return replaced_by;
 }
 

@@ -11,6 +11,7 @@ export function applyGrant(draft: Draft, { step_id }: { step_id: string }): stri
   const step = heldStep(draft, step_id);
   const { approval_id, approvers_required, votes, valid_ms } = step.approval;
   if (step.status !== 'pending' || approvers_required > 1 || votes.length > 0) return step_id;
+  if (step.approval.passkey) return step_id;
   const { judgement, refusal } = recheck(draft, step);
   const judged = refusal || judgement.lock?.holder ? judgement : underGrant(draft, judgement, step.key_id);
   if (!judged.grant) return step_id;

@@ -7,6 +7,7 @@ const RENEWABLE: CallCode[] = [
   'tool_changed',
   'more_approvers_needed',
   'approver_ineligible',
+  'signature_needed',
   'target_changed',
 ];
 

@@ -1,5 +1,6 @@
 import { GateError } from '@/lib/core/errors';
 import type { Decide } from '@/lib/core/wire';
+import type { VoteSignature } from '@/lib/domain/passkeys/signed-vote';
 import { actorOf, type Person } from '@/lib/domain/permissions';
 import { approve, castVote, checkVoter } from '@/lib/domain/run/ballot';
 import type { Draft } from '@/lib/domain/run/draft';
@@ -13,16 +14,18 @@ interface Vote {
   decision: Decide;
   /** It is one of several that were decided together. */
   batch_id?: string;
+  /** The decision's `passkey`, with an enrolment that is known to be the gate's. */
+  signed?: VoteSignature;
 }
 
-export function vote(draft: Draft, { person, step_id, decision, batch_id }: Vote): string {
+export function vote(draft: Draft, { person, step_id, decision, batch_id, signed }: Vote): string {
   const step = checkVoter(draft, person, step_id);
   if (decision.action_hash !== step.action_hash) {
     throw new GateError('action_mismatch', 'This is not the action that the request holds. Read it again.');
   }
   switch (decision.kind) {
     case 'approve':
-      approve(draft, person, step, decision.reason, decision.grant);
+      approve(draft, person, step, decision.reason, decision.grant, signed);
       return step_id;
     case 'reject':
       reject(draft, person, step, decision, batch_id);

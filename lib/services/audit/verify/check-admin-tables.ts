@@ -37,6 +37,12 @@ function effectOf({ event_type, payload }: AdminEvent): [AdminTable, 'set' | 're
       return ['person_tokens', 'set', { id: payload.token_id, user_id: payload.user_id }];
     case 'token_revoked':
       return ['person_tokens', 'remove', { id: payload.token_id }];
+    case 'passkey_added': {
+      const { passkey_id: id, user_id, public_key } = payload;
+      return ['passkeys', 'set', { id, user_id, public_key }];
+    }
+    case 'passkey_removed':
+      return ['passkeys', 'remove', { id: payload.passkey_id }];
     case 'key_created': {
       const { key_id: id, context, agent, owner_user_id } = payload;
       return ['agent_keys', 'set', { id, context, agent, owner_user_id }];

@@ -8,6 +8,7 @@ import type { RunRef } from '@/lib/log/read';
 import { walkChain } from '@/lib/log/seals/check-run';
 import { readRunTables, type Row, RUN_TABLES, type StoredRun } from '@/lib/queries/audit/tables';
 import { checkReferences } from './check-references';
+import { RunSignatures } from './check-signatures';
 import { tableProblem, type Table } from './compare-rows';
 import type { Verification } from './verification';
 
@@ -38,6 +39,7 @@ async function loggedTables(check: Verification, stored: StoredRun, toSeq: numbe
   const view: RunView = { run: undefined, steps: new Map() };
   const snapshots: Row[] = [];
   const decisions: Row[] = [];
+  const signatures = new RunSignatures(check, stored);
   const fault = await walkChain(
     check.db,
     { tenantId, runId: run_id },
@@ -46,6 +48,7 @@ async function loggedTables(check: Verification, stored: StoredRun, toSeq: numbe
       try {
         const event = JSON.parse(body) as RunEvent;
         fold(view, run_id, event);
+        signatures.take({ ...event, seq });
         decisions.push(...decisionRows(event));
         if (view.run?.snapshot_seq === seq) snapshots.push({ seq, state: JSON.stringify(snapshotOf(view)) });
       } catch (error) {
@@ -54,6 +57,7 @@ async function loggedTables(check: Verification, stored: StoredRun, toSeq: numbe
     },
   );
   if (fault) check.fault(stored, fault.problem, fault.seq);
+  await signatures.report();
   const { run } = view;
   if (!run || check.isFaulty(stored)) return [];
   const steps = [...view.steps.values()].filter((step) => step !== undefined);

@@ -13,7 +13,7 @@ export interface Fault {
 }
 
 export type Checked = Record<
-  'streams' | 'events' | 'blobs' | 'config_versions' | 'snapshots' | 'seals' | 'kept_seals',
+  'streams' | 'events' | 'blobs' | 'config_versions' | 'snapshots' | 'seals' | 'kept_seals' | 'signed_votes',
   number
 >;
 
@@ -44,9 +44,13 @@ export class Verification {
     snapshots: 0,
     seals: 0,
     kept_seals: 0,
+    signed_votes: 0,
   };
   unsealedEvents = 0;
   stage = '';
+  signedTools: string[] = [];
+  /** By tenant and configuration version: the tools that ask for a passkey. */
+  readonly askingForPasskeys = new Map<string, string[]>();
   /** Its own, so that it reads the configuration as it is stored now. */
   readonly authorities: Authorities;
   private readonly faults = new Map<string, Fault>();

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { operatorOf } from '@/lib/auth/operator';
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
-import { name } from '@/lib/domain/config/fields';
+import { name, toolName } from '@/lib/domain/config/fields';
 import { Seal } from '@/lib/proof/seal';
 import { Hex32 } from '@/lib/proof/signing';
 import type { Gate } from '@/lib/runtime/gate';
@@ -21,6 +21,7 @@ export const PrepareVerificationInput = z.strictObject({
   tenant: name.optional(),
   seals: z.array(Seal).default([]),
   public_keys: z.array(Hex32).max(100).default([]),
+  signed_tools: z.array(toolName).max(100).default([]),
 });
 
 type Store = Pick<Gate, 'db'> & { sealKeys: Pick<Gate['sealKeys'], 'publicKeys'> };
@@ -30,7 +31,7 @@ type Store = Pick<Gate, 'db'> & { sealKeys: Pick<Gate['sealKeys'], 'publicKeys'>
  * tenant, unless `input` names one. It reads in pages and takes no lock, so appends go on meanwhile.
  */
 export const prepareVerification = service('audit', async ({ db, sealKeys }: Store, who, input: unknown) => {
-  const { tenant, seals, public_keys } = parseInput(PrepareVerificationInput, input);
+  const { tenant, seals, public_keys, signed_tools } = parseInput(PrepareVerificationInput, input);
   const scope = who.kind === 'person' ? who.tenantId : tenant && (await operatorOf(db, { tenant })).tenantId;
   const foreign = seals.find(({ tenant_id }) => scope && tenant_id !== scope);
   if (foreign)
@@ -51,6 +52,7 @@ export const prepareVerification = service('audit', async ({ db, sealKeys }: Sto
   };
   return async (onProgress?: (progress: Progress) => void): Promise<VerifyReport> => {
     const check = new Verification(db, scope, onProgress);
+    check.signedTools = signed_tools;
     for (const [stage, run] of Object.entries(stages)) {
       check.stage = stage;
       await run(check);

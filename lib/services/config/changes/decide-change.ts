@@ -7,10 +7,11 @@ import { changeTenant } from '@/lib/log/change-tenant';
 import type { ConfigSource } from '@/lib/log/config-versions';
 import type { Gate } from '@/lib/runtime/gate';
 import { keepingAdmins } from '@/lib/services/people/member';
+import { confirmPasskey, witnessOf } from '@/lib/services/people/passkeys/confirm';
 import { service } from '@/lib/services/service';
 import { applicableEdit, applyAccess } from './access';
 import { askForDefinitions, assess, draftOf } from './assess';
-import { ACCESS, describeAccess } from './hold-change';
+import { ACCESS, describeAccess, PASSKEY } from './hold-change';
 import {
   type Change,
   closeChange,
@@ -23,34 +24,38 @@ import {
 import { storeDraft } from './submit';
 
 /** Puts a waiting change in force, if what it edits is still as its author saw it. */
-export const confirmChange = service('configure', async (gate, who, changeId: string): Promise<Change> => {
-  const { prisma } = gate.db;
-  const waiting = await loadWaitingChange(prisma, who, changeId);
-  if (waiting.source === ACCESS) return confirmAccess(gate, who, changeId);
-  const diff = editsOf(waiting);
-  const seen = await configInForce(prisma, who.tenantId);
-  const answered = await askForDefinitions(gate, seen, draftOf(seen, diff), who.kind === 'operator');
+export const confirmChange = service(
+  'configure',
+  async (gate, who, changeId: string, assertion?: unknown): Promise<Change> => {
+    const { prisma } = gate.db;
+    const waiting = await loadWaitingChange(prisma, who, changeId);
+    if (waiting.source === ACCESS) return confirmAccess(gate, who, changeId);
+    if (waiting.source === PASSKEY) return confirmEnrolment(gate, who, changeId, assertion);
+    const diff = editsOf(waiting);
+    const seen = await configInForce(prisma, who.tenantId);
+    const answered = await askForDefinitions(gate, seen, draftOf(seen, diff), who.kind === 'operator');
 
-  return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
-    const row = await loadWaitingChange(tx, who, changeId);
-    const current = await configInForce(tx, who.tenantId);
-    const draft = draftOf(current, diff, answered);
-    const assessment = assess(current, draft);
-    const by = await standing(tx, who, row, assessment.waits_for);
-    const review = { by, change_id: row.change_id, proposed_by: row.proposed_by };
-    const events = await storeDraft(
-      tx,
-      { who, current, draft, assessment, source: row.source as ConfigSource, now },
-      review,
-    );
-    const closed = await closeChange(tx, row, who, {
-      status: 'applied',
-      closed_at: now,
-      version: current.version + 1,
+    return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
+      const row = await loadWaitingChange(tx, who, changeId);
+      const current = await configInForce(tx, who.tenantId);
+      const draft = draftOf(current, diff, answered);
+      const assessment = assess(current, draft);
+      const by = await standing(tx, who, row, assessment.waits_for);
+      const review = { by, change_id: row.change_id, proposed_by: row.proposed_by };
+      const events = await storeDraft(
+        tx,
+        { who, current, draft, assessment, source: row.source as ConfigSource, now },
+        review,
+      );
+      const closed = await closeChange(tx, row, who, {
+        status: 'applied',
+        closed_at: now,
+        version: current.version + 1,
+      });
+      return { events, value: presentChange(who, closed) };
     });
-    return { events, value: presentChange(who, closed) };
-  });
-});
+  },
+);
 
 function confirmAccess(gate: Gate, who: Staff, changeId: string): Promise<Change> {
   return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
@@ -63,6 +68,32 @@ function confirmAccess(gate: Gate, who: Staff, changeId: string): Promise<Change
     const closed = await closeChange(tx, row, who, { status: 'applied', closed_at: now });
     return {
       events: [{ event_type: 'change_confirmed', payload: { change_id, review } }, ...events],
+      value: presentChange(who, closed),
+    };
+  });
+}
+
+async function confirmEnrolment(
+  gate: Gate,
+  who: Staff,
+  changeId: string,
+  assertion: unknown,
+): Promise<Change> {
+  const witness = await witnessOf(gate, who, changeId, assertion);
+  const { signer } = await gate.sealKeys.current();
+  return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
+    const row = await loadWaitingChange(tx, who, changeId);
+    const { change_id, proposed_by } = row;
+    const review = {
+      by: await standing(tx, who, row),
+      change_id,
+      proposed_by,
+      widens: [`passkey of ${proposed_by}`],
+    };
+    const confirmed = await confirmPasskey(tx, now, row, { ...witness, signer });
+    const closed = await closeChange(tx, row, who, { status: 'applied', closed_at: now });
+    return {
+      events: [{ event_type: 'change_confirmed', payload: { change_id, review } }, confirmed],
       value: presentChange(who, closed),
     };
   });

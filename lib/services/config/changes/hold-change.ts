@@ -18,15 +18,27 @@ export interface AccessEdit {
   after: Held & { password?: string };
 }
 
+/** The `source` of a change that lets a passkey sign votes, and the kind of its one edit. */
+export const PASSKEY = 'passkey';
+
+export interface PasskeyEdit {
+  kind: typeof PASSKEY;
+  /** Its owner's address. */
+  name: string;
+  before: null;
+  after: { name: string; fingerprint: string };
+}
+
 export interface Waiting {
   change_id: string;
   waits_for: 'admin' | 'operator';
 }
 
 interface Proposal extends Pick<Waiting, 'waits_for'> {
-  diff: Edit[] | AccessEdit[];
+  change_id?: string;
+  diff: Edit[] | AccessEdit[] | PasskeyEdit[];
   changes: string[];
-  source: ConfigSource | typeof ACCESS;
+  source: ConfigSource | typeof ACCESS | typeof PASSKEY;
   reason?: string;
   secret_hash?: string;
 }
@@ -36,9 +48,9 @@ export async function holdChange(
   tx: Transaction,
   now: Date,
   who: Person,
-  { diff, changes, ...rest }: Proposal,
+  { change_id = newId('chg'), diff, changes, ...rest }: Proposal,
 ): Promise<TenantChange<Waiting>> {
-  const [change_id, edits] = [newId('chg'), JSON.stringify(diff)];
+  const edits = JSON.stringify(diff);
   const proposer = { proposer_id: who.userId, proposed_by: who.email, proposed_at: now };
   await tx.configChange.create({
     data: { tenant_id: who.tenantId, change_id, status: 'waiting', edits, ...rest, ...proposer },

@@ -3,9 +3,13 @@ import { pageOf, readCursor } from '@/lib/core/cursor';
 import { type ErrorCode, isGateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, type List, Page, searchTime } from '@/lib/core/wire';
+import type { Signing } from '@/lib/domain/passkeys/relying-party';
+import { confirmationChallenge, passkeyOfChange } from '@/lib/services/people/passkeys/confirm';
+import { signingFor } from '@/lib/services/people/passkeys/signing';
 import { service } from '@/lib/services/service';
 import { applicableEdit } from './access';
 import { assess, type Assessment, type BacktestReport, draftOf, runBacktest } from './assess';
+import { PASSKEY } from './hold-change';
 import {
   type Change,
   CHANGE_STATUSES,
@@ -20,6 +24,8 @@ export type ChangeUnderReview = Change &
   Partial<Omit<Assessment, 'diff' | 'waits_for'>> & {
     backtest?: BacktestReport;
     sole_admin?: boolean;
+    /** An admin confirms a passkey by signing this with their own. */
+    signing?: Signing & { challenge: string };
     /** Why it can no longer be applied. */
     obstacle?: { code: ErrorCode; message: string };
   };
@@ -34,6 +40,11 @@ export const getChange = service(
     if (change.status !== 'waiting') return change;
     try {
       const sole_admin = await isSoleAdmin(prisma, who);
+      if (row.source === PASSKEY) {
+        await passkeyOfChange(prisma, row);
+        const signing = { ...(await signingFor(gate, who)), challenge: confirmationChallenge(row.change_id) };
+        return { ...change, sole_admin, signing };
+      }
       if (change.of === 'people') {
         await applicableEdit(prisma, row);
         return { ...change, sole_admin };

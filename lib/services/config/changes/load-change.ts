@@ -6,11 +6,11 @@ import type { Edit, EntryKind } from '@/lib/domain/config/change/edits';
 import type { Staff } from '@/lib/domain/permissions';
 import { emptyConfig, readConfig, type StoredConfig } from '@/lib/log/config-versions';
 import { shownTo } from '@/lib/services/config/entry-history';
-import { ACCESS, type AccessEdit } from './hold-change';
+import { ACCESS, type AccessEdit, PASSKEY } from './hold-change';
 
 export const CHANGE_STATUSES = ['waiting', 'applied', 'rejected', 'withdrawn'] as const;
 
-export type ShownEdit = Edit<EntryKind | AccessEdit['kind']>;
+export type ShownEdit = Edit<EntryKind | AccessEdit['kind'] | typeof PASSKEY>;
 export type Change = ReturnType<typeof presentChange>;
 
 /** With every value, as they are applied. */
@@ -20,7 +20,7 @@ export function presentChange(who: Staff, row: ConfigChange) {
   return {
     change_id: row.change_id,
     status: row.status as (typeof CHANGE_STATUSES)[number],
-    of: row.source === ACCESS ? ('people' as const) : ('configuration' as const),
+    of: row.source === ACCESS || row.source === PASSKEY ? ('people' as const) : ('configuration' as const),
     waits_for: row.waits_for as 'admin' | 'operator',
     diff: editsOf(row).map(({ kind, name, before, after }): ShownEdit => ({
       kind,

@@ -22,6 +22,7 @@ export { default as notifications } from './watch/notifications.json';
 export { default as oauth } from './people/oauth.json';
 export { default as operations } from './operations/operations.json';
 export { default as oversight } from './review/oversight.json';
+export { default as passkeys } from './people/passkeys.json';
 export { default as people } from './people/people.json';
 export { default as proof } from './audit/proof.json';
 export { default as readiness } from './watch/readiness.json';
