@@ -676,6 +676,11 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     expect((await register(room)).client_id).toHaveLength(most);
     expect((await register(room + 1)).error_description).toContain(String(most));
   },
+  async passkeysPerPerson(most) {
+    const { gate, first } = await open();
+    for (let n = 0; n < most; n++) await addedPasskey(gate, first.who);
+    await expect(addedPasskey(gate, first.who)).rejects.toThrow(String(most));
+  },
   async appsPerPerson(most) {
     const { tenant } = await open();
     const [{ who }, app] = [
