@@ -39,7 +39,7 @@ export function Moment({ at }: { at: string }) {
 }
 
 /** Who, with what authority, when and why. */
-export function Deed({ act: { person, at, right, reason } }: { act: Act }) {
+export function Deed({ act: { person, at, right, reason, signed_with } }: { act: Act }) {
   const [t, role, format] = [useTranslations('audit.why'), useTranslations('common.roles'), useFormatter()];
   return (
     <>
@@ -52,6 +52,7 @@ export function Deed({ act: { person, at, right, reason } }: { act: Act }) {
         {person.groups.length > 0 && ` · ${t('groups', { groups: format.list(person.groups) })}`}
       </p>
       <SignedIn how={person.signed_in} />
+      {signed_with && <p className="text-muted">{t('signedWith', { fingerprint: signed_with })}</p>}
       {reason && <Whole text={reason} />}
     </>
   );

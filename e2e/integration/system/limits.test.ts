@@ -25,6 +25,7 @@ import { contentOf } from '@/lib/services/audit/export-bundle';
 import { provePassword } from '@/lib/services/people/prove-password';
 import { decideBatch } from '@/lib/services/review/decide-batch';
 import { postOAuth, REDIRECT, registeredApp } from '../../support/app';
+import { addedPasskey } from '../../support/passkeys';
 import { readingEdges, sqlEdges } from '../../support/effect-limits';
 import { decideMany } from '../../support/long-run';
 import { startChangeling } from '../../support/mcp-changeling';

@@ -1,4 +1,5 @@
 import { REDIRECT, registeredApp } from '../app';
+import { addedPasskey } from '../passkeys';
 import { mcp2025 } from './mcp-requests';
 import { type Asking, onWire, send } from './send';
 import type { World } from './world';
@@ -449,6 +450,10 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     'POST /tokens': () => operator({}, { email: 'colleague@example.test' }),
     'DELETE /tokens/:id': async () =>
       admin({ id: (await post('operator', '/tokens', { email: 'auditor@example.test' })).id }),
+    'DELETE /passkeys/:id': async () => {
+      const { who } = await world.tenant.person(email(), ['approver']);
+      return admin({ id: (await addedPasskey(world.node.gate, who)).id });
+    },
     'POST /keys': () => admin({}, { context: 'shop', agent: 'bot', owner: 'colleague@example.test' }),
     'DELETE /keys/:id': async () =>
       admin({ id: (await post('admin', '/keys', { context: 'shop', agent: 'bot' })).id }),

@@ -1,4 +1,5 @@
 import { pick } from 'es-toolkit';
+import { fingerprintOf } from '@/lib/domain/passkeys/enrolment';
 import type { JsonObject } from '@/lib/core/json';
 import { parseResult } from '@/lib/core/parse-json';
 import type { Config } from '@/lib/domain/config/schema';
@@ -22,6 +23,7 @@ function replacementsOf(record: StepRecord): Replacement[] {
     .map((vote) => ({
       kind: 'edit',
       right: shownRight(vote.payload.right),
+      signed_with: vote.payload.passkey && fingerprintOf(vote.payload.passkey.enrolment),
       ...actOf(vote, blobs),
       ...steps,
       changes: blobs.get(step.changes_digest),

@@ -27,6 +27,8 @@ export interface Act {
   person: PersonThen;
   right?: ShownRight;
   reason?: string;
+  /** A passkey's fingerprint. */
+  signed_with?: string;
 }
 
 export interface Request {
