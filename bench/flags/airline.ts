@@ -32,7 +32,9 @@ export const readConversations = (path: string) =>
  * answers as was recorded. Every write is approved, as it ran in the recording.
  */
 export async function openAirline(node: TestGate, all: Conversation[]) {
-  const names = new Set(all.flatMap(({ messages }) => messages.flatMap(callsIn)).map((call) => call.function.name));
+  const names = new Set(
+    all.flatMap(({ messages }) => messages.flatMap(callsIn)).map((call) => call.function.name),
+  );
   const tools = [...names].map((tool) => ({ tool, ...(WRITES.test(tool) ? WRITE : READ) }));
   const upstream = await startTarget();
   const desk = await openDesk(node, tools, {
@@ -48,11 +50,28 @@ export async function openAirline(node: TestGate, all: Conversation[]) {
     for (const [at, message] of messages.entries()) {
       if (message.role !== 'assistant') continue;
       upstream.on('/chat/completions', () => ({ choices: [{ message }] }));
-      await openai.chat.completions.create({ model: 'gpt-4o', messages: messages.slice(0, at) }, { headers: { 'Trisluice-Run': run } });
-      for (const [nth, { function: { name, arguments: written } }] of callsIn(message).entries()) {
-        const [params, said] = [JSON.parse(written) as JsonObject, String(messages[at + 1 + nth]?.content ?? '')];
+      await openai.chat.completions.create(
+        { model: 'gpt-4o', messages: messages.slice(0, at) },
+        { headers: { 'Trisluice-Run': run } },
+      );
+      for (const [
+        nth,
+        {
+          function: { name, arguments: written },
+        },
+      ] of callsIn(message).entries()) {
+        const [params, said] = [
+          JSON.parse(written) as JsonObject,
+          String(messages[at + 1 + nth]?.content ?? ''),
+        ];
         const result = /^[[{]/.test(said) ? parseResult(said) : said;
-        const flags = await desk.call(run, name, params, result, said.startsWith('Error') ? 'failed' : 'succeeded');
+        const flags = await desk.call(
+          run,
+          name,
+          params,
+          result,
+          said.startsWith('Error') ? 'failed' : 'succeeded',
+        );
         if (WRITES.test(name)) writes.push({ name, params, flags });
       }
     }
@@ -64,14 +83,23 @@ export async function openAirline(node: TestGate, all: Conversation[]) {
 /** A trial has a tenant of its own, since it books the same flights as the other. */
 export async function playAirline(node: TestGate, path: string) {
   const conversations = readConversations(path);
-  const counted: Record<'expected' | 'others', (Counted & { trial: number })[]> = { expected: [], others: [] };
+  const counted: Record<'expected' | 'others', (Counted & { trial: number })[]> = {
+    expected: [],
+    others: [],
+  };
   for (const trial of new Set(conversations.map((each) => each.trial))) {
     const airline = await openAirline(node, conversations);
     for (const conversation of conversations.filter((each) => each.trial === trial)) {
       const { task_id, expected_actions } = conversation;
       for (const { name, params, flags } of (await airline.play(conversation)).writes) {
-        const isExpected = expected_actions.some((action) => action.name === name && same(action.kwargs, params));
-        counted[isExpected ? 'expected' : 'others'].push({ flags, trial, about: `task ${task_id}, trial ${trial}: ${name}` });
+        const isExpected = expected_actions.some(
+          (action) => action.name === name && same(action.kwargs, params),
+        );
+        counted[isExpected ? 'expected' : 'others'].push({
+          flags,
+          trial,
+          about: `task ${task_id}, trial ${trial}: ${name}`,
+        });
       }
     }
     await airline.close();

@@ -73,7 +73,11 @@ export class Authorities {
       prisma.autonomy.findMany({ where }),
       prisma.stop.findMany({ where, select: { scope: true, name: true } }),
       prisma.absence.findMany({ where, orderBy: { user_id: 'asc' } }),
- prisma.passkey.findMany({ where: { ...where, enrolment: { not: null } }, select: { id: true, user_id: true }, orderBy: { id: 'asc' } }),
+      prisma.passkey.findMany({
+        where: { ...where, enrolment: { not: null } },
+        select: { id: true, user_id: true },
+        orderBy: { id: 'asc' },
+      }),
     ]);
     const passkeysOf = groupBy(passkeys, ({ user_id }) => user_id);
     const agents = keys.map(({ id, context, agent, owner_user_id }): Agent => {

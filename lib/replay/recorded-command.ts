@@ -28,9 +28,20 @@ export function personOf(tenantId: string, ref: PersonRef): Person {
     granted_at: grantedAt,
     signed_in: signIn,
     stands_in_for: standsInFor,
- passkeys,
+    passkeys,
   } = ref;
-  return { kind: 'person', tenantId, userId: user_id, email, roles, groups, grantedAt, signIn, standsInFor, passkeys };
+  return {
+    kind: 'person',
+    tenantId,
+    userId: user_id,
+    email,
+    roles,
+    groups,
+    grantedAt,
+    signIn,
+    standsInFor,
+    passkeys,
+  };
 }
 
 export function agentOf({ tenantId, view }: Moment, keyId: string): Agent {

@@ -37,8 +37,8 @@ export function Outcome({ card, progress }: { card: Card; progress: Progress }) 
         <p key={vote.by} className="wrap-anywhere">
           <span className="font-medium">{t(`vote.${vote.kind}`, { by: vote.by })}</span>
           <VoteRight {...vote} />{' '}
-{progress.signed_by.includes(vote.by) && <span className="text-muted">{t('signed')} · </span>}
-<Time value={vote.at} className="text-muted" />
+          {progress.signed_by.includes(vote.by) && <span className="text-muted">{t('signed')} · </span>}
+          <Time value={vote.at} className="text-muted" />
           {vote.reason && <AgentText text={vote.reason} foldAt={200} className="text-muted block" />}
         </p>
       ))}

@@ -88,7 +88,15 @@ function callChange(step: CallStep, event: StepEvent): CallChange {
     case 'approval_vote': {
       const { kind, person, right, reason_digest } = event.payload;
       const signed_with = event.payload.passkey && fingerprintOf(event.payload.passkey.enrolment);
-      const vote = { kind, signed_with, user_id: person.user_id, email: person.email, at: ts, right, reason_digest };
+      const vote = {
+        kind,
+        signed_with,
+        user_id: person.user_id,
+        email: person.email,
+        at: ts,
+        right,
+        reason_digest,
+      };
       return { approval: step.approval && { ...step.approval, votes: [...step.approval.votes, vote] } };
     }
     case 'approval_granted': {

@@ -27,7 +27,10 @@ export async function batchable(gate: Gate, who: Staff): Promise<Prisma.Approval
   const pending = await approvalsWhere(gate, who, { status: 'pending' });
   const { tools } = (await gate.authorities.current(who.tenantId)).policy.config;
   const signed = tools.filter(({ approval_policy }) => approval_policy.passkey).map(({ tool }) => tool);
-  return { AND: [pending, waitingFor(who, gate.clock.now()), { tool: { notIn: signed } }], risk_level: { not: 'critical' } };
+  return {
+    AND: [pending, waitingFor(who, gate.clock.now()), { tool: { notIn: signed } }],
+    risk_level: { not: 'critical' },
+  };
 }
 
 const MAX_VALUES = 60;
