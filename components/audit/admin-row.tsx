@@ -52,6 +52,7 @@ function Notes({ entry: { payload } }: { entry: AdminEntry }) {
           {t('reason')} <AgentText text={reason} foldAt={300} />
         </p>
       )}
+      {payload.decides === true && <p>{t('decides')}</p>}
       {typeof stand_in === 'string' && <p>{t('standIn', { who: stand_in })}</p>}
       {lines.length > 0 && (
         <p>

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
 import { useMemo, useState } from 'react';
-import { boundary, countUnseen, foldOf } from '@/lib/web/visible-text';
+import { boundary, countUnseen, foldOf } from '@/lib/core/visible-text';
 import { MarkedText } from './marked-text';
 
 /** Megabytes at once would freeze the page. */

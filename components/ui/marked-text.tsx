@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
-import { boundary, segmentsOf } from '@/lib/web/visible-text';
+import { boundary, segmentsOf } from '@/lib/core/visible-text';
 
 /** Bare text, with each invisible, control or direction-changing character named in its place. */
 export function MarkedText({ text }: { text: string }) {

@@ -100,6 +100,7 @@ export async function ask(agent: Http, tool: string, params: object, more: Recor
   const { approval_id, action_hash } = body as { approval_id: string; action_hash: string };
   return {
     run_id,
+    step_id,
     approval_id,
     action_hash,
     link: `/approvals/${approval_id}`,

@@ -9,6 +9,9 @@ export interface ChannelSecret {
   secret?: string;
   from?: string;
   to?: string[];
+  /** Of a chat app: Slack's app-level token or Feishu's app id, and the id of the chat that it posts in. */
+  app?: string;
+  chat?: string;
   allow_private?: boolean;
 }
 
@@ -18,6 +21,16 @@ export type Parcel = Message & { id: string; event: object };
 export interface HttpRefusal {
   status: number;
   retryAfter?: string;
+}
+
+/** The receiver answered with an HTTP error. */
+export class Declined extends Error {
+  constructor(
+    readonly http: HttpRefusal,
+    word = '',
+  ) {
+    super(`HTTP ${http.status} ${word}`.trim());
+  }
 }
 
 /** Why a message did not reach everyone. It holds no secret. */

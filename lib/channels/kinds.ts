@@ -7,11 +7,25 @@ interface Kind {
   secret?: 'given' | 'made';
   /** A program reads it, so it gets each notice by itself. People get all that waits as one message. */
   singly?: true;
+  /** An app of its service: it keeps a message for each request up to date, and hears of presses. */
+  app?: {
+    url: string;
+    /** What names the app when it connects. */
+    id: RegExp;
+    /** The service gives a person another id in each app. */
+    accountsPerApp?: true;
+  };
 }
 
 const KINDS = {
   slack: { gapMs: 1_100 },
+  slack_app: { gapMs: 1_200, secret: 'given', app: { url: 'https://slack.com/api', id: /^xapp-[\w-]+$/ } },
   feishu: { gapMs: 700, secret: 'given' },
+  feishu_app: {
+    gapMs: 250,
+    secret: 'given',
+    app: { url: 'https://open.feishu.cn', id: /^cli_[\da-f]{16}$/i, accountsPerApp: true },
+  },
   dingtalk: { gapMs: 3_100, secret: 'given' },
   wecom: { gapMs: 3_100 },
   email: { gapMs: 10_000, mails: true },
@@ -19,6 +33,8 @@ const KINDS = {
 } satisfies Record<string, Kind>;
 
 export type ChannelKind = keyof typeof KINDS;
+export type AppKind = { [K in ChannelKind]: 'app' extends keyof (typeof KINDS)[K] ? K : never }[ChannelKind];
 /** The console's form loads this file, so it imports nothing. */
 export const CHANNELS: Record<ChannelKind, Kind> = KINDS;
 export const CHANNEL_KINDS = Object.keys(KINDS) as ChannelKind[];
+export const isApp = (kind: string): kind is AppKind => CHANNELS[kind as ChannelKind].app !== undefined;

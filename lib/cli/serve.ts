@@ -7,6 +7,7 @@ import { openGate, startDueWork } from '@/lib/runtime/due-work';
 import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
 import { holdAfterRestore } from '@/lib/services/operations/set-stop';
 import { createSetupLink } from '@/lib/services/people/setup';
+import { startChatApps } from '@/lib/services/watch/chat/listen';
 import { startWatching } from '@/lib/services/watch/watch-tenants';
 import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
@@ -86,6 +87,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     server.open(createRouter(gate, { operatorToken, onLoopback: isLoopback(server.address.address), pages }));
     startDueWork(gate);
     startWatching(gate);
+    startChatApps(gate);
 
     const store = settings.databaseUrl ? 'server' : 'embedded';
     logger.info({ version: APP_VERSION, url, store, data: dataDir }, 'Ready.');

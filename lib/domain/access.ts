@@ -5,8 +5,10 @@ export type Held = { roles: Role[]; groups: string[] };
 
 /** How a person proved who they are. `set_by` and `given_by` are actors. */
 export interface SignIn {
-  by: 'password' | 'passkey' | 'sso' | 'token';
+  by: 'password' | 'passkey' | 'sso' | 'token' | 'chat';
   token_id?: string;
+  /** The kind of chat app, and the account in it that pressed. */
+  account?: string;
   /** Who set the password or made the token, if that was someone else. */
   set_by?: string;
   /** The admin whose password or invitation this sign-in goes back to, and when that was. */

@@ -51,6 +51,9 @@ export interface AdminPayloads {
     stand_in?: string;
   };
   absence_ended: { user_id: string; email: string };
+  /** `service` is the kind of chat app and its address, and `account` that service's id of the person. */
+  chat_linked: { user_id: string; email: string; service: string; account: string };
+  chat_unlinked: AdminPayloads['chat_linked'];
   invitation_created: { invitation_id: string; email: string; roles: Role[]; groups: string[] };
   invitation_accepted: { invitation_id: string; email: string };
   invitation_withdrawn: { invitation_id: string; email: string };
@@ -91,6 +94,8 @@ export interface AdminPayloads {
     topics: string[];
     groups: string[];
     risk_levels: string[];
+    /** Of a chat app. */
+    decides?: boolean;
   };
   channel_removed: { name: string; undelivered: number };
   alert_rule_set: {

@@ -3,7 +3,7 @@ import type { Transaction } from '@/lib/db/database';
 import type { Notice } from '@/lib/views/watch/notice';
 
 export const ROUTED_COLUMNS =
-  'id text, topic text, risk_level text, groups text[], notice text, created_at timestamptz';
+  'id text, topic text, only_apps boolean, risk_level text, groups text[], notice text, created_at timestamptz';
 
 /** A notice, with what decides the channels that get it. */
 export function routed({ groups, ...notice }: Notice & { groups: string[] }, created_at: string) {
@@ -11,6 +11,7 @@ export function routed({ groups, ...notice }: Notice & { groups: string[] }, cre
   return {
     id: newId('msg'),
     topic,
+    only_apps: notice.type === 'approval.voted',
     risk_level: notice.risk_level,
     groups,
     notice: JSON.stringify(notice),
@@ -23,6 +24,7 @@ export const deliverySql = (rows: string, tenant: string) => `
   INSERT INTO deliveries (tenant_id, channel, id, notice, status, attempts, created_at)
   SELECT c.tenant_id, c.name, r.id, r.notice, 'waiting', 0, r.created_at FROM ${rows}
   JOIN channels c ON c.tenant_id = ${tenant} AND (r.risk_level IS NULL OR r.risk_level = ANY(c.risk_levels))
+    AND (NOT r.only_apps OR c.app_key IS NOT NULL)
     AND CASE WHEN r.groups && c.groups THEN r.topic = 'alerts' OR r.topic = ANY(c.topics)
       ELSE cardinality(c.groups) = 0 AND r.topic = ANY(c.topics) END`;
 

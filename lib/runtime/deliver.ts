@@ -1,5 +1,5 @@
 import { labelOf, type ChannelSecret, type Undelivered } from '@/lib/channels/channel';
-import { CHANNELS, type ChannelKind } from '@/lib/channels/kinds';
+import { CHANNELS, type ChannelKind, isApp } from '@/lib/channels/kinds';
 import { isAboutMessage, pauseAfter, retryAt } from '@/lib/channels/retry';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
 import { type Notice, urgedIn } from '@/lib/views/watch/notice';
@@ -15,20 +15,31 @@ const SINGLES_A_TURN = 50;
 
 const CLAIM = `
   UPDATE channels SET free_at = $2 WHERE (tenant_id, name) IN (
-    SELECT tenant_id, name FROM channels c WHERE free_at <= $1 AND retry_at <= $1 AND EXISTS (
+    SELECT tenant_id, name FROM channels c WHERE free_at <= $1 AND retry_at <= $1 AND (app_key IS NOT NULL) = $3 AND EXISTS (
       SELECT 1 FROM deliveries d WHERE d.tenant_id = c.tenant_id AND d.channel = c.name
         AND ((d.status IN ('waiting', 'failed') AND d.retry_at IS NULL)
           OR (d.status IN ('failed', 'partial') AND d.retry_at <= $1)))
     ORDER BY free_at LIMIT ${CHANNELS_AT_ONCE} FOR UPDATE SKIP LOCKED)
   RETURNING *`;
 
-/** Gives each channel that has something to send, and may send now, a turn. Resolves with those turns. */
-export async function startDeliveries(gate: Gate): Promise<Promise<unknown>[]> {
+/** How a chat app is sent its notices. That takes a request's card, which is for the services to make. */
+export interface AppSender {
+  /** Which of those that wait make the next message. */
+  next(gate: Gate, channel: Channel, waiting: Delivery[]): Promise<Delivery[]>;
+  send(gate: Gate, channel: Channel, to: ChannelSecret, notices: Notice[]): Promise<Undelivered | undefined>;
+}
+
+/** Gives a turn to each channel that has something to send and may send now: the chat apps, or the rest. Resolves with those turns. */
+export async function startDeliveries(gate: Gate, apps?: AppSender): Promise<Promise<unknown>[]> {
   const now = gate.clock.now();
-  const { rows } = await gate.db.pool.query<Channel>(CLAIM, [new Date(now), new Date(now + LEASE_MS)]);
+  const { rows } = await gate.db.pool.query<Channel>(CLAIM, [
+    new Date(now),
+    new Date(now + LEASE_MS),
+    apps !== undefined,
+  ]);
   return rows.map((channel) =>
     gate.background.run('notify a channel', { tenant_id: channel.tenant_id, channel: channel.name }, () =>
-      takeTurn(gate, channel),
+      takeTurn(gate, channel, apps),
     ),
   );
 }
@@ -40,7 +51,8 @@ export function addressOf(gate: Gate, channel: Channel): ChannelSecret | undefin
 
 const missedBy = ({ deferred, refused }: Delivery) => JSON.stringify([deferred, refused]);
 
-async function batchesFor(gate: Gate, { tenant_id, name, kind }: Channel): Promise<Delivery[][]> {
+async function batchesFor(gate: Gate, channel: Channel, apps?: AppSender): Promise<Delivery[][]> {
+  const { tenant_id, name, kind } = channel;
   const { delivery } = gate.db.prisma;
   const { singly } = CHANNELS[kind as ChannelKind];
   const own = { tenant_id, channel: name };
@@ -48,9 +60,10 @@ async function batchesFor(gate: Gate, { tenant_id, name, kind }: Channel): Promi
   const waiting = await delivery.findMany({
     where: { ...own, status: { in: ['waiting', 'failed'] }, OR: [{ retry_at: null }, isDue] },
     // One that always takes the receiver down must not hold up the rest.
-    orderBy: singly ? [{ attempts: 'asc' }, { created_at: 'asc' }] : { created_at: 'asc' },
+    orderBy: singly || apps ? [{ attempts: 'asc' }, { created_at: 'asc' }] : { created_at: 'asc' },
     take: singly ? SINGLES_A_TURN : DIGEST_NOTICES,
   });
+  if (apps) return [await apps.next(gate, channel, await withoutDecided(gate, channel, waiting))];
   if (waiting.length > 0) return singly ? waiting.map((one) => [one]) : [waiting];
 
   const due = await delivery.findMany({
@@ -100,7 +113,7 @@ async function withoutDecided(
   return due.filter((one) => !late.includes(one));
 }
 
-async function takeTurn(gate: Gate, channel: Channel): Promise<void> {
+async function takeTurn(gate: Gate, channel: Channel, apps?: AppSender): Promise<void> {
   const { prisma } = gate.db;
   const { tenant_id, name, sealed } = channel;
   const endsAt = performance.now() + TURN_MS;
@@ -108,11 +121,11 @@ async function takeTurn(gate: Gate, channel: Channel): Promise<void> {
   const statuses: string[] = [];
   /** What holds up the whole channel. */
   let setback: Undelivered | undefined;
-  for (const due of await batchesFor(gate, channel)) {
+  for (const due of await batchesFor(gate, channel, apps)) {
     if (setback || performance.now() > endsAt || gate.background.closing) break;
     const batch = await withoutDecided(gate, channel, due);
     if (batch.length === 0) continue;
-    const problem = await send(gate, channel, batch);
+    const problem = await send(gate, channel, batch, apps);
     const waitsAlone = singly && isAboutMessage(problem?.http, gate.clock.now());
     const outcome = outcomeOf(batch[0] as Delivery, problem, waitsAlone, gate.clock.now());
     const where = { tenant_id, channel: name, id: { in: batch.map(({ id }) => id) } };
@@ -134,7 +147,12 @@ async function takeTurn(gate: Gate, channel: Channel): Promise<void> {
   await prisma.channel.updateMany({ where: { tenant_id, name }, data: { free_at } });
 }
 
-async function send(gate: Gate, channel: Channel, batch: Delivery[]): Promise<Undelivered | undefined> {
+async function send(
+  gate: Gate,
+  channel: Channel,
+  batch: Delivery[],
+  apps?: AppSender,
+): Promise<Undelivered | undefined> {
   const address = addressOf(gate, channel);
   if (!address)
     return { error: 'This node’s vault key does not open the channel’s address. Set the channel again.' };
@@ -142,8 +160,10 @@ async function send(gate: Gate, channel: Channel, batch: Delivery[]): Promise<Un
   const to = status === 'partial' ? { ...address, to: deferred } : address;
   const notices = batch.map(({ notice }) => JSON.parse(notice) as Notice);
   const { tenant_id: tenant, locale } = channel;
+  const kind = channel.kind as ChannelKind;
+  if (isApp(kind)) return apps?.send(gate, channel, to, notices);
   const message = messageFor(notices, { tenant, locale, publicUrl: gate.publicUrl, now: gate.clock.now() });
   const [{ id, created_at }, { type, path, ...data }] = [batch[0] as Delivery, notices[0] as Notice];
   const event = { type, timestamp: created_at, data: { tenant, ...data, url: gate.publicUrl + path } };
-  return gate.channels.send(channel.kind as ChannelKind, to, { ...message, id, event });
+  return gate.channels.send(kind, to, { ...message, id, event });
 }

@@ -5,6 +5,7 @@ import type { Progress } from '@/lib/executors/job';
 
 interface Topics {
   progress: Progress & { step_id: string };
+  chat_apps_changed: object;
   list_changed: { server: string; list: OfferList };
 }
 

@@ -10,11 +10,11 @@ import type { Act } from '@/lib/views/audit/explanation';
 function SignedIn({ how }: { how?: SignIn }) {
   const [t, actorName] = [useTranslations('people.signedIn'), useActor()];
   if (!how) return <p className="text-muted">{t('unrecorded')}</p>;
-  const { by, token_id = '', set_by, given_by } = how;
+  const { by, token_id = '', account = '', set_by, given_by } = how;
   const source = set_by ?? given_by;
   return (
     <p className="text-muted">
-      {t(by, { id: token_id })}
+      {t(by, { id: token_id, account })}
       {source && ` · ${t(set_by ? 'setBy' : 'givenBy', { who: actorName(source) })}`}
     </p>
   );

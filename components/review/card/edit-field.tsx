@@ -7,7 +7,7 @@ import { Input, Select, Textarea } from '@/components/ui/input';
 import type { Json } from '@/lib/core/json';
 import type { Field as FormField } from '@/lib/views/review/form';
 import type { CardRow } from '@/lib/views/review/types';
-import { spellUnseen } from '@/lib/web/visible-text';
+import { spellUnseen } from '@/lib/core/visible-text';
 import { useNumber, Value } from './value';
 
 const ACTION = 'link min-h-6';

@@ -9,7 +9,7 @@ import { LIMITS } from '@/lib/core/limits';
 import { fieldOf, type Typo } from '@/lib/views/review/drafts';
 import type { Card } from '@/lib/views/review/types';
 import { pathName, valueAt } from '@/lib/core/values';
-import { spellUnseen } from '@/lib/web/visible-text';
+import { spellUnseen } from '@/lib/core/visible-text';
 import { EditField } from './edit-field';
 import { Section } from './section';
 import type { Edit } from './use-edit';

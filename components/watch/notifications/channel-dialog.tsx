@@ -8,16 +8,73 @@ import { Checkbox } from '@/components/ui/checkbox';
 import { Checkboxes } from '@/components/ui/checkboxes';
 import { Field } from '@/components/ui/field';
 import { Input, Select } from '@/components/ui/input';
-import { CHANNEL_KINDS, CHANNELS, type ChannelKind } from '@/lib/channels/kinds';
+import { type AppKind, CHANNEL_KINDS, CHANNELS, type ChannelKind, isApp } from '@/lib/channels/kinds';
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
 import type { ChannelItem } from '@/lib/services/watch/list-channels';
 import { TOPICS } from '@/lib/views/watch/notice';
+
+function AddressFields({ kind, channel }: { kind: ChannelKind; channel?: ChannelItem }) {
+  const t = useTranslations('notifications');
+  const { mails, secret } = CHANNELS[kind];
+  return (
+    <>
+      <Field
+        label={t(mails ? 'server' : 'url')}
+        hint={t(!channel ? 'urlHow' : mails ? 'serverKept' : 'urlKept')}
+      >
+        <Input
+          name="url"
+          required={!channel}
+          autoComplete="off"
+          placeholder={mails ? 'smtp://user:password@mail.example.com:587' : 'https://'}
+        />
+      </Field>
+      {secret && (
+        <Field label={t('secret')} hint={secret === 'made' ? t('secretMade') : undefined}>
+          <Input name="secret" type="password" autoComplete="off" />
+        </Field>
+      )}
+      {mails &&
+        (['from', 'to'] as const).map((name) => (
+          <Field key={name} label={t(name)}>
+            <Input
+              name={name}
+              type="email"
+              multiple={name === 'to'}
+              required
+              defaultValue={channel?.[name]?.toString()}
+            />
+          </Field>
+        ))}
+    </>
+  );
+}
+
+function AppFields({ kind, channel }: { kind: AppKind; channel?: ChannelItem }) {
+  const t = useTranslations('notifications.apps');
+  return (
+    <>
+      <p className="text-muted">{t(`${kind}.how`)}</p>
+      {(['app', 'secret'] as const).map((name) => (
+        <Field key={name} label={t(`${kind}.${name}`)} hint={channel && t('kept')}>
+          <Input name={name} type="password" autoComplete="off" required={!channel} />
+        </Field>
+      ))}
+      <Field label={t(`${kind}.chat`)}>
+        <Input name="chat" required defaultValue={channel?.chat} />
+      </Field>
+      <Field label={t('url')} hint={t(channel ? 'urlKept' : `${kind}.url`)}>
+        <Input name="url" autoComplete="off" placeholder={channel?.shown ?? CHANNELS[kind].app?.url} />
+      </Field>
+      <Checkbox name="decides" label={t('decides')} defaultChecked={channel?.decides} />
+    </>
+  );
+}
 
 function ChannelFields({ channel }: { channel?: ChannelItem }) {
   const t = useTranslations('notifications');
   const risks = useTranslations('common.risk');
   const [kind, setKind] = useState<ChannelKind>(channel?.kind ?? 'slack');
-  const { mails, secret } = CHANNELS[kind];
   return (
     <>
       {!channel && (
@@ -36,25 +93,11 @@ function ChannelFields({ channel }: { channel?: ChannelItem }) {
           </Field>
         </div>
       )}
-      <Field label={t(mails ? 'server' : 'url')} hint={t(channel ? 'urlKept' : 'urlHow')}>
-        <Input
-          name="url"
-          required={!channel}
-          autoComplete="off"
-          placeholder={mails ? 'smtp://user:password@mail.example.com:587' : 'https://'}
-        />
-      </Field>
-      {secret && (
-        <Field label={t('secret')} hint={secret === 'made' ? t('secretMade') : undefined}>
-          <Input name="secret" type="password" autoComplete="off" />
-        </Field>
+      {isApp(kind) ? (
+        <AppFields key={kind} {...{ kind, channel }} />
+      ) : (
+        <AddressFields {...{ kind, channel }} />
       )}
-      {mails &&
-        (['from', 'to'] as const).map((name) => (
-          <Field key={name} label={t(name)}>
-            <Input name={name} type="email" multiple={name === 'to'} required={!channel} />
-          </Field>
-        ))}
       <Checkbox name="allow_private" label={t('allowPrivate')} defaultChecked={channel?.allow_private} />
       <Checkboxes
         legend={t('takes')}

@@ -27,7 +27,8 @@ const TONES = {
 export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; disabledReason?: string }) {
   const t = useTranslations('notifications');
   const router = useRouter();
-  const { name, kind, shown, topics, groups, failing, gone, undelivered, delivered_at } = channel;
+  const { name, kind, shown, topics, groups, failing, gone, undelivered, delivered_at, decides, connection } =
+    channel;
   const test = useMutation({
     mutationFn: () => unwrap(testChannelAction(name)),
     onSuccess: () => router.refresh(),
@@ -36,7 +37,14 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
   return (
     <li>
       <RowTitle title={name}>
-        {[t(`kinds.${kind}`), shown, ...takes, ...groups].join(' · ')}
+        {[t(`kinds.${kind}`), shown, ...takes, ...groups, ...(decides ? [t('apps.deciding')] : [])].join(
+          ' · ',
+        )}
+        {connection?.error && (
+          <p className="text-danger">
+            {t('apps.cannotConnect')} <AgentText text={connection.error} />
+          </p>
+        )}
         {gone && <p className="text-danger">{t('gone')}</p>}
         <p role="status" className={test.data?.status === 'sent' ? 'text-ok' : 'text-danger'}>
           {test.data && test.data.status !== 'skipped' && t(`tested.${test.data.status}`)}{' '}
@@ -44,6 +52,11 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
         </p>
         {test.error && <ErrorState error={test.error} />}
       </RowTitle>
+      {connection && (
+        <Badge tone={connection.connected ? 'ok' : 'high'}>
+          {t(connection.connected ? 'apps.connected' : 'apps.notConnected')}
+        </Badge>
+      )}
       {failing && <Badge tone="danger">{t('failing', { count: undelivered })}</Badge>}
       {!failing && !delivered_at && <Badge>{t('untried')}</Badge>}
       <Button size="sm" busy={test.isPending} disabledReason={disabledReason} onClick={() => test.mutate()}>

@@ -268,6 +268,22 @@ test('mail reaches a real SMTP server', async () => {
   ]);
 });
 
+test('a mail channel’s recipients can be changed without its server’s address, and a secret is never kept for a new one', async () => {
+  const { mails, host } = await startMailServer();
+  const mail = { kind: 'email', url: `smtp://${host}`, from: 'gate@example.test', to: ['a@example.test'] };
+  const { set, admin, target } = await open(mail);
+  await set({ url: undefined, from: undefined, to: ['b@example.test'] });
+  await admin.post('/channels/team/test');
+  expect(mails).toMatchObject([{ to: ['b@example.test'] }]);
+  expect((await admin.get('/channels')).body.items).toMatchObject([
+    { from: mail.from, to: ['b@example.test'] },
+  ]);
+
+  const app = { kind: 'slack_app', from: undefined, to: undefined, app: 'xapp-1', chat: 'C1' };
+  await set({ ...app, url: `${target.url}/one`, secret: SECRET });
+  expect((await set({ ...app, url: `${target.url}/another` })).status).toBe(400);
+});
+
 test('mail that is refused for some is not called delivered, and goes again only to those who were put off', async () => {
   const [good, busy, gone] = ['good', 'busy', 'gone'].map((name) => `${name}@example.test`);
   const refusals = { [busy]: 451, [gone]: 550 };

@@ -53,6 +53,8 @@ function driver() {
     ask: (question = { question: 'Which?', choices: ['x', 'y'] }) =>
       send({ kind: 'ask_question', agent, step_id, question, timeout_ms: MINUTE }),
     asSender: (command) => send({ step_id, lease_id: step().dispatch?.lease_id ?? 'none', ...command }),
+    say: (kind, id = 'b', text = 'Why?') => send({ kind, ...as(id), text, looking: true }),
+    asAgent: (kind, more = {}) => send({ kind, agent, step_id, ...more }),
     reply: (answer) => send({ kind: 'answer_question', ...as('b'), answer }),
   };
 }
@@ -62,6 +64,7 @@ const STATES = {
   'no step': () => {},
   pending: (d) => d.propose('pay'),
   'pending, with one of two votes': (d) => [d.propose('pay', { n: 2 }), d.approve('a')],
+  'pending, its agent asked': (d) => [d.propose('pay'), d.say('ask_agent')],
   'pending, for the agent to run': (d) => d.propose('sign'),
   'approved, for the agent to run': (d) => [d.propose('sign'), d.approve('a')],
   executing: (d) => d.propose('note'),
@@ -113,6 +116,14 @@ const COMMANDS = {
   'lift the rejection': (d) => d.lift(),
   'finish the run': (d) => d.finish(),
   'an hour passes': (d) => d.wait(60),
+  comment: (d) => d.say('add_comment', 'auditor'),
+  'look at it': (d) => d.say('set_looking'),
+  'ask the agent': (d) => d.say('ask_agent'),
+  'ask the agent something else': (d) => d.say('ask_agent', 'c', 'When?'),
+  'ask the agent as the key’s owner': (d) => d.say('ask_agent', 'owner'),
+  'the agent takes the question': (d) => d.asAgent('take_question'),
+  'the agent answers an unknown question': (d) =>
+    d.asAgent('reply_to_approver', { question_id: 'x', text: 'So.' }),
   'a question': (d) => d.ask(),
   'another question under its id': (d) => d.ask({ question: 'Why?' }),
   'reply with a choice': (d) => d.reply('y'),
@@ -151,6 +162,19 @@ const TABLE = {
     'ask again': '!wrong_state',
     'lift the rejection': '!wrong_state',
     'finish the run': 'call_cancelled:run_ended run_finished',
+    'an hour passes': 'call_expired:approval_timeout',
+    comment: 'comment_added',
+    'look at it': 'looking_changed',
+    'ask the agent': 'agent_asked',
+    'ask the agent as the key’s owner': '!not_eligible',
+    'the agent takes the question': '',
+  },
+  'pending, its agent asked': {
+    'ask the agent': '',
+    'ask the agent something else': '!wrong_state',
+    'the agent takes the question': 'agent_got_question',
+    'the agent answers an unknown question': '!not_found',
+    approve: 'approval_vote approval_granted call_dispatched',
     'an hour passes': 'call_expired:approval_timeout',
   },
   'pending, with one of two votes': {
@@ -244,6 +268,9 @@ const TABLE = {
     edit: '!approval_closed',
   },
   expired: {
+    comment: 'comment_added',
+    'look at it': '!approval_closed',
+    'ask the agent': '!approval_closed',
     approve: '!approval_closed',
     'the same call as a new step': 'tool_call approval_requested',
     'ask again': '!wrong_state',

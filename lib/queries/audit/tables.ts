@@ -43,6 +43,7 @@ export const readRunTables = (db: Database, { tenantId, runId }: RunRef) =>
 export const ADMIN_TABLES = {
   memberships: { key: ['user_id'], live: 'true' },
   absences: { key: ['user_id'], live: 'true' },
+  chat_accounts: { key: ['user_id', 'service'], live: 'true' },
   invitations: { key: ['id'], live: 'true' },
   sso_rules: { key: ['provider_group'], live: 'true' },
   person_tokens: { key: ['id'], live: 'revoked_at IS NULL' },

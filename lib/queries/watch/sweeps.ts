@@ -38,3 +38,11 @@ export const readStretches = (db: Database, tenantId: string, from: number, limi
 export const stopOwingOthers = (tx: Transaction, tenantId: string, channel: string, to: string[] = []) =>
   tx.$executeRaw`UPDATE deliveries SET refused = refused || deferred, deferred = '{}', retry_at = NULL
     WHERE tenant_id = ${tenantId} AND channel = ${channel} AND status = 'partial' AND NOT deferred <@ ${to}::text[]`;
+
+/** Raw: a conditional upsert, so that one node alone holds each chat app's connection. It gives those that this node holds. */
+export const leaseChatApps = (db: Database, keys: string[], node: string, now: Date, until: Date) =>
+  rows<{ app_key: string }>(db)`
+    INSERT INTO chat_connections AS c (app_key, node, lease_until)
+    SELECT app_key, ${node}, ${until} FROM unnest(${keys}::text[]) AS app_key ORDER BY app_key
+    ON CONFLICT (app_key) DO UPDATE SET node = ${node}, lease_until = ${until}, connected = c.connected AND c.node = ${node}
+    WHERE c.node = ${node} OR c.lease_until <= ${now} RETURNING app_key`;

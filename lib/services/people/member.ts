@@ -11,6 +11,7 @@ import { lockAccount } from '@/lib/queries/people/accounts';
 import { dropConnectionsOf } from '@/lib/services/config/connections/drop';
 import { endAbsences } from './absence';
 import { endLapsedApps } from './apps/end-lapsed';
+import { dropChatAccounts } from './chat-accounts';
 import { withdrawInvitations } from './invitations';
 import { dropPasskeys } from './passkeys/remove';
 import { withdrawSetupLink } from './setup-link';
@@ -113,6 +114,7 @@ export async function removeMember(
     ...tokens.map(({ id }): AdminEvent => ({ event_type: 'token_revoked', payload: { token_id: id } })),
     ...(await endLapsedApps(tx, now, tenant_id, { user_id })),
     ...(await dropConnectionsOf(tx, tenant_id, user_id, 'Its owner was removed.')),
+    ...(await dropChatAccounts(tx, where, email)),
     ...(await endAbsences(tx, { tenant_id, OR: [{ user_id }, { stand_in_id: user_id }] })),
     ...(await dropPasskeys(tx, now, where, 'Its owner was removed.')),
     ...(await withdrawInvitations(tx, { tenant_id, email })),

@@ -5,7 +5,7 @@ import { NEVER } from '@/lib/channels/retry';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, Page, type List, searchTime } from '@/lib/core/wire';
-import type { Delivery } from '@/lib/db/generated/client';
+import type { Channel, Delivery } from '@/lib/db/generated/client';
 import { addressOf } from '@/lib/runtime/deliver';
 import { service } from '@/lib/services/service';
 import type { Notice } from '@/lib/views/watch/notice';
@@ -22,6 +22,13 @@ export interface ChannelItem {
   risk_levels: string[];
   locale: string;
   allow_private: boolean;
+  /** A mail's sender and recipients, or an app's chat. */
+  from?: string;
+  to?: string[];
+  chat?: string;
+  decides: boolean;
+  /** Of a chat app: whether a node hears its presses, and why not. */
+  connection?: { connected: boolean; error?: string };
   /** When its present address last took a message. */
   delivered_at?: string;
   /** Its latest attempts have failed, for some recipients or all. */
@@ -33,7 +40,7 @@ export interface ChannelItem {
 
 export const listChannels = service('read_config', async (gate, who): Promise<List<ChannelItem>> => {
   const where = { tenant_id: who.tenantId };
-  const { channel, delivery } = gate.db.prisma;
+  const { channel, delivery, chatConnection } = gate.db.prisma;
   const [rows, unsent] = await Promise.all([
     channel.findMany({ where, orderBy: { name: 'asc' } }),
     delivery.groupBy({
@@ -42,10 +49,22 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
       _count: true,
     }),
   ]);
+  const keys = rows.flatMap(({ app_key }) => app_key ?? []);
+  const leased = { app_key: { in: keys }, lease_until: { gt: new Date(gate.clock.now()) } };
+  const connections = keys.length > 0 ? await chatConnection.findMany({ where: leased }) : [];
+  const connectionOf = (key: string) => {
+    const { connected = false, error } = connections.find(({ app_key }) => app_key === key) ?? {};
+    return { connected, error: error ?? undefined };
+  };
+  const readable = (row: Channel) => {
+    const { allow_private = false, from, to, chat } = addressOf(gate, row) ?? {};
+    return { allow_private, from, to, chat };
+  };
   const items = rows.map((row) => ({
-    ...pick(row, ['name', 'shown', 'topics', 'groups', 'risk_levels', 'locale']),
+    ...pick(row, ['name', 'shown', 'topics', 'groups', 'risk_levels', 'locale', 'decides']),
     kind: row.kind as ChannelKind,
-    allow_private: addressOf(gate, row)?.allow_private ?? false,
+    ...readable(row),
+    connection: row.app_key ? connectionOf(row.app_key) : undefined,
     delivered_at: row.delivered_at?.toISOString(),
     failing: row.failures > 0,
     gone: row.retry_at.getTime() === NEVER,

@@ -5,6 +5,7 @@ import { name } from '@/lib/domain/config/fields';
 import { startDeliveries } from '@/lib/runtime/deliver';
 import { service } from '@/lib/services/service';
 import type { Notice } from '@/lib/views/watch/notice';
+import { toChatApps } from './chat/send';
 import { presentDelivery, type DeliveryItem } from './list-channels';
 
 const LOOKS = 100;
@@ -26,7 +27,7 @@ export const testChannel = service('configure', async (gate, who, given: unknown
     data: { ...key, notice, status: 'waiting', attempts: 0, created_at: now },
   });
   for (let look = 0; look < LOOKS && row.status === 'waiting' && !gate.background.closing; look++) {
-    await startDeliveries(gate);
+    await Promise.all([startDeliveries(gate), startDeliveries(gate, toChatApps)]);
     await gate.background.pause(LOOK_EVERY_MS);
     row = (await prisma.delivery.findUnique({ where: { tenant_id_channel_id: key } })) ?? row;
   }

@@ -1,6 +1,7 @@
 import { claimTenant } from '@/lib/queries/watch/sweeps';
 import type { Gate } from '@/lib/runtime/gate';
 import { openService } from '@/lib/services/service';
+import { forgetOldChat } from './chat/forget';
 import { replaySample } from './replay-sample';
 import { sweepAlerts } from './sweep-alerts';
 import { verifyNewEvents } from './verify-new';
@@ -21,6 +22,7 @@ export async function watchTenant(gate: Gate, tenant_id: string): Promise<void> 
     'verify new events': () => verifyNewEvents(gate, tenant_id),
     'judge the alerts': () => sweepAlerts(gate, tenant_id),
     'forget old deliveries': () => gate.db.prisma.delivery.deleteMany({ where: sentLongAgo }),
+    'forget old chat messages': () => forgetOldChat(gate, tenant_id, sentLongAgo.created_at.lt),
   };
   for (const [what, part] of Object.entries(parts)) await gate.background.run(what, { tenant_id }, part);
 }

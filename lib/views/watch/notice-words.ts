@@ -6,7 +6,7 @@ const DIGEST_LINES = 8;
 
 const EN = {
   risk: { low: 'Low', medium: 'Medium', high: 'High', critical: 'Critical' },
-  request: (risk: string, { agent, tool, environment }: Notice) =>
+  request: (risk: string, { agent, tool, environment }: Pick<Notice, 'agent' | 'tool' | 'environment'>) =>
     `${risk} risk: ${agent} asks to run ${tool} in ${environment}.`,
   question: ({ agent, environment }: Notice) => `${agent} has a question, in ${environment}.`,
   escalated: (groups: string) => `Nobody has decided yet, so ${groups} may decide too.`,
@@ -109,7 +109,8 @@ export function endingOf(
 function sentence(words: typeof EN, notice: Notice, now: number): string {
   const { type, alert, tool, risk_level = 'critical', expires_at } = notice;
   const left = expires_at && words.left(Math.ceil((Date.parse(expires_at) - now) / 60_000));
-  if (type === 'approval.requested') return `${words.request(words.risk[risk_level], notice)} ${left}`;
+  if (type === 'approval.requested' || type === 'approval.voted')
+    return `${words.request(words.risk[risk_level], notice)} ${left}`;
   if (type === 'approval.escalated') {
     const escalated = words.escalated(listed(words, notice.escalated_to));
     return `${words.request(words.risk[risk_level], notice)} ${escalated} ${left}`;

@@ -18,6 +18,7 @@ export interface Notice {
     | 'approval.requested'
     | 'approval.escalated'
     | 'approval.mentioned'
+    | 'approval.voted'
     | 'approval.closed'
     | 'question.asked'
     | 'alert.fired'
@@ -90,6 +91,8 @@ function newsOf(
       return status === 'pending' && { type: 'approval.requested' };
     case 'approval_escalated':
       return status === 'pending' && { type: 'approval.escalated', escalated_to: event.payload.groups };
+    case 'approval_vote':
+      return status === 'pending' && { type: 'approval.voted' };
     case 'comment_added': {
       const { mentions = [], person } = event.payload;
       const told = withStandIns(facts.authority.people, mentions, facts.now);

@@ -3,6 +3,7 @@ import { PageBody, PageHead, Part } from '@/components/config/page-head';
 import { Pager } from '@/components/config/pager';
 import { Absences } from '@/components/people/absences';
 import { NewToken } from '@/components/people/add';
+import { ChatAccounts } from '@/components/people/chat-accounts';
 import { HoldingText } from '@/components/people/holding';
 import { OwnApps, OwnServers } from '@/components/people/own-connections';
 import { OwnPasskeys } from '@/components/people/passkeys/own-passkeys';
@@ -33,6 +34,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
         </Part>
         <Absences person={person} />
         <OwnPasskeys />
+        <ChatAccounts person={person} />
         <OwnServers />
         <OwnApps bySso={person.bySso} />
         <Part title={t('title')}>

@@ -7,11 +7,16 @@ import { formInput } from '@/lib/web/form-input';
 
 export async function setChannelAction(form: FormData) {
   return act((gate, person) => {
-    const { allow_private, editing, ...channel } = formInput(form, ['to', 'topics', 'groups', 'risk_levels']);
+    const { allow_private, decides, editing, ...channel } = formInput(form, [
+      'to',
+      'topics',
+      'groups',
+      'risk_levels',
+    ]);
     return setChannel(
       gate,
       person,
-      { ...channel, allow_private: Boolean(allow_private) },
+      { ...channel, allow_private: Boolean(allow_private), decides: Boolean(decides) },
       editing ? 'change' : 'add',
     );
   });

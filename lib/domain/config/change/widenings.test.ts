@@ -6,6 +6,8 @@ const rule = (then, approvers) => ({ rules: [{ when: 'params.n > 1', then, appro
 const limit = (more) => ({ limits: [{ window_minutes: 60, max: 10, ...more }] });
 const constraint = (n) => ({ param_constraints: { n } });
 const approval = (approval_policy) => ({ risk_level: 'high', approval_policy });
+const escalating = (after_minutes) =>
+  approval({ groups: ['a'], escalate: [{ after_minutes, groups: ['b'] }] });
 const keys = (before, after) => wideningsOf(before.policy, after.policy).map(({ key }) => key);
 
 // Each row goes from strict to loose. Going back must need no review.
@@ -29,6 +31,8 @@ test.each([
   ['approval_policy', approval({ approvers: 2 }), approval({ approvers: 1 })],
   ['approval_policy', approval({ groups: ['a'] }), approval({ groups: ['a', 'b'] })],
   ['approval_policy', approval({ groups: ['a'] }), approval({})],
+  ['approval_policy', approval({ groups: ['a'] }), escalating(10)],
+  ['approval_policy', escalating(10), escalating(5)],
   ['environments', { environments: ['prod'] }, { environments: ['prod', 'dev'] }],
 ])('a tool’s %s widens from %j to %j', (key, strict, loose) => {
   expect(keys(policyWith(strict), policyWith(loose))).toEqual([key]);

@@ -22,6 +22,15 @@ function effectOf({ event_type, payload }: AdminEvent): [AdminTable, 'set' | 're
     }
     case 'absence_ended':
       return ['absences', 'remove', payload];
+    case 'chat_linked':
+    case 'chat_unlinked': {
+      const { user_id, service, account } = payload;
+      return [
+        'chat_accounts',
+        event_type === 'chat_linked' ? 'set' : 'remove',
+        { user_id, service, account },
+      ];
+    }
     case 'invitation_created': {
       const { invitation_id: id, ...invited } = payload;
       return ['invitations', 'set', { id, ...invited }];
