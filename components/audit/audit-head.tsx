@@ -11,8 +11,8 @@ export function AuditHead({ current }: { current: keyof typeof TABS }) {
     return { href: TABS[name], label: t(`tabs.${name}`), current: name === current };
   });
   return (
-    <div className="flex flex-wrap items-center gap-x-6 border-b px-4 pt-2 md:px-6">
-      <h1 className="text-base font-semibold">{t('title')}</h1>
+    <div className="sectioned:pt-0 flex flex-wrap items-center gap-x-6 border-b px-4 pt-2 md:px-6">
+      <h1 className="sectioned:sr-only text-base font-semibold">{t('title')}</h1>
       <Tabs label={t('title')} tabs={tabs} className="mr-auto" />
       <Link
         href="/audit/tools?within=24h"

@@ -15,8 +15,18 @@ interface PageHeadProps {
 
 export function PageHead({ title, parent, badges, tabs, children }: PageHeadProps) {
   return (
-    <div className="border-b px-4 md:px-6">
-      <div className="flex min-h-14 flex-wrap items-center gap-2 py-3">
+    <div
+      className={clsx(
+        'sectioned:flex sectioned:flex-wrap sectioned:flex-row-reverse gap-x-4 border-b px-4 md:px-6',
+        !tabs && !children && 'sectioned:border-b-0',
+      )}
+    >
+      <div
+        className={clsx(
+          'sectioned:min-h-0 flex min-h-14 flex-wrap items-center gap-2 py-3',
+          children ? 'sectioned:py-1.5' : 'sectioned:py-0',
+        )}
+      >
         <div className="mr-auto flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
           {parent && (
             <>
@@ -28,12 +38,12 @@ export function PageHead({ title, parent, badges, tabs, children }: PageHeadProp
               </span>
             </>
           )}
-          <h1 className="min-w-0 text-base font-semibold wrap-anywhere">{title}</h1>
+          <h1 className="sectioned:sr-only min-w-0 text-base font-semibold wrap-anywhere">{title}</h1>
           {badges}
         </div>
         {children}
       </div>
-      {tabs && <Tabs label={title} tabs={tabs} />}
+      {tabs && <Tabs label={title} tabs={tabs} className="sectioned:mr-auto sectioned:self-end" />}
     </div>
   );
 }

@@ -90,9 +90,11 @@ export function RunList({ filter, limit, initial, seesAll }: RunListProps) {
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-3 md:px-6">
-        <h1 className="mr-auto text-base font-semibold">{t('title')}</h1>
+        <h1 className="sectioned:sr-only mr-auto text-base font-semibold">{t('title')}</h1>
         <RunFilters filter={filter} />
-        <StartRun />
+        <span className="sectioned:ml-auto">
+          <StartRun />
+        </span>
       </div>
       {data.items.length === 0 ? (
         <NoRuns filtered={Object.keys(filter).length > 0} seesAll={seesAll} />

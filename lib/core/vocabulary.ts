@@ -20,6 +20,9 @@ export const STOP_SCOPES = ['tenant', 'agent', 'tool'] as const;
 export const RECORD_TYPES = ['model', 'clock', 'random', 'read', 'state', 'order', 'incident'] as const;
 export type RecordType = (typeof RECORD_TYPES)[number];
 
+/** The name of the read under which an agent records what its user says next. */
+export const USER = 'user';
+
 export const CALL_STATUSES = [
   'blocked',
   'pending',

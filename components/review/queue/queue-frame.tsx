@@ -39,7 +39,7 @@ export function QueueFrame({
   return (
     <>
       <div className="border-b px-4 pt-3 md:px-6">
-        <h1 className="text-base font-semibold">{title}</h1>
+        <h1 className="sectioned:sr-only text-base font-semibold">{title}</h1>
         <p className="text-muted max-w-3xl">{intro}</p>
         <Tabs
           label={t('views')}

@@ -26,16 +26,14 @@ const SHOWS = {
 };
 type Show = keyof typeof SHOWS;
 
-function RunTotals({ run, side }: { run: Totals; side: 'left' | 'right' }) {
+function RunTotals({ run, side }: { run: Totals; side: 'left' | 'right' | 'recorded' | 'attempt' }) {
   const t = useTranslations('compare.totals');
   const format = useFormatter();
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
       <p className="text-muted text-xs">{t(side)}</p>
       <p className="flex flex-wrap items-center gap-x-2">
-        {run.unrecorded ? (
-          <span className="font-medium">{t('attempt')}</span>
-        ) : (
+        {!run.unrecorded && (
           <Link
             href={runLink(run.run_id)}
             prefetch={false}
@@ -81,8 +79,8 @@ export function ComparisonView({
   return (
     <>
       <div className="grid grid-cols-2 gap-x-4 px-3">
-        <RunTotals run={left} side="left" />
-        <RunTotals run={right} side="right" />
+        <RunTotals run={left} side={right.unrecorded ? 'recorded' : 'left'} />
+        <RunTotals run={right} side={right.unrecorded ? 'attempt' : 'right'} />
       </div>
       {first ? (
         <Part title={t('first')}>
@@ -91,6 +89,8 @@ export function ComparisonView({
             <StepPair step={first} runIds={runIds} open />
           </div>
         </Part>
+      ) : right.unrecorded ? (
+        <Notice>{t('unchanged')}</Notice>
       ) : (
         <Notice tone="ok" icon={CircleCheck}>
           {t('identical')}

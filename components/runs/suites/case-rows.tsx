@@ -64,7 +64,7 @@ export function CaseRows({
                   prefetch={false}
                   className={buttonStyle({ size: 'sm', variant: 'ghost' })}
                 >
-                  {t('form.run')}
+                  {t('itsRun')}
                 </Link>
                 {mayChange && (
                   <>

@@ -107,8 +107,8 @@ test('a transfer is rolled back from the console, and an unknown outcome stands 
   await expect.poll(() => erp.books().transfers).toMatchObject([{ status: 'picking' }]);
   await visit(page, '/operations');
   await expect(page.getByRole('main').getByRole('listitem')).toContainText([
-    'A person has to check.',
-    'create_stock_transfer',
+    /n: 1.*A person has to check\./,
+    /create_stock_transfer.*300 of SKU-2210/,
   ]);
   await look(page, 'operations');
 
@@ -121,8 +121,8 @@ test('a transfer is rolled back from the console, and an unknown outcome stands 
   await expect.poll(() => erp.books().transfers).toMatchObject([{ status: 'cancelled' }]);
   expect(erp.books().stock['SKU-2210'].A.on_hand).toBe(2_600);
 
-  await visit(page, '/operations?tab=unknown');
-  await page.getByRole('link', { name: 'note' }).click();
+  await visit(page, '/inbox');
+  await page.getByRole('list', { name: '1 outcome is unknown' }).getByRole('link', { name: 'note' }).click();
   await expect(page.getByRole('region', { name: 'Waiting for its lock' })).toBeVisible();
   await look(page, 'operation-unknown');
   await page.getByRole('button', { name: /^Resolve/ }).click();

@@ -76,12 +76,52 @@ test('a bad spot check lowers autonomy, a rejection suspends it, and only an adm
   expect(target.effects.map(({ body }) => body.item)).toEqual(['crate', 'pallet', 'shelf']);
 });
 
-test('a stop shows on every page while it lasts', async ({ page, tenant, target }) => {
+test('one inbox holds all that needs a person, the palette finds it, and a stop is at hand', async ({
+  page,
+  tenant,
+  target,
+}) => {
   await tenant.apply(configFor(target));
-  const admin = await tenant.person('admin', ['admin']);
-  await signIn(page, admin, '/runs');
-  const api = await tenant.api(admin);
-  expect((await api.post('/stops', { scope: 'tenant', reason: 'The ERP is down.' })).status).toBe(200);
+  const [me, other] = [
+    await tenant.person('me', ['approver', 'admin']),
+    await tenant.person('other', ['admin']),
+  ];
+  const { http } = await tenant.agent('prod', 'tagger');
+  await http.post('/runs', { run_id: 'r', goal: 'Tidy the yard' });
+  await http.post('/runs/r/calls?wait=30', { step_id: 's', tool: 'tag', params: { item: 'Crate-77' } });
+  await http.post('/runs/r/questions', { step_id: 'q', question: 'Which yard?' });
+  // Only the other admin's change is for this one to confirm.
+  for (const [by, email] of [
+    [other, 'new@example.com'],
+    [me, 'mine@example.com'],
+  ])
+    await (await tenant.api(by)).post('/invitations', { email, roles: ['auditor'] });
+  await signIn(page, me, '/inbox');
+  const needs = (name) => page.getByRole('list', { name }).getByRole('link');
+  await expect(needs('1 question waits')).toContainText(['Which yard?']);
+  await expect(needs('1 spot check')).toContainText(['Tags Crate-77']);
+  await expect(needs('1 change to confirm')).toContainText(['new@example.com']);
+  await expect(page.getByRole('link', { name: 'Inbox 3 waiting' })).toBeVisible();
+  await expectAccessible(page);
+  await screenshots(page, 'inbox-needs');
+
+  for (const [typed, option, link] of [
+    ['ate-7', /^tagitem: Crate-77/, '/runs/r?step=s'],
+    ['YARD', /^Tidy the yard/, '/runs/r'],
+    ['creden', /^Credentials/, '/credentials'],
+  ]) {
+    await page.keyboard.press('Control+k');
+    await page.getByRole('combobox', { name: 'Find anything' }).fill(typed);
+    await expect(page.getByRole('option').last()).toHaveText(option);
+    await page.keyboard.press('End');
+    await page.keyboard.press('Enter');
+    await expect(page).toHaveURL(link);
+  }
+
+  await button(page, 'Stop agents…').click();
+  await page.getByLabel('Agent', { exact: true }).selectOption('tagger');
+  await page.getByLabel('Reason').fill('The ERP is down.');
+  await button(page, 'Stop now').click();
   await expect(page.getByRole('complementary').filter({ hasText: 'The ERP is down.' })).toBeVisible();
   await expectAccessible(page);
 });

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
+import { USER } from '@/lib/core/vocabulary';
 import {
   AskQuestion,
   type Call,
@@ -23,7 +24,7 @@ import { AttemptCalls, NO_ANSWER } from './attempt-calls';
 import type { Case } from './case';
 import { Expectations } from './expectations';
 import type { PolicyCheck } from './policy-check';
-import { RecordedInputs, type Told, USER } from './recorded-inputs';
+import { RecordedInputs, type Told } from './recorded-inputs';
 import { isLack, verdictOn } from './report';
 import { Transcript } from './transcript';
 
@@ -37,8 +38,6 @@ export interface Outcome {
   held: number;
   side: Side;
 }
-
-const failure = (message: string): Told => ({ status: 'failed', output: { name: 'Error', message } });
 
 /** Stands in for the gate while an agent, with its model live, takes on a case once. It reaches no target. */
 export class Attempt {
@@ -114,8 +113,9 @@ export class Attempt {
   ask({ step_id, question, choices, ...asked }: z.output<typeof AskQuestion>, run = this.run): Question {
     return this.once(run, step_id, () => {
       const put = { question, choices, free_text: !choices || asked.free_text === true };
-      const { answer, answered_by } =
-        this.inputs.question(put) ?? (this.lack('no_answer', 'ask_human', question), {});
+      const recorded = this.inputs.question(put);
+      if (!recorded) this.lack('no_answer', 'ask_human', question);
+      const { answer, answered_by } = recorded ?? {};
       const status = answer === undefined ? 'expired' : 'answered';
       this.transcript.add({ kind: 'question', step_id, question, status, answer });
       return { run_id: run.run_id, step_id, ...put, status, answer, answered_by, expires_at: run.started_at };
@@ -208,9 +208,8 @@ export class Attempt {
   private read(run: RunState, { step_id, name, input }: z.output<typeof AddRecord>): Told {
     if (name === 'tools' && input === undefined)
       return { status: 'succeeded', output: this.tools(run) as Json };
-    const recorded = name === USER ? this.inputs.userTurn() : this.inputs.read('read', name, input);
-    if (!recorded) this.lack(name === USER ? 'no_turns' : 'no_answer', name, input);
-    const told = recorded ?? failure(NO_ANSWER);
+    if (name === USER) return this.inputs.userTurn() ?? this.lack('no_turns', name);
+    const told = this.inputs.read('read', name, input) ?? this.lack('no_answer', name, input);
     this.transcript.add({
       kind: 'call',
       step_id,
@@ -239,8 +238,9 @@ export class Attempt {
     return this.answers.get(key) as Answer;
   }
 
-  private lack(kind: Fault['kind'], tool: string, got?: Json): void {
+  private lack(kind: Fault['kind'], tool: string, got?: Json): Told {
     this.calls.faults.push({ kind, tool, got });
+    return { status: 'failed', output: { name: 'Error', message: NO_ANSWER } };
   }
 
   private over(measure: (typeof MEASURES)[number]): void {

@@ -1,14 +1,12 @@
 import type { Json } from '@/lib/core/json';
 import { sameValue } from '@/lib/core/values';
+import { USER } from '@/lib/core/vocabulary';
 import type { Question } from '@/lib/core/wire';
 import type { StepState } from '@/lib/domain/run/state';
 import type { Ask, RecordedSteps } from '@/lib/replay/recorded-steps';
 import { entryOf } from '@/lib/views/runs/conversation/entries';
 import { Threads } from '@/lib/views/runs/conversation/threads';
 import type { Case } from './case';
-
-/** The name under which an agent records what its user says next. */
-export const USER = 'user';
 
 export interface Told {
   status: 'succeeded' | 'failed';

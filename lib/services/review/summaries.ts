@@ -1,3 +1,4 @@
+import { omit } from 'es-toolkit';
 import type { JsonObject } from '@/lib/core/json';
 import { namedLeaves } from '@/lib/core/values';
 import { sourceOf } from '@/lib/domain/effects/source';
@@ -36,14 +37,13 @@ export async function summariesOf(
       if (!params || !tool) return params && summarise(namedLeaves(params), SUMMARY_CHARS);
       const call = { context, tool: step.tool, params, run: { run_id, agent, calls: step.calls_before } };
       const { side_effects } = describeCall(tool, call, blobs.get<TargetState>(step.target_digest));
-      const code = Object.keys(languagesOf(tool.spec)).flatMap((name) => sourceOf(params[name]) ?? []);
+      const coded = Object.keys(languagesOf(tool.spec));
+      const code = coded.flatMap((name) => sourceOf(params[name]) ?? []);
+      const values = summarise(namedLeaves(omit(params, coded)), SUMMARY_CHARS);
       // A sentence with no value in it would be the same on every row.
       const isParticular = tool.spec.side_effects.some((sentence) => sentence.includes('{{'));
-      const line = (isParticular ? side_effects : code).join(' · ');
-      return shorten(
-        line || summarise(namedLeaves(params), SUMMARY_CHARS) || side_effects.join(' · '),
-        SUMMARY_CHARS,
-      );
+      const parts = isParticular ? [] : [...code, values].filter(Boolean);
+      return shorten((parts.length > 0 ? parts : side_effects).join(' · '), SUMMARY_CHARS);
     }),
   );
 }

@@ -1,6 +1,7 @@
 import { pick } from 'es-toolkit';
 import { isJsonObject, type Json } from '@/lib/core/json';
 import { parseResult } from '@/lib/core/parse-json';
+import { USER } from '@/lib/core/vocabulary';
 import type { Call, Question } from '@/lib/core/wire';
 import { TOKEN_COUNTS } from '@/lib/core/wire-records';
 import { isLookupName } from '@/lib/domain/models/endpoints';
@@ -56,10 +57,10 @@ export interface QuestionEntry extends OfStep, Pick<QuestionStep, 'status'> {
 /** A step as a part of the conversation. */
 export type Entry = TurnEntry | CallEntry | QuestionEntry;
 
-/** A client's lists of models and of tools are no part of what was said. The SDK records the second as `tools`. */
+/** A client's lists of models and of tools are no part of what was said. The SDK records the second as `tools`. A user's turn shows in the next request. */
 function isTold({ type, name, input_digest }: RecordStep): boolean {
   if (type !== 'read') return type === 'model' || type === 'call' || type === 'question';
-  return !isLookupName(name) && (name !== 'tools' || input_digest !== undefined);
+  return !isLookupName(name) && name !== USER && (name !== 'tools' || input_digest !== undefined);
 }
 
 /** The blobs that a step's entry is made of. */
