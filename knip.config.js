@@ -8,8 +8,8 @@ export default {
     'examples/shop/server.js',
     'scripts/*.js',
     'scripts/docs/write.ts',
-    'bench/{main,hook,shell/main,flags/main,flags/sets/*,verifier,speed/worker}.ts',
-    'bench/peers/*.js',
+    'bench/{main,hook,shell/main,flags/main,flags/sets/*,eval/main,verifier,speed/worker}.ts',
+    'bench/{peers/*,eval/agent}.js',
     'e2e/chaos/{main,node}.ts',
     'e2e/support/{frameworks/*.js,manual/mine/*.js,mcp-upstream-server.ts,store-writer.ts}',
   ],
@@ -17,7 +17,7 @@ export default {
   rules: { cycles: 'error', optionalPeerDependencies: 'off' },
   ignoreExportsUsedInFile: { interface: true, type: true },
   // Started as programs.
-  ignoreDependencies: [/^@modelcontextprotocol\/(conformance|server-)/],
+  ignoreDependencies: [/^@modelcontextprotocol\/(conformance|server-)/, 'typescript-native'],
   // The benchmark's peers have a package.json of their own.
   ignoreIssues: { 'bench/peers/*': ['unlisted'] },
 };

@@ -21,11 +21,10 @@ const config = {
   htmlLimitedBots: /.*/,
   // `npm run lint` checks the types.
   typescript: { ignoreBuildErrors: true },
-  // It finds its WebAssembly beside its own files.
-  serverExternalPackages: ['libpg-query'],
   images: { unoptimized: true },
   experimental: {
     authInterrupts: true,
+    turbopackSourceMaps: false,
     optimizePackageImports: ['radix-ui'],
     serverActions: { bodySizeLimit: '4mb' },
   },

@@ -99,7 +99,7 @@ export class Bucket {
   }
 
   private async load() {
-    const sdk = await import('@aws-sdk/client-s3');
+    const sdk = await import(/* turbopackIgnore: true */ '@aws-sdk/client-s3');
     const { endpoint, region, credentials, pathStyle } = this.settings;
     const proxy = readProxySettings();
     const client = new sdk.S3Client({

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { must, ROOT, say } from './run.js';
+import { must, ROOT, say, TSC } from './run.js';
 import { whenChanged } from './when-changed.js';
 
 const INPUTS = [
@@ -38,7 +38,7 @@ export async function buildSdk() {
     });
     await esbuild.stop();
 
-    must('tsc', ['--project', 'lib/sdk/tsconfig.build.json']);
+    must(process.execPath, [TSC, '--project', 'lib/sdk/tsconfig.build.json']);
     makeTypesPortable();
     writeManifest(Object.values(metafile.outputs).flatMap(({ imports }) => imports.map(({ path }) => path)));
   });

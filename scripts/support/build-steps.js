@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildExamples } from './build-examples.js';
 import { buildSdk } from './build-sdk.js';
@@ -50,9 +50,14 @@ export async function buildCli() {
 export async function buildAll() {
   await buildCli();
   await whenChanged({ inputs: [...SHARED_INPUTS, ...CONSOLE_INPUTS], output: '.next' }, () => {
-    say('Building the console, which takes a minute or two');
-    // Turbopack's output holds symbolic links, which `npm pack` drops.
-    must('next', ['build', '--webpack'], { NODE_ENV: 'production' });
+    say('Building the console, which takes about a minute');
+    must('next', ['build'], { NODE_ENV: 'production' });
+    // Next reaches a package that it does not bundle through a symbolic link, which `npm pack` would drop.
+    const links = join(ROOT, '.next/node_modules');
+    if (existsSync(links))
+      throw new Error(
+        `Import ${readdirSync(links).join(', ')} with a turbopackIgnore comment, as lib/log/bucket.ts does.`,
+      );
   });
 }
 

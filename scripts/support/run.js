@@ -4,6 +4,9 @@ import { delimiter, join, resolve } from 'node:path';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 
+/** TypeScript 7 checks several times as fast. The linters still need the API of the other copy. */
+export const TSC = join(ROOT, 'node_modules/typescript-native/bin/tsc');
+
 /** Progress goes to standard error, so that standard output is the product's alone. */
 export function say(message) {
   console.error(`> ${message}`);

@@ -24,7 +24,8 @@ export async function startConsole(
   const { hostname, port } = new URL(localUrl);
   const app = next({
     dir: packagePath(),
-    ...(liveServer ? { dev: true, turbopack: true } : { dev: false, webpack: true }),
+    dev: liveServer !== undefined,
+    turbopack: true,
     hostname,
     port: Number(port || 80),
     // Next takes every `Upgrade` request of the server that it is given, and some API clients offer h2c.

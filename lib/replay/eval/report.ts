@@ -1,5 +1,5 @@
 import { type CaseResult, type Fault, FAULT_KINDS, type Verdict } from '@/lib/core/wire-suites';
-import sentences from './sentences.en.json';
+import sentences from './sentences.en.json' with { type: 'json' };
 
 const rankOf = (kind: Fault['kind']) => FAULT_KINDS.indexOf(kind);
 

@@ -11,7 +11,8 @@ const shared = globalThis as { [LIBRARY]?: Library };
 /** PostgreSQL's parser is WebAssembly, which loads asynchronously. All that follows is synchronous. */
 export async function loadParsers(): Promise<void> {
   if (shared[LIBRARY]) return;
-  const library = await import('libpg-query');
+  // It finds its WebAssembly beside its own files, so it is not bundled.
+  const library = await import(/* turbopackIgnore: true */ 'libpg-query');
   await library.loadModule();
   shared[LIBRARY] = library;
 }
