@@ -1,4 +1,5 @@
 export const FILTER_NAMES = [
+  'q',
   'reference',
   'within',
   'from',

@@ -10,6 +10,7 @@ import { buttonStyle } from '@/components/ui/button-style';
 import { Field } from '@/components/ui/field';
 import { Input, Select } from '@/components/ui/input';
 import { useHydrated } from '@/components/ui/use-now';
+import { CALL_STATUSES } from '@/lib/core/vocabulary';
 import type { AuditChoices } from '@/lib/services/audit/search-calls';
 import { PERIOD_NAMES, VERDICTS } from '@/lib/views/audit/calls';
 import { pickSearch, withSearch } from '@/lib/web/links';
@@ -17,6 +18,9 @@ import { localTime } from '@/lib/web/local-time';
 import { type Filter, FILTER_NAMES } from './address';
 
 const BETWEEN = 'between';
+const STATUSES = [...CALL_STATUSES, 'edited'] as const;
+/** What can become of a call that was sent. The verdict tells the others apart. */
+const OUTCOMES = ['executing', 'succeeded', 'failed', 'unknown'];
 
 interface FiltersProps {
   path: string;
@@ -28,6 +32,7 @@ interface FiltersProps {
 
 export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
   const t = useTranslations('audit');
+  const statusName = useTranslations('common.status');
   const [router, hydrated, lists] = [useRouter(), useHydrated(), useId()];
   const [searching, startSearch] = useTransition();
   const [period, setPeriod] = useState(
@@ -48,15 +53,10 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
       role="search"
       action={path}
       onSubmit={search}
-      className="grid grid-cols-2 items-end gap-2 border-b px-4 py-3 text-xs md:px-6 lg:grid-cols-4 xl:grid-cols-[repeat(6,minmax(0,1fr))_auto] [&_input]:text-sm max-md:[&_input]:text-[1rem] [&_select]:text-sm"
+      className="grid grid-cols-2 items-end gap-2 border-b px-4 py-3 text-xs md:px-6 lg:grid-cols-4 xl:grid-cols-[minmax(0,1.5fr)_repeat(6,minmax(0,1fr))_auto] [&_input]:text-sm max-md:[&_input]:text-[1rem] [&_select]:text-sm"
     >
-      <Field label={t('filter.reference')}>
-        <Input
-          name="reference"
-          defaultValue={filter.reference}
-          maxLength={200}
-          placeholder={t('filter.referenceHint')}
-        />
+      <Field label={t('filter.q')}>
+        <Input name="q" defaultValue={filter.q} maxLength={200} placeholder={t('filter.qHint')} />
       </Field>
       <Field label={t('filter.time')}>
         <Select value={period} onChange={(event) => setPeriod(event.target.value)}>
@@ -89,6 +89,18 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
           ))}
         </Select>
       </Field>
+      <Field label={t('filter.outcome')}>
+        <Select name="status" defaultValue={filter.status}>
+          <option value="">{t('filter.anyOutcome')}</option>
+          {STATUSES.filter((status) => OUTCOMES.includes(status) || status === filter.status).map(
+            (status) => (
+              <option key={status} value={status}>
+                {statusName(status)}
+              </option>
+            ),
+          )}
+        </Select>
+      </Field>
       {period === BETWEEN &&
         hydrated &&
         (['from', 'to'] as const).map((name) => (
@@ -104,7 +116,7 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
             </Field>
           </div>
         ))}
-      <div className="flex gap-2 text-sm max-lg:col-span-2">
+      <div className="flex gap-2 text-sm">
         <Button type="submit" variant="primary" busy={searching}>
           {!searching && <Search aria-hidden />}
           {t('filter.search')}
@@ -116,7 +128,7 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
           </Link>
         )}
       </div>
-      {(['status', 'run_id', 'environment', 'risk_level', 'only'] as const).map(
+      {(['reference', 'run_id', 'environment', 'risk_level', 'only'] as const).map(
         (name) =>
           filter[name] && (
             <p key={name} className="text-muted order-last col-span-full wrap-anywhere">

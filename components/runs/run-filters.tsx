@@ -6,6 +6,7 @@ import Form from 'next/form';
 import Link from 'next/link';
 import { buttonStyle } from '@/components/ui/button-style';
 import { SearchInput, Select } from '@/components/ui/input';
+import { LIMITS } from '@/lib/core/limits';
 import { RATINGS, RUN_STATUSES } from '@/lib/core/vocabulary';
 import { withSearch } from '@/lib/web/links';
 
@@ -36,13 +37,11 @@ export function RunFilters({ filter: { cursor, ...filter } }: { filter: RunFilte
       ))}
       <SearchInput
         key={`q ${q}`}
-
         name="q"
         defaultValue={q}
-        maxLength={128}
+        maxLength={LIMITS.searchChars}
         label={t('search')}
-
-        className="w-40 flex-1 md:w-64"
+        className="w-full md:w-64"
       />
       <Select
         key={`status ${status}`}

@@ -8,6 +8,7 @@ import { useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { buttonStyle } from '@/components/ui/button-style';
 import { EmptyState } from '@/components/ui/empty-state';
+import { StillIndexing } from '@/components/ui/still-indexing';
 import type { List, RunSummary } from '@/lib/core/wire';
 import { getJson, POLL_MS } from '@/lib/web/client';
 import { withSearch } from '@/lib/web/links';
@@ -96,6 +97,7 @@ export function RunList({ filter, limit, initial, seesAll }: RunListProps) {
           <StartRun />
         </span>
       </div>
+      {data.incomplete && <StillIndexing />}
       {data.items.length === 0 ? (
         <NoRuns filtered={Object.keys(filter).length > 0} seesAll={seesAll} />
       ) : (

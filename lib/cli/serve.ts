@@ -8,6 +8,7 @@ import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
 import { holdAfterRestore } from '@/lib/services/operations/set-stop';
 import { createSetupLink } from '@/lib/services/people/setup';
 import { startChatApps } from '@/lib/services/watch/chat/listen';
+import { startIndexing } from '@/lib/services/runs/search-index';
 import { startWatching } from '@/lib/services/watch/watch-tenants';
 import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
@@ -88,6 +89,7 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     startDueWork(gate);
     startWatching(gate);
     startChatApps(gate);
+    startIndexing(gate);
 
     const store = settings.databaseUrl ? 'server' : 'embedded';
     logger.info({ version: APP_VERSION, url, store, data: dataDir }, 'Ready.');

@@ -86,6 +86,8 @@ export const LIMITS = {
   implicitRunBytes: 64 * MIB,
   /** Of one suite, and of one report. */
   suiteCases: 2_000,
+  /** Of a call's values, or of a goal: what a search looks in. */
+  searchedChars: 20_000,
   batchRequests: 50,
   /** The stages of one approval policy's `escalate`. */
   escalations: 10,

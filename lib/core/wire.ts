@@ -48,6 +48,8 @@ export const Page = z.object({
 export interface List<Item> {
   items: Item[];
   next_cursor: string | null;
+  /** On a search for text: older runs are still being indexed. */
+  incomplete?: true;
 }
 
 export const listOf = (item: z.ZodType) =>

@@ -107,6 +107,11 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
     keys: 'tenant_id',
     columns: 'approval_id text, user_id text, stand_in_for text, kind text, decided_at timestamptz',
   },
+  search_entries: {
+    keys: 'tenant_id, run_id',
+    columns: 'step_id text, prompt text',
+    onConflict: `ON CONFLICT (tenant_id, run_id, step_id, prompt) DO UPDATE SET version = search_entries.version + 1, due_at = now()`,
+  },
   deliveries: { keys: '', columns: ROUTED_COLUMNS },
   limit_charges: {
     keys: 'tenant_id, run_id',

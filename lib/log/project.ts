@@ -75,12 +75,27 @@ export function projectDraft(
         search_text: searchText(run, step, indexes.get(step.step_id)),
         ...approvalRow(run, step),
       })),
+    search_entries: searchEntries(draft),
     decisions: events.flatMap(decisionRows),
     deliveries: noticesOf(draft).map((notice) => routed(notice, draft.ts)),
     limit_charges: [...charges.values()].map(({ step_id, bucket, amount }) => {
       return { step_id, bucket, amount, turn: turns.get(bucket), charged_at: draft.ts };
     }),
   };
+}
+
+/** The entries that are new, or whose reference is. Their text is filled in later, off the path of the call. */
+function searchEntries({ events, references }: Draft) {
+  const steps = new Set(references.keys());
+  const prompts = new Set<string>();
+  for (const { event_type, step_id, payload } of events) {
+    if (event_type === 'run_started' || event_type === 'tool_call') steps.add(step_id ?? '');
+    if (event_type === 'prompt_given') prompts.add(payload.brief_digest);
+  }
+  return [
+    ...[...steps].map((step_id) => ({ step_id, prompt: '' })),
+    ...[...prompts].map((prompt) => ({ step_id: '', prompt })),
+  ];
 }
 
 export function runRow(run: RunState) {

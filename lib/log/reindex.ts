@@ -49,13 +49,17 @@ export async function indexesOf(
   return indexes;
 }
 
+// All of the run's search entries are emptied, and then filled in again from what is left.
 const REINDEX = `
   WITH given AS (
     SELECT * FROM json_to_recordset($3::json)
       AS g (step_id text, reference text, fingerprint text, origin_fingerprint text, search_text text)),
   calls AS (
     UPDATE steps s SET reference = g.reference, fingerprint = g.fingerprint, origin_fingerprint = g.origin_fingerprint
-    FROM given g WHERE s.tenant_id = $1 AND s.run_id = $2 AND s.step_id = g.step_id)
+    FROM given g WHERE s.tenant_id = $1 AND s.run_id = $2 AND s.step_id = g.step_id),
+  entries AS (
+    UPDATE search_entries SET text = NULL, masked_text = NULL, grams = NULL, version = version + 1, due_at = now()
+    WHERE tenant_id = $1 AND run_id = $2)
   UPDATE approvals a SET search_text = g.search_text
   FROM given g WHERE a.tenant_id = $1 AND a.run_id = $2 AND a.step_id = g.step_id`;
 

@@ -198,7 +198,7 @@ test('from a transfer’s number alone, an auditor gets its page after the tool,
 
   const [{ transfer_id }] = await transfers();
   await signIn(page, await account('auditor'), `${demo.url}/audit`);
-  await page.getByLabel('Reference').fill(transfer_id);
+  await page.getByLabel('Value or reference').fill(transfer_id);
   await button(page, 'Search').click();
   const found = page.getByRole('main').getByRole('listitem');
   await expect(found).toHaveCount(1);

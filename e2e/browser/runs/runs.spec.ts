@@ -43,7 +43,7 @@ test('the run list is live, filtered and paged, and an approver sees only the ru
   await page.getByLabel('Status').selectOption('failed');
   await expect(page).toHaveURL(/status=failed/);
   await expect(runsOf(page)).toHaveText([/Reorder pallets/]);
-  await page.getByLabel('Agent or run id').fill('ask');
+  await page.getByLabel('Goal, id, agent or value').fill('ask');
   await page.keyboard.press('Enter');
   await expect(page.getByText('No run matches')).toBeVisible();
   await page.goto('/runs?parent_run_id=quiet');

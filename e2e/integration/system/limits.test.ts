@@ -606,6 +606,12 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     const until = (days) => new Date(gate.clock.now() + days * 86_400_000 - 1_000).toISOString();
     await edge(most, (days) => first.http.post('/absence', { until: until(days) }), 400);
   },
+  async searchedChars(most) {
+    const { call, auditor } = await open();
+    await call('s', 'local', { text: `${x(most - 3)}endmore` });
+    const found = async (q) => accepted(await auditor.http.get(`/audit/calls?q=${q}`)).items.length;
+    expect([await found('xend'), await found('xendm')]).toEqual([1, 0]);
+  },
   async batchRequests(most) {
     const { call, gate, first, pending } = await open();
     for (let n = 0; n <= most; n++) await call(`s${n}`, 'local_held', { n });

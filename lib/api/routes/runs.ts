@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { staffRoute } from '@/lib/api/route';
 import { listOf, RunSummary } from '@/lib/core/wire';
 import { compareStoredRuns } from '@/lib/services/runs/compare-runs';
@@ -13,7 +14,7 @@ export const runsRoutes = [
     path: '/runs',
     summary: 'List runs',
     input: ListRuns,
-    output: listOf(RunSummary),
+    output: listOf(RunSummary).extend({ incomplete: z.literal(true).optional() }),
     handle: ({ gate, who, query }) => listRuns(gate, who, query),
   }),
   staffRoute({

@@ -1,5 +1,6 @@
 import type { Database } from '@/lib/db/database';
 import { holds, member } from '@/lib/queries/json-text';
+import { firstRows, type Holding, holdsText, type Sought } from '@/lib/queries/runs/search';
 import { and, rows, sql, verbatim } from '@/lib/queries/sql';
 import { PERMITTED, type ToolUse } from '@/lib/views/audit/calls';
 import { findAdminEvents } from './events';
@@ -24,6 +25,7 @@ export interface CallSearch extends Partial<Record<(typeof COLUMNS)[number] | 'v
   tenantId: string;
   from?: Date;
   to?: Date;
+  sought?: Sought;
   only?: keyof typeof ONLY;
   /** Each tool's calls before `until` are left out. */
   except: { tool: string; until: Date }[];
@@ -37,8 +39,11 @@ async function decidedBy(db: Database, tenantId: string, email: string) {
     JOIN approvals a USING (tenant_id, approval_id) WHERE d.tenant_id = ${tenantId} AND d.user_id = ANY(${[...new Set(ids)]}))`;
 }
 
+const textOf = (db: Database, { tenantId, sought }: CallSearch) =>
+  sought && holdsText(db, tenantId, sought, { run: sql`s.run_id`, step: sql`s.step_id` });
+
 /** Conditions on `steps s`. Only those that were asked for are written, so that the planner can choose an index. */
-async function matching(db: Database, search: CallSearch) {
+async function matching(db: Database, search: CallSearch, text: Holding | undefined) {
   const { tenantId, from, to, verdict, only, person, except } = search;
   return and(
     sql`s.tenant_id = ${tenantId} AND s.kind = 'call'`,
@@ -46,6 +51,7 @@ async function matching(db: Database, search: CallSearch) {
     to && sql`s.created_at < ${to}`,
     ...COLUMNS.map((column) => search[column] && sql`s.${verbatim(column)} = ${search[column]}`),
     verdict && (VERDICTS.get(verdict) ?? sql`s.status = ${verdict}`),
+    text?.narrowed,
     only && ONLY[only],
     person && (await decidedBy(db, tenantId, person)),
     ...except.map(({ tool, until }) => sql`NOT (s.tool = ${tool} AND s.created_at < ${until})`),
@@ -62,14 +68,22 @@ export async function findCalls(db: Database, search: CallSearch, limit: number,
   const older =
     last &&
     sql`s.created_at <= ${last[0]} AND (s.created_at, s.run_id, s.step_id) < (${last[0]}, ${last[1]}, ${last[2]})`;
-  return rows<CallRow>(db)`
-    SELECT run_id, step_id, created_at, reference, state FROM steps s WHERE ${and(await matching(db, search), older)}
-    ORDER BY created_at DESC, run_id DESC, step_id DESC LIMIT ${limit}`;
+  const text = await textOf(db, search);
+  const where = and(await matching(db, search, text), older);
+  const calls = sql`SELECT run_id, step_id, created_at, reference, state FROM steps s WHERE ${where}`;
+  return rows<CallRow>(
+    db,
+  )`${firstRows(calls, 's', 'created_at DESC, run_id DESC, step_id DESC', limit, text)}`;
 }
 
 /** Raw: filtered counts. */
 export async function countCalls(db: Database, search: CallSearch, limit: number, last?: string[]) {
-  const where = and(await matching(db, search), last && sql`(s.tool, s.agent) > (${last[0]}, ${last[1]})`);
+  const text = await textOf(db, search);
+  const where = and(
+    await matching(db, search, text),
+    text?.each,
+    last && sql`(s.tool, s.agent) > (${last[0]}, ${last[1]})`,
+  );
   return rows<Omit<ToolUse, 'last_at'> & { last_at: Date }>(db)`
     SELECT tool, agent, count(*)::int AS calls, count(operation_id)::int AS sent,
       count(*) FILTER (WHERE status IN ('blocked', 'rejected'))::int AS refused,

@@ -4,6 +4,7 @@ import type { RunState } from '@/lib/domain/run/state';
 import { readRuns } from '@/lib/log/read';
 import { and, rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
 import { type Relative, RELATIVES_SHOWN } from '@/lib/views/runs/types';
+import { firstRows, holdsText, type Sought } from './search';
 
 /** The run has asked something of approvers, or left them something to settle. */
 const CONCERNS_APPROVERS = sql`(
@@ -20,17 +21,24 @@ export const maySeeRun = async (db: Database, who: Staff, runId: string) =>
   (await rows(db)`SELECT 1 FROM ${visibleTo(who)} AND r.run_id = ${runId}`).length > 0;
 
 const COLUMNS = ['status', 'agent', 'context', 'parent_run_id', 'rating'] as const;
-type Search = Partial<Record<(typeof COLUMNS)[number] | 'q', string>> & { limit: number };
+type Search = Partial<Record<(typeof COLUMNS)[number], string>> & { sought?: Sought; limit: number };
 
 /** Raw, as `maySeeRun` is. Newest first. */
-export function findRuns(db: Database, who: Staff, { q, limit, ...by }: Search, last = ['infinity', '']) {
+export async function findRuns(
+  db: Database,
+  who: Staff,
+  { sought, limit, ...by }: Search,
+  last = ['infinity', ''],
+) {
+  const text = sought && (await holdsText(db, who.tenantId, sought, { run: sql`r.run_id` }));
   const from = and(
     sql`${visibleTo(who)} AND (started_at, run_id) < (${last[0]}, ${last[1]})`,
     ...COLUMNS.map((column) => by[column] !== undefined && sql`${verbatim(column)} = ${by[column]}`),
-    q && sql`(starts_with(run_id, ${q}) OR starts_with(agent, ${q}))`,
+    text?.narrowed,
   );
-  return rows<{ run_id: string; started_at: Date }>(db)`
-    SELECT run_id, started_at FROM ${from} ORDER BY started_at DESC, run_id DESC LIMIT ${limit}`;
+  return rows<{ run_id: string; started_at: Date }>(
+    db,
+  )`${firstRows(sql`SELECT run_id, started_at FROM ${from}`, 'r', 'started_at DESC, run_id DESC', limit, text)}`;
 }
 
 /** Raw, as `maySeeRun` is. One more of each relation than is shown, which tells the page that there are others. */

@@ -6,6 +6,7 @@ import type { Staff } from '@/lib/domain/permissions';
 import type { CallSearch } from '@/lib/queries/audit/calls';
 import type { Gate } from '@/lib/runtime/gate';
 import { marksFor } from '@/lib/services/runs/marks';
+import { seek } from '@/lib/services/runs/search-index';
 import { PERIOD_NAMES, PERIODS, VERDICTS } from '@/lib/views/audit/calls';
 import { Secrets } from '@/lib/views/runs/masking/values';
 
@@ -22,6 +23,8 @@ export const moment = z
 
 /** Strict, since a misspelt filter that was ignored would pass for an answer. */
 export const AuditFilter = z.strictObject({
+  /** A part of a parameter's value, or of the reference. */
+  q: searchText.trim().optional(),
   within: z.enum(PERIOD_NAMES).optional(),
   from: moment.optional(),
   to: moment.optional(),
@@ -43,7 +46,7 @@ export type AuditFilter = z.output<typeof AuditFilter>;
 export async function searchOf(
   gate: Gate,
   who: Staff,
-  { within, ...filter }: AuditFilter,
+  { within, q, ...filter }: AuditFilter,
 ): Promise<CallSearch> {
   const { from, to, reference } = filter;
   if (from && to && from > to) throw new GateError('invalid_request', 'from: must not be after `to`');
@@ -51,5 +54,12 @@ export async function searchOf(
   // A hit would confirm a guess at a masked value.
   const marks = reference ? await marksFor(gate, who) : undefined;
   const except = marks?.tools((mark) => new Secrets([mark.field]).namedIn(mark.reference ?? '')) ?? [];
-  return { ...filter, tenantId: who.tenantId, from: start && (!from || start > from) ? start : from, except };
+  const sought = q ? await seek(gate, who, q) : undefined;
+  return {
+    ...filter,
+    sought,
+    tenantId: who.tenantId,
+    from: start && (!from || start > from) ? start : from,
+    except,
+  };
 }

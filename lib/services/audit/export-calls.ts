@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
 import { parseInput } from '@/lib/core/parse-input';
 import { service } from '@/lib/services/service';
@@ -18,8 +19,14 @@ export const exportCalls = service('audit', async (gate, who, input: unknown): P
   const now = gate.clock.now();
   // A period that moved with the clock would lose its oldest calls during a slow download.
   const from = within ? new Date(Math.max(now - PERIODS[within], filter.from?.getTime() ?? 0)) : filter.from;
-  const read = (cursor?: string) =>
-    readCalls(gate, who, { ...filter, from, cursor, limit: LIMITS.pageItems });
+  async function read(cursor?: string) {
+    const page = await readCalls(gate, who, { ...filter, from, cursor, limit: LIMITS.pageItems });
+    if (!page.incomplete) return page;
+    throw new GateError(
+      'unavailable',
+      'Older calls are still being indexed, so the export would lack some. Try again soon.',
+    );
+  }
   const { type, write, whole } = EXPORT_FORMATS[format];
   const encoder = new TextEncoder();
 

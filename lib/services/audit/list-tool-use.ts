@@ -19,5 +19,8 @@ export const listToolUse = service('audit', async (gate, who, input: unknown): P
   const search = await searchOf(gate, who, { ...filter, within });
   const rows = await countCalls(gate.db, search, limit + 1, readCursor(Cursor, cursor));
   const uses = rows.map((row) => ({ ...row, last_at: row.last_at.toISOString() }));
-  return pageOf(uses, limit, ({ tool, agent }) => [tool, agent]);
+  return {
+    ...pageOf(uses, limit, ({ tool, agent }) => [tool, agent]),
+    incomplete: search.sought?.incomplete,
+  };
 });

@@ -51,7 +51,7 @@ export async function readCalls(
   const search = await searchOf(gate, who, filter);
   const rows = await findCalls(gate.db, search, limit + 1, readCursor(Cursor, cursor));
   const page = pageOf(rows, limit, (row) => [row.created_at, row.run_id, row.step_id]);
-  return { ...page, items: await present(gate, who, page.items) };
+  return { ...page, items: await present(gate, who, page.items), incomplete: search.sought?.incomplete };
 }
 
 async function present(gate: Gate, who: Staff, rows: CallRow[]): Promise<AuditCall[]> {

@@ -10,6 +10,7 @@ import { readBlobs } from '@/lib/log/read-blobs';
 import { findRuns, runsOf } from '@/lib/queries/runs/runs';
 import { service } from '@/lib/services/service';
 import { maskBlobs } from './masks';
+import { seek } from './search-index';
 
 export const ListRuns = Page.extend({
   status: z.enum(RUN_STATUSES).optional(),
@@ -17,16 +18,22 @@ export const ListRuns = Page.extend({
   context: searchText.optional(),
   parent_run_id: id.optional(),
   rating: z.enum(RATINGS).optional(),
-  /** The start of a run's id or agent's name. */
-  q: searchText.optional(),
+  /** A part of a run's id, its agent's name, its goal or a value in one of its calls. */
+  q: searchText.trim().optional(),
 });
 
 const Cursor = z.tuple([searchTime, id]);
 
 /** Newest first. */
 export const listRuns = service('read_runs', async (gate, who, input: unknown): Promise<List<RunSummary>> => {
-  const { cursor, limit, ...search } = parseInput(ListRuns, input);
-  const rows = await findRuns(gate.db, who, { ...search, limit: limit + 1 }, readCursor(Cursor, cursor));
+  const { cursor, limit, q, ...search } = parseInput(ListRuns, input);
+  const sought = q ? await seek(gate, who, q) : undefined;
+  const rows = await findRuns(
+    gate.db,
+    who,
+    { ...search, sought, limit: limit + 1 },
+    readCursor(Cursor, cursor),
+  );
   const page = pageOf(rows, limit, (row) => [row.started_at, row.run_id]);
   const states = await runsOf(gate.db, who.tenantId, page.items);
   const runs = page.items.flatMap((row) => states.get(row.run_id) ?? []);
@@ -52,5 +59,5 @@ export const listRuns = service('read_runs', async (gate, who, input: unknown): 
       key_held_until: run.key_held_until,
     };
   });
-  return { ...page, items };
+  return { ...page, items, incomplete: sought?.incomplete };
 });

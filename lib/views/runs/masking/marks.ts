@@ -20,6 +20,12 @@ interface Mark {
   reference?: string;
 }
 
+/** A tool or a context that has a mark, as `tool:NAME` or `context:NAME`, and the `versions` at which it got its latest. */
+export interface Marked {
+  subject: string;
+  since: number;
+}
+
 /**
  * What a tenant's configurations have marked as sensitive, and until when. A mark covers every call made before
  * it was taken away: adding one masks the past, and removing one, or its tool, unmasks nothing.
@@ -28,6 +34,9 @@ export class Marks {
   constructor(
     private readonly fields = new Map<string, Mark & { until: number }>(),
     private readonly contexts = new Map<string, number>(),
+    private readonly since = new Map<string, number>(),
+    /** How many configurations these are the marks of. */
+    readonly versions = 0,
   ) {}
 
   get none(): boolean {
@@ -40,20 +49,29 @@ export class Marks {
       [...this.fields].map(([key, mark]) => [key, { ...mark, until: Math.min(mark.until, at) }]),
     );
     const contexts = new Map([...this.contexts].map(([name, until]) => [name, Math.min(until, at)]));
-    if (!config) return new Marks(fields, contexts);
+    const [since, versions] = [new Map(this.since), this.versions + 1];
+    if (!config) return new Marks(fields, contexts, since, versions);
     const marked = config.tools.filter((tool) => fieldsOf(tool, config).length > 0);
     for (const tool of marked) {
       for (const field of fieldsOf(tool, config)) {
         const mark = { tool: tool.tool, field, reference: tool.reference };
-        fields.set(JSON.stringify(mark), { ...mark, until: NEVER });
+        const key = JSON.stringify(mark);
+        if (this.fields.get(key)?.until !== NEVER) since.set(`tool:${tool.tool}`, versions);
+        fields.set(key, { ...mark, until: NEVER });
       }
     }
     for (const { name, allowed_tools, denied_tools, exemptions = [] } of config.contexts) {
       const [allowed, denied] = [selects(allowed_tools), selects(denied_tools)];
       const exempt = (tool: Tool) => exemptions.some((one) => one.tool === tool.tool);
-      if (marked.some((tool) => exempt(tool) || (allowed(tool) && !denied(tool)))) contexts.set(name, NEVER);
+      if (!marked.some((tool) => exempt(tool) || (allowed(tool) && !denied(tool)))) continue;
+      if (this.contexts.get(name) !== NEVER) since.set(`context:${name}`, versions);
+      contexts.set(name, NEVER);
     }
-    return new Marks(fields, contexts);
+    return new Marks(fields, contexts, since, versions);
+  }
+
+  subjects(): Marked[] {
+    return [...this.since].map(([subject, since]) => ({ subject, since }));
   }
 
   fieldsOf(call: { tool: string; created_at: string }): string[] {

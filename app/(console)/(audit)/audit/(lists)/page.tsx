@@ -6,6 +6,7 @@ import { Filters } from '@/components/audit/filters';
 import { ListFoot } from '@/components/audit/list-foot';
 import { loadSearch } from '@/components/audit/load-search';
 import { NoCalls } from '@/components/audit/no-calls';
+import { StillIndexing } from '@/components/ui/still-indexing';
 import { searchCalls } from '@/lib/services/audit/search-calls';
 import { withSearch } from '@/lib/web/links';
 import type { SearchParams } from '@/lib/web/page';
@@ -21,6 +22,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
     <>
       <AuditHead current="calls" />
       <Filters key={withSearch('', filter)} path="/audit" filter={filter} choices={choices} anyTime />
+      {found?.incomplete && <StillIndexing />}
       {found?.items.length ? (
         <>
           <ExportLinks filter={filter} />

@@ -4,6 +4,7 @@ import { Filters } from '@/components/audit/filters';
 import { ListFoot } from '@/components/audit/list-foot';
 import { loadSearch } from '@/components/audit/load-search';
 import { NoCalls } from '@/components/audit/no-calls';
+import { StillIndexing } from '@/components/ui/still-indexing';
 import { ToolTable } from '@/components/audit/tool-table';
 import { listToolUse } from '@/lib/services/audit/list-tool-use';
 import { withSearch } from '@/lib/web/links';
@@ -21,6 +22,7 @@ export default async function ToolUsePage({ searchParams }: { searchParams: Sear
     <>
       <AuditHead current="calls" />
       <Filters key={withSearch('', filter)} path="/audit/tools" filter={filter} choices={choices} />
+      {found?.incomplete && <StillIndexing />}
       {found?.items.length ? (
         <>
           <ToolTable uses={found.items} filter={counted} />
