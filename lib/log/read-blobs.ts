@@ -1,3 +1,4 @@
+import { sortBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
@@ -84,6 +85,10 @@ const BLOBS = `
 const ANY_SIZE = 2 ** 31 - 1;
 const KEPT_PART_CHARS = 32 * 2 ** 20;
 
+/** A conversation's latest request holds nearly all its parts, so in this order they are read in one go. */
+export const latestFirst = <Row extends BlobKey & { layout: number | null }>(rows: Row[]) =>
+  sortBy(rows, ['tenant_id', 'stream_id', ({ layout }) => -(layout ?? 0)]);
+
 /** Reads blobs for one piece of work. It keeps the parts that it has read, so many requests of a conversation cost little more than one. */
 export class BlobReader {
   private readonly parts = new LRUCache<string, string>({
@@ -105,7 +110,7 @@ export class BlobReader {
     const rows = await this.rowsOf(keys, maxBytes);
     const texts = new Map<string, string>();
     const altered = new Set<string>();
-    for (const row of rows.filter(({ bytes }) => bytes !== null && bytes <= maxBytes)) {
+    for (const row of latestFirst(rows.filter(({ bytes }) => bytes !== null && bytes <= maxBytes))) {
       const text = await (row.layout === null ? this.stored(row) : this.join(row, row.layout));
       if (text === undefined) altered.add(row.digest);
       else texts.set(row.digest, text);

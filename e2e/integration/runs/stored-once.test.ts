@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { doBlobChore } from '@/lib/log/blob-chores';
 import { readRunBlobs } from '@/lib/log/read-blobs';
 import { checkBundle } from '@/lib/proof/verify-bundle';
 import { applyErasure, Overtaken } from '@/lib/runtime/erasure/apply';
@@ -109,6 +110,28 @@ test('erasing a request destroys the messages that only it held, in its forks to
 
   await erase({ steps: ['s3'] });
   expect([await holds('Message'), await faults()]).toEqual([0, []]);
+});
+
+test('a large part moves to the bucket, is read from there, and is deleted with its last request', async () => {
+  const { gate, record, finish, erase, texts, faults } = await open();
+  const objects = new Map();
+  gate.db.bucket = {
+    put: async ({ digest }, content) => objects.set(digest, content),
+    get: async ({ digest }) => objects.get(digest),
+    delete: async ({ digest }) => objects.delete(digest),
+  };
+  onTestFinished(() => void (gate.db.bucket = undefined));
+  const doChores = async () => {
+    while (await doBlobChore(gate.db, Date.now() + 1_000));
+  };
+  const request = requestOf(['A'.repeat(300_000), ...upTo(1)]);
+  await record('a', request);
+  await doChores();
+  expect([objects.size, await faults(), await texts()]).toEqual([1, [], [JSON.stringify(request)]]);
+  await finish();
+  await erase({ steps: ['a'] });
+  await doChores();
+  expect(objects.size).toBe(0);
 });
 
 test('an erasure starts again if a part that it would destroy has been used since', async () => {

@@ -33,6 +33,8 @@ test('an embedded store is backed up, restored on another, verifies, and holds i
     tool: 'pay',
     params,
   });
+  const messages = Array.from({ length: 40 }, (_, n) => ({ role: 'user', content: `This is message ${n}.` }));
+  await httpAs(old.url, key).post('/runs/r/records', { step_id: 'm', type: 'model', input: { messages } });
   await operator.post('/seals');
 
   expect((await sh('trisluice backup all.gz --data old')).stderr).toContain('in use');

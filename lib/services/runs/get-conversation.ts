@@ -12,8 +12,10 @@ import { After } from './list-timeline';
 import { masksFor } from './masks';
 
 const READ_BYTES = 16 * 1024 * 1024;
+/** Blobs up to this size are read for the whole page at once, and larger ones a step at a time. */
+const SMALL_BYTES = 128 * 1024;
 
-/** A page of a run's conversation: the steps that began after event `after`. It holds one step's content at a time. */
+/** A page of a run's conversation: the steps that began after event `after`. */
 export const getConversation = service(
   'read_runs',
   async (gate, who, runId: unknown, input: unknown): Promise<ShownEntry[]> => {
@@ -28,9 +30,11 @@ export const getConversation = service(
     );
     const threads = new Threads();
     const reader = new BlobReader(gate.db, ref.tenantId);
+    const refsOf = (step: StepState) => entryDigests(step).map((digest) => ({ run_id: ref.runId, digest }));
+    const small = await reader.read([...before, ...steps].flatMap(refsOf), SMALL_BYTES);
     async function read(step: StepState) {
-      const refs = entryDigests(step).map((digest) => ({ run_id: ref.runId, digest }));
-      const blobs = await reader.read(refs, READ_BYTES);
+      const isSmall = entryDigests(step).every((digest) => (small.bytes(digest) ?? 0) <= SMALL_BYTES);
+      const blobs = isSmall ? small : await reader.read(refsOf(step), READ_BYTES);
       return entryOf(step, masks.over(blobs.withoutAltered()), threads);
     }
     for (const step of before) await read(step);

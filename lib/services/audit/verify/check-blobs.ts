@@ -1,10 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { sortBy } from 'es-toolkit';
 import { isGateError } from '@/lib/core/errors';
 import { isSound } from '@/lib/domain/run/blobs';
 import { bucketOf } from '@/lib/log/bucket';
 import { erasureOf } from '@/lib/log/erasures';
-import { BlobReader } from '@/lib/log/read-blobs';
+import { BlobReader, latestFirst } from '@/lib/log/read-blobs';
 import {
   BLOBS,
   findDoubtfulBlobs,
@@ -31,7 +30,7 @@ async function checkRows(check: Verification, rows: HashedBlob[]): Promise<void>
   const readers = new Map<string, BlobReader>();
   // Readers go by the layout, so a row that has one is joined even if it has content too.
   const doubtful = rows.filter((row) => !row.sound || row.layout !== null);
-  for (const blob of sortBy(doubtful, ['tenant_id', 'stream_id', (row) => row.layout ?? -1])) {
+  for (const blob of latestFirst(doubtful)) {
     const reader = readers.get(blob.tenant_id) ?? new BlobReader(check.db, blob.tenant_id);
     readers.set(blob.tenant_id, reader);
     const problem = await problemOf(check, reader, blob);
