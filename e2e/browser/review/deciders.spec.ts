@@ -3,12 +3,20 @@ import { startSlack } from '../../support/chat/slack';
 import { dialog, field, look, press, visit } from '../../support/pages';
 import { ask } from '../../support/review';
 import { cardOf } from '../../support/review-desk';
-import { shopConfig } from '../../support/shop';
 
-const PAY = {
-  side_effects: ['Pays {{params.amount}}.'],
-  approval_policy: { groups: ['dba'], escalate: [{ after_minutes: 10, groups: ['oncall'] }] },
-};
+const shop = ({ url, host }) => ({
+  tools: [
+    {
+      tool: 'pay',
+      risk_level: 'high',
+      reversible: 'partial',
+      side_effects: ['Pays {{params.amount}}.'],
+      approval_policy: { groups: ['dba'], escalate: [{ after_minutes: 10, groups: ['oncall'] }] },
+      executor: { kind: 'http', method: 'POST', url: `${url}/pay` },
+    },
+  ],
+  contexts: [{ name: 'shop', environment: 'prod', allowed_tools: ['*'], network_egress: { allow: [host] } }],
+});
 
 test('a stand-in talks a request over with a colleague and its agent, and decides it for the person away', async ({
   page,
@@ -16,7 +24,7 @@ test('a stand-in talks a request over with a colleague and its agent, and decide
   target,
   openBrowser,
 }) => {
-  await tenant.apply(shopConfig(target, { pay: PAY }));
+  await tenant.apply(shop(target));
   const [dana, sam] = [
     await tenant.person('dana', ['approver'], ['dba']),
     await tenant.person('sam', ['approver']),
@@ -64,7 +72,7 @@ test('an admin adds a Slack app, and an approver links their account and decides
   target,
 }) => {
   const slack = await startSlack(Date.now);
-  await tenant.apply(shopConfig(target, { pay: PAY }));
+  await tenant.apply(shop(target));
   await signIn(page, await tenant.person('dana', ['admin', 'approver'], ['dba']), '/notifications');
   const { url, app, secret, chat } = slack.channel();
   await press(page, 'Add a channel');
