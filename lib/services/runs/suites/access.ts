@@ -16,6 +16,18 @@ export function known(name: unknown): string {
 
 export const suiteKey = (who: Staff, name: unknown) => ({ tenant_id: who.tenantId, suite: known(name) });
 
+/** A suite is there while it has a case or a report. */
+export async function findSuite({ db: { prisma } }: Gate, who: Staff, name: string) {
+  const where = suiteKey(who, name);
+  const select = { suite: true };
+  if (
+    (await prisma.testCase.findFirst({ where, select })) ??
+    (await prisma.testReport.findFirst({ where, select }))
+  )
+    return where;
+  throw new GateError('not_found', `There is no suite "${name}".`);
+}
+
 /** For a suite that comes to be by this request, so that a bad name is told as one. */
 export const newSuiteKey = (who: Staff, suite: unknown) => ({
   tenant_id: who.tenantId,

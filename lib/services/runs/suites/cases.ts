@@ -10,7 +10,7 @@ import { authoriseRun } from '@/lib/services/runs/access';
 import { authoriseWholeRun } from '@/lib/services/runs/masks';
 import { readSoundRecording } from '@/lib/services/runs/replay-run';
 import { service } from '@/lib/services/service';
-import { descendantsOf, known, newSuiteKey, seesRunWhole, suiteKey } from './access';
+import { descendantsOf, findSuite, known, newSuiteKey, seesRunWhole, suiteKey } from './access';
 
 /** For one who may see the run, and those that it started, whole. */
 export async function readCase(gate: Gate, who: Staff, runId: string, checks: Checks = {}): Promise<Case> {
@@ -29,10 +29,8 @@ export type SuiteItem = Awaited<ReturnType<typeof getSuite>>;
 
 /** A case's checks may repeat its run's values, so they are for those who may see that run whole. */
 export const getSuite = service('read_runs', async (gate, who, name: string) => {
-  const where = suiteKey(who, name);
+  const where = await findSuite(gate, who, name);
   const rows = await gate.db.prisma.testCase.findMany({ where, orderBy: { name: 'asc' } });
-  if (rows.length === 0 && (await gate.db.prisma.testReport.count({ where })) === 0)
-    throw new GateError('not_found', `There is no suite "${name}".`);
   const cases = [];
   for (const { name, run_id, checks, saved_by, saved_at } of rows) {
     const isShown = await seesRunWhole(gate, who, run_id);
@@ -131,13 +129,13 @@ export const removeCase = service('keep_tests', async (gate, who, suite: string,
 });
 
 /** With its cases and its reports. The runs stay. */
-export const removeSuite = service('configure', async ({ db: { prisma } }, who, name: string) => {
-  const where = suiteKey(who, name);
-  const removed = await prisma.$transaction([
+export const removeSuite = service('configure', async (gate, who, name: string) => {
+  const where = await findSuite(gate, who, name);
+  const { prisma } = gate.db;
+  await prisma.$transaction([
     prisma.testCase.deleteMany({ where }),
     prisma.testReport.deleteMany({ where }),
     prisma.testAttempt.deleteMany({ where }),
   ]);
-  if (removed.every(({ count }) => count === 0)) throw new GateError('not_found', 'There is no such suite.');
   return { name };
 });

@@ -12,7 +12,7 @@ import { inTurns } from '@/lib/services/runs/in-turns';
 import { authoriseWholeRun } from '@/lib/services/runs/masks';
 import { readSoundRecording } from '@/lib/services/runs/replay-run';
 import { service } from '@/lib/services/service';
-import { suiteKey } from './access';
+import { findSuite, suiteKey } from './access';
 import type { SentAttempt } from './send-report';
 
 const TREND_REPORTS = 50;
@@ -59,7 +59,7 @@ export type Results = Awaited<ReturnType<typeof getResults>>;
 
 /** A suite's trend, and the cases of one report, by default the latest, against the report before it. */
 export const getResults = service('read_runs', async (gate, who, suite: string, report?: string) => {
-  const where = suiteKey(who, suite);
+  const where = await findSuite(gate, who, suite);
   const reports = await readHeads(gate, where, TREND_REPORTS);
   const shown = report ?? reports[0]?.number.toString();
   if (shown === undefined) return { reports, cases: [] };
