@@ -1,0 +1,1 @@
+ALTER TABLE "channels" ADD COLUMN "user_id" TEXT COLLATE "C";
