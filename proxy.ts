@@ -15,4 +15,4 @@ export function proxy(request: NextRequest) {
   return response;
 }
 
-export const config = { matcher: '/((?!api/|_next/|icon\\.svg$).*)' };
+export const config = { matcher: '/((?!api/|_next/|icons/|icon\\.svg$).*)' };

@@ -11,7 +11,8 @@ import './globals.css';
 
 export const metadata: Metadata = {
   title: { default: 'Trisluice', template: '%s · Trisluice' },
-  icons: '/icon.svg',
+  icons: { icon: '/icon.svg', apple: '/icons/apple.png' },
+  manifest: '/manifest.webmanifest',
   robots: { index: false },
 };
 

@@ -6,6 +6,7 @@ import { signOut } from 'next-auth/react';
 import { useLocale, useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { DropdownMenu as Menu } from 'radix-ui';
+import { unsubscribe } from '@/components/people/push/subscription';
 import type { Role } from '@/lib/core/vocabulary';
 import { LANGUAGE_NAMES, LOCALES, THEMES, type Theme } from '@/lib/web/preferences';
 import { usePreference } from './use-preference';
@@ -52,7 +53,7 @@ export function AccountMenu({ email, roles, tenant, tenants, theme }: AccountMen
   const [chooseLocale, chooseTheme] = [usePreference('locale'), usePreference('theme')];
   const move = useTenantSwitch();
   const leave = useMutation({
-    mutationFn: () => signOut({ redirect: false }),
+    mutationFn: () => unsubscribe().then(() => signOut({ redirect: false })),
     onSuccess: () => location.assign('/sign-in'),
   });
   return (

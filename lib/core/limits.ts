@@ -105,6 +105,7 @@ export const LIMITS = {
   credentialDestinations: 100,
   passwordAttempts: 10,
   passkeysPerPerson: 10,
+  pushDevices: 10,
   /** Of a request to the gate's OAuth endpoints, and of an answer from another's. */
   oauthMessageBytes: 65_536,
   /** An app's client id holds its registration. The consent page's address must fit in the cookie of a single sign-on. */

@@ -11,6 +11,7 @@ import { Connections } from '@/lib/outbound/connections/connections';
 import { Vault } from '@/lib/outbound/vault';
 import { readAppHosts } from '@/lib/settings/apps';
 import { readProofSettings, type ProofSettings } from '@/lib/settings/proof';
+import { readPushHosts } from '@/lib/settings/push';
 import { readSsoSettings, type SsoSettings } from '@/lib/settings/sso';
 import { Background } from './background';
 import { FairShare } from './fair-share';
@@ -34,6 +35,8 @@ export interface Gate {
   sso?: SsoSettings;
   /** The hosts from which an app's client metadata document may be fetched. */
   appHosts: string[];
+  /** The push services that are allowed besides the browsers' own. */
+  pushHosts: string[];
   runs: RunCache;
   recall: Recall;
   share: FairShare;
@@ -72,6 +75,7 @@ export function createGate(
     vault,
     connections,
     appHosts: readAppHosts(),
+    pushHosts: readPushHosts(),
     sealKeys: new SealKeys(db, dataDir, proofSettings),
     proofSettings,
     sso: readSsoSettings(),

@@ -7,6 +7,7 @@ export function contentPolicy(nonce: string, development: boolean): string {
     // Menus and virtual lists are placed by `style` attributes, which take no nonce.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",
+    "worker-src 'self'",
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'self'",

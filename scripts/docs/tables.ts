@@ -9,6 +9,7 @@ import { packagePath } from '@/lib/settings/package-path';
 import { appEnvironment } from '@/lib/settings/apps';
 import { proofEnvironment } from '@/lib/settings/proof';
 import { proxyEnvironment } from '@/lib/settings/proxy';
+import { pushEnvironment } from '@/lib/settings/push';
 import { generalEnvironment } from '@/lib/settings/settings';
 import { ssoEnvironment } from '@/lib/settings/sso';
 import { type Bound, nameOf, ROUTE_BOUNDS } from './bounds';
@@ -57,7 +58,7 @@ function variables(): string[] {
 }
 
 const DECLARED = Object.fromEntries(
-  [generalEnvironment, appEnvironment, proofEnvironment, proxyEnvironment, ssoEnvironment].flatMap((schema) =>
+  [generalEnvironment, appEnvironment, proofEnvironment, proxyEnvironment, pushEnvironment, ssoEnvironment].flatMap((schema) =>
     Object.entries(schema.shape),
   ),
 );

@@ -1,4 +1,4 @@
-import { scryptSync } from 'node:crypto';
+import { createECDH, scryptSync } from 'node:crypto';
 import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -687,6 +687,13 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     const { gate, first } = await open();
     for (let n = 0; n < most; n++) await addedPasskey(gate, first.who);
     await expect(addedPasskey(gate, first.who)).rejects.toThrow(String(most));
+  },
+  async pushDevices(most) {
+    const { gate, first } = await open();
+    const keys = { p256dh: createECDH('prime256v1').generateKeys('base64url'), auth: 'A'.repeat(22) };
+    gate.pushHosts = ['push.invalid'];
+    for (let n = 0; n <= most; n++) await addDevice(gate, first.who, { endpoint: `https://push.invalid/${n}`, keys, locale: 'en' });
+    expect((await listOwnDevices(gate, first.who)).devices).toHaveLength(most);
   },
   async appsPerPerson(most) {
     const { tenant } = await open();

@@ -87,7 +87,7 @@ test('pushes follow the groups, a stand-in, an escalation and a mention', async 
   const dba = await tenant.person('dba@example.test', ['approver'], ['dba']);
   const oncall = await tenant.person('oncall@example.test', ['approver'], ['oncall']);
   const until = new Date(gate.clock.now() + 86_400_000).toISOString();
-  expect((await dba.http.post('/absences', { until, stand_in: first.who.email })).status).toBe(200);
+  expect((await dba.http.post('/absence', { until, stand_in: first.who.email })).status).toBe(200);
   const devices = [];
   for (const person of [dba, first, second, oncall, auditor]) devices.push(await deviceOf(person));
 
