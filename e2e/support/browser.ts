@@ -79,7 +79,7 @@ export const test = base.extend<Fixtures, { server: TestServer }>({
   server: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
-      const server = await startServer();
+      const server = await startServer({ env: { TRISLUICE_PUSH_HOSTS: '127.0.0.1' } });
       await use(server);
       await server.stop();
     },

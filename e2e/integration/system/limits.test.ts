@@ -22,6 +22,7 @@ import { inRunForKey } from '@/lib/services/agent/implicit-run';
 import { relayWhole } from '@/lib/services/agent/relay-model';
 import { relayStream } from '@/lib/services/agent/relay-stream';
 import { contentOf } from '@/lib/services/audit/export-bundle';
+import { addDevice, listOwnDevices } from '@/lib/services/people/devices';
 import { provePassword } from '@/lib/services/people/prove-password';
 import { decideBatch } from '@/lib/services/review/decide-batch';
 import { postOAuth, REDIRECT, registeredApp } from '../../support/app';

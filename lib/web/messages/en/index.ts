@@ -25,6 +25,7 @@ export { default as oversight } from './review/oversight.json';
 export { default as passkeys } from './people/passkeys.json';
 export { default as people } from './people/people.json';
 export { default as proof } from './audit/proof.json';
+export { default as push } from './people/push.json';
 export { default as readiness } from './watch/readiness.json';
 export { default as runs } from './runs/runs.json';
 export { default as servers } from './config/servers.json';
