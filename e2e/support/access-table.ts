@@ -26,7 +26,7 @@ const BY_AUDIENCE = {
     /api/console/runs, /api/console/runs/[run], /api/console/runs/[run]/events, /api/console/runs/[run]/integrity,
     /api/console/runs/[run]/originals/[digest], /api/console/runs/[run]/outline, /api/console/runs/[run]/state,
     /api/console/runs/[run]/steps, /api/console/runs/[run]/steps/[step], changePasswordAction, switchTenantAction,
-    beginPasskeyAction, addPasskeyAction, askToConfirmPasskeyAction,
+    beginPasskeyAction, addPasskeyAction, askToConfirmPasskeyAction, addDeviceAction, removeDevicesAction,
     GET /tokens, POST /tokens, createTokenAction, /oauth/authorize, /oauth/callback, giveConsentAction, revokeAppAction,
     connectServerAction, disconnectServerAction,
     POST /approvals/:id/comments, POST /approvals/:id/looking, GET /absences, DELETE /absence,

@@ -28,9 +28,14 @@ export function decryptPush(body: Buffer, receiver, authSecret: Buffer): string 
 
 /** RFC 8292: a token for this service, good for at most a day, under the key that the device subscribed to. */
 function isVouchedFor(authorization = '', origin, serverKey) {
-  const [, signed, signature, k] = /^vapid t=([\w-]+\.[\w-]+)\.([\w-]+), ?k=([\w-]+)$/.exec(authorization) ?? [];
+  const [, signed, signature, k] =
+    /^vapid t=([\w-]+\.[\w-]+)\.([\w-]+), ?k=([\w-]+)$/.exec(authorization) ?? [];
   if (k !== serverKey) return false;
-  const [x, y] = [1, 33].map((at) => bytes(k).subarray(at, at + 32).toString('base64url'));
+  const [x, y] = [1, 33].map((at) =>
+    bytes(k)
+      .subarray(at, at + 32)
+      .toString('base64url'),
+  );
   const key = createPublicKey({ format: 'jwk', key: { kty: 'EC', crv: 'P-256', x, y } });
   const { aud, exp, sub } = JSON.parse(bytes(signed.split('.')[1]).toString());
   const left = exp - Date.now() / 1000;
@@ -46,10 +51,17 @@ export async function startPushService() {
     if (!device) return response.writeHead(404).end();
     device.tries += 1;
     if (!isVouchedFor(headers.authorization, origin, device.serverKey)) return response.writeHead(403).end();
-    if (!/^\d+$/.test(String(headers.ttl)) || headers['content-encoding'] !== 'aes128gcm' || body.length > 4096)
+    if (
+      !/^\d+$/.test(String(headers.ttl)) ||
+      headers['content-encoding'] !== 'aes128gcm' ||
+      body.length > 4096
+    )
       return response.writeHead(400).end();
     if (device.status === 201)
-      device.pushes.push({ ttl: Number(headers.ttl), ...JSON.parse(decryptPush(body, device.pair, device.auth)) });
+      device.pushes.push({
+        ttl: Number(headers.ttl),
+        ...JSON.parse(decryptPush(body, device.pair, device.auth)),
+      });
     return response.writeHead(device.status).end();
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -59,7 +71,11 @@ export async function startPushService() {
     host,
     /** Set its `status` to have the service answer otherwise. */
     subscribe(serverKey: string) {
-      const [pair, auth, path] = [createECDH('prime256v1'), randomBytes(16), `/${randomBytes(12).toString('hex')}`];
+      const [pair, auth, path] = [
+        createECDH('prime256v1'),
+        randomBytes(16),
+        `/${randomBytes(12).toString('hex')}`,
+      ];
       const keys = { p256dh: pair.generateKeys('base64url'), auth: auth.toString('base64url') };
       const subscription = { endpoint: origin + path, keys };
       const device = { pair, auth, serverKey, subscription, status: 201, tries: 0, pushes: [] };

@@ -3,6 +3,7 @@ import { messageOf } from '@/lib/core/errors';
 import { createMask } from '@/lib/domain/config/credentials/mask';
 import { exchange, HttpClients, type HttpRequest, PLAIN_HEADERS } from '@/lib/outbound/http';
 import { refusalIn } from '@/lib/outbound/refused';
+import type { PushMessage } from '@/lib/views/watch/push-message';
 import type { ChatApp, Request } from './app';
 import {
   type ChannelSecret,
@@ -17,6 +18,8 @@ import { dingtalk } from './dingtalk/send';
 import { email } from './email/send';
 import { feishu } from './feishu/send';
 import type { AppKind, ChannelKind } from './kinds';
+import type { PushAddress } from './push/address';
+import { pushRequest, type Vapid } from './push/request';
 import { slack } from './slack/send';
 import { webhook } from './webhook/send';
 import { wecom } from './wecom/send';
@@ -54,6 +57,15 @@ export class Channels {
       (problem) => problem && withoutSecrets(to, problem),
       (error: unknown) => this.explain(to, error),
     );
+  }
+
+  async push(to: PushAddress, message: PushMessage, vapid: Vapid): Promise<Undelivered | undefined> {
+    try {
+      const { status, retryAfter } = await this.request(to, await pushRequest(to, message, vapid));
+      return status < 300 ? undefined : this.explain(to, new Declined({ status, retryAfter }));
+    } catch (error) {
+      return this.explain(to, error);
+    }
   }
 
   async app(kind: AppKind, to: ChannelSecret): Promise<ChatApp> {

@@ -34,7 +34,9 @@ const KINDS = {
 
 export type ChannelKind = keyof typeof KINDS;
 export type AppKind = { [K in ChannelKind]: 'app' extends keyof (typeof KINDS)[K] ? K : never }[ChannelKind];
+/** The kind of a person's own device, which no admin can choose. */
+export const PUSH = 'push';
 /** The console's form loads this file, so it imports nothing. */
-export const CHANNELS: Record<ChannelKind, Kind> = KINDS;
+export const CHANNELS: Record<ChannelKind | typeof PUSH, Kind> = { ...KINDS, [PUSH]: { gapMs: 3_000 } };
 export const CHANNEL_KINDS = Object.keys(KINDS) as ChannelKind[];
 export const isApp = (kind: string): kind is AppKind => CHANNELS[kind as ChannelKind].app !== undefined;

@@ -1,12 +1,12 @@
 import { newId } from '@/lib/core/ids';
 import type { Transaction } from '@/lib/db/database';
-import type { Notice } from '@/lib/views/watch/notice';
+import type { Addressed } from '@/lib/views/watch/notice';
 
 export const ROUTED_COLUMNS =
-  'id text, topic text, only_apps boolean, risk_level text, groups text[], notice text, created_at timestamptz';
+  'id text, topic text, only_apps boolean, risk_level text, groups text[], people text[], notice text, created_at timestamptz';
 
 /** A notice, with what decides the channels that get it. */
-export function routed({ groups, ...notice }: Notice & { groups: string[] }, created_at: string) {
+export function routed({ groups, people, ...notice }: Addressed, created_at: string) {
   const topic = notice.type.startsWith('alert.') ? 'alerts' : 'requests';
   return {
     id: newId('msg'),
@@ -14,19 +14,20 @@ export function routed({ groups, ...notice }: Notice & { groups: string[] }, cre
     only_apps: notice.type === 'approval.voted',
     risk_level: notice.risk_level,
     groups,
+    people,
     notice: JSON.stringify(notice),
     created_at,
   };
 }
 
-/** A channel with groups gets only what is addressed to one of them. An escalation reaches it whatever its topics. */
+/** A channel with groups gets only what is addressed to one of them. An escalation reaches it whatever its topics. A device gets what is addressed to its person. */
 export const deliverySql = (rows: string, tenant: string) => `
   INSERT INTO deliveries (tenant_id, channel, id, notice, status, attempts, created_at)
   SELECT c.tenant_id, c.name, r.id, r.notice, 'waiting', 0, r.created_at FROM ${rows}
-  JOIN channels c ON c.tenant_id = ${tenant} AND (r.risk_level IS NULL OR r.risk_level = ANY(c.risk_levels))
+  JOIN channels c ON c.tenant_id = ${tenant} AND (c.user_id = ANY(r.people) OR (r.risk_level IS NULL OR r.risk_level = ANY(c.risk_levels))
     AND (NOT r.only_apps OR c.app_key IS NOT NULL)
     AND CASE WHEN r.groups && c.groups THEN r.topic = 'alerts' OR r.topic = ANY(c.topics)
-      ELSE cardinality(c.groups) = 0 AND r.topic = ANY(c.topics) END`;
+      ELSE cardinality(c.groups) = 0 AND r.topic = ANY(c.topics) END)`;
 
 /** For notices that come with a change outside any run. */
 export async function addDeliveries(

@@ -5,6 +5,7 @@ import type { Channel, Delivery } from '@/lib/db/generated/client';
 import { type Notice, urgedIn } from '@/lib/views/watch/notice';
 import { messageFor } from '@/lib/views/watch/notice-words';
 import type { Gate } from './gate';
+import { push } from './push';
 
 const CHANNELS_AT_ONCE = 20;
 /** A turn ends before its lease does. If the node dies, another takes the channel after this long. */
@@ -156,6 +157,7 @@ async function send(
   const address = addressOf(gate, channel);
   if (!address)
     return { error: 'This node’s vault key does not open the channel’s address. Set the channel again.' };
+  if (channel.user_id) return push(gate, channel, address, batch);
   const { status, deferred } = batch[0] as Delivery;
   const to = status === 'partial' ? { ...address, to: deferred } : address;
   const notices = batch.map(({ notice }) => JSON.parse(notice) as Notice);

@@ -61,14 +61,19 @@ export async function push(
     return { id, notice, untilMs: isTheirs ? pushedUntil(notice, created_at.getTime()) : 0 };
   });
   const late = all.filter(({ untilMs }) => untilMs <= now).map(({ id }) => id);
-  if (late.length > 0) await prisma.delivery.deleteMany({ where: { tenant_id, channel: name, id: { in: late } } });
+  if (late.length > 0)
+    await prisma.delivery.deleteMany({ where: { tenant_id, channel: name, id: { in: late } } });
   const due = all.filter(({ untilMs }) => untilMs > now);
   const [first, ...others] = due.map(({ notice }) => notice);
   if (!first) return undefined;
 
   const device = { tenant: tenant_id, locale, now, isRegistered: (tool: string) => policy.tools.has(tool) };
   const message = pushMessage([first, ...others], Math.max(...due.map(({ untilMs }) => untilMs)), device);
-  const problem = await gate.channels.push({ ...(address as PushAddress), ...reach }, message, await vapidOf(gate));
+  const problem = await gate.channels.push(
+    { ...(address as PushAddress), ...reach },
+    message,
+    await vapidOf(gate),
+  );
   if (GONE.includes(problem?.http?.status ?? 0)) await dropDevices(prisma, { tenant_id, name });
   return problem;
 }

@@ -58,9 +58,14 @@ function variables(): string[] {
 }
 
 const DECLARED = Object.fromEntries(
-  [generalEnvironment, appEnvironment, proofEnvironment, proxyEnvironment, pushEnvironment, ssoEnvironment].flatMap((schema) =>
-    Object.entries(schema.shape),
-  ),
+  [
+    generalEnvironment,
+    appEnvironment,
+    proofEnvironment,
+    proxyEnvironment,
+    pushEnvironment,
+    ssoEnvironment,
+  ].flatMap((schema) => Object.entries(schema.shape)),
 );
 
 function defaultOf(variable: string): string {

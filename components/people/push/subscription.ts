@@ -2,7 +2,8 @@ export type PushObstacle = 'insecure' | 'unsupported' | 'denied';
 
 export function pushObstacle(): PushObstacle | undefined {
   if (!isSecureContext) return 'insecure';
-  if (!('serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window)) return 'unsupported';
+  if (!('serviceWorker' in navigator && 'PushManager' in window && 'Notification' in window))
+    return 'unsupported';
   return Notification.permission === 'denied' ? 'denied' : undefined;
 }
 

@@ -4,7 +4,8 @@ import { test } from '../../support/review-desk';
 
 /** A real browser would subscribe at its maker's service. This has it ask the test instead. */
 function subscribeAtStandIn() {
-  const held = (json) => json && { ...json, toJSON: () => json, unsubscribe: async () => !localStorage.clear() };
+  const held = (json) =>
+    json && { ...json, toJSON: () => json, unsubscribe: async () => !localStorage.clear() };
   Object.defineProperty(Notification, 'permission', { get: () => 'granted' });
   Notification.requestPermission = async () => 'granted';
   PushManager.prototype.getSubscription = async () => held(JSON.parse(localStorage.getItem('push')));
@@ -51,7 +52,11 @@ test('the console can be installed, and a push opens the card', async ({ page, s
     fire(new Event('notificationclick'), { notification: { ...seen.shown, close() {} } });
     return { title: seen.shown.title, opened: await opened, caches: await caches.keys() };
   }, device.pushes[0]);
-  expect(seen).toEqual({ title: 'High risk: a request waits for you', opened: server.url + link, caches: [] });
+  expect(seen).toEqual({
+    title: 'High risk: a request waits for you',
+    opened: server.url + link,
+    caches: [],
+  });
 
   await toggle.click();
   await expect(toggle).not.toBeChecked();

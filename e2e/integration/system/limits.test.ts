@@ -693,7 +693,8 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     const { gate, first } = await open();
     const keys = { p256dh: createECDH('prime256v1').generateKeys('base64url'), auth: 'A'.repeat(22) };
     gate.pushHosts = ['push.invalid'];
-    for (let n = 0; n <= most; n++) await addDevice(gate, first.who, { endpoint: `https://push.invalid/${n}`, keys, locale: 'en' });
+    for (let n = 0; n <= most; n++)
+      await addDevice(gate, first.who, { endpoint: `https://push.invalid/${n}`, keys, locale: 'en' });
     expect((await listOwnDevices(gate, first.who)).devices).toHaveLength(most);
   },
   async appsPerPerson(most) {

@@ -25,7 +25,8 @@ async function open(changes = {}, context = {}) {
     gate,
     deviceOf,
     admin: await shop.tenant.person('admin@example.test', ['admin']),
-    ask: (tool = 'pay') => shop.call(`s${++asked}`, tool, { amount: asked, note: HOSTILE }, { reason: HOSTILE }),
+    ask: (tool = 'pay') =>
+      shop.call(`s${++asked}`, tool, { amount: asked, note: HOSTILE }, { reason: HOSTILE }),
     devicesOf: async ({ who }) => (await listOwnDevices(gate, who)).devices,
     async deliver(minutes = 0.5) {
       await shops.passMinutes(minutes);
@@ -41,14 +42,21 @@ test('the stand-in reads the example of RFC 8291', () => {
   receiver.setPrivateKey('q1dXpw3UpT5VOmu_cf_v6ih07Aems3njxI-JWgLcM94', 'base64url');
   const body =
     'DGv6ra1nlYgDCS1FRnbzlwAAEABBBP4z9KsN6nGRTbVYI_c7VJSPQTBtkgcy27mlmlMoZIIgDll6e3vCYLocInmYWAmS6TlzAC8wEqKK6PBru3jl7A_yl95bQpu6cVPTpK4Mqgkf1CXztLVBSt2Ks3oZwbuwXPXLWyouBWLVWGNWQexSgSxsj_Qulcy4a-fN';
-  expect(decryptPush(Buffer.from(body, 'base64url'), receiver, Buffer.from('BTBZMqHH6r4Tts7J_aSIgg', 'base64url'))).toBe(
-    'When I grow up, I want to be a watermelon',
-  );
+  expect(
+    decryptPush(Buffer.from(body, 'base64url'), receiver, Buffer.from('BTBZMqHH6r4Tts7J_aSIgg', 'base64url')),
+  ).toBe('When I grow up, I want to be a watermelon');
 });
 
 test('a push leads to the card, in the device’s language, and holds nothing that an agent wrote', async () => {
-  const { gate, tenant, first, auditor, admin, agent, deviceOf, ask, deliver } = await open({}, { ask_unregistered: true });
-  const [phone, chinese, auditors] = [await deviceOf(first), await deviceOf(first, 'zh'), await deviceOf(auditor)];
+  const { gate, tenant, first, auditor, admin, agent, deviceOf, ask, deliver } = await open(
+    {},
+    { ask_unregistered: true },
+  );
+  const [phone, chinese, auditors] = [
+    await deviceOf(first),
+    await deviceOf(first, 'zh'),
+    await deviceOf(auditor),
+  ];
   const { approval_id } = await ask();
   await deliver();
   expect(phone.pushes).toEqual([
@@ -77,13 +85,16 @@ test('a push leads to the card, in the device’s language, and holds nothing th
 
   const stored = await gate.db.prisma.channel.findMany({ where: { tenant_id: tenant.id } });
   expect(JSON.stringify(stored)).not.toContain(phone.subscription.keys.auth);
-  for (const list of ['/channels', '/deliveries']) expect((await admin.http.get(list)).body.items).toEqual([]);
+  for (const list of ['/channels', '/deliveries'])
+    expect((await admin.http.get(list)).body.items).toEqual([]);
   expect((await verifyStore(gate, tenant.operator, { tenant: tenant.id })).faults).toEqual([]);
 });
 
 test('pushes follow the groups, a stand-in, an escalation and a mention', async () => {
   const approval_policy = { groups: ['dba'], escalate: [{ after_minutes: 10, groups: ['oncall'] }] };
-  const { gate, tenant, first, second, auditor, deviceOf, ask, deliver } = await open({ pay: { approval_policy } });
+  const { gate, tenant, first, second, auditor, deviceOf, ask, deliver } = await open({
+    pay: { approval_policy },
+  });
   const dba = await tenant.person('dba@example.test', ['approver'], ['dba']);
   const oncall = await tenant.person('oncall@example.test', ['approver'], ['oncall']);
   const until = new Date(gate.clock.now() + 86_400_000).toISOString();
@@ -96,7 +107,9 @@ test('pushes follow the groups, a stand-in, an escalation and a mention', async 
   await shops.passMinutes(11);
   await first.http.get(`/approvals/${approval_id}`);
   await deliver();
-  await first.http.post(`/approvals/${approval_id}/comments`, { text: '@auditor@example.test is this usual?' });
+  await first.http.post(`/approvals/${approval_id}/comments`, {
+    text: '@auditor@example.test is this usual?',
+  });
   await deliver();
   const [waits, escalated] = ['High risk: a request waits for you', 'High risk: nobody has decided yet'];
   expect(devices.map(titles)).toEqual([

@@ -18,5 +18,10 @@ export async function pushRequest(
   const options = { vapidDetails, TTL: seconds, urgency: 'high' } as const;
   const { headers, body } = generateRequestDetails({ endpoint: url, keys }, JSON.stringify(shown), options);
   const texts = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)]);
-  return { method: 'POST', url: new URL(url), headers: Object.fromEntries(texts) as HttpRequest['headers'], body };
+  return {
+    method: 'POST',
+    url: new URL(url),
+    headers: Object.fromEntries(texts) as HttpRequest['headers'],
+    body,
+  };
 }

@@ -51,7 +51,7 @@ export const ADMIN_TABLES = {
   agent_keys: { key: ['id'], live: 'revoked_at IS NULL' },
   credentials: { key: ['name', 'owner_id'], live: 'sealed IS NOT NULL' },
   server_connections: { key: ['server', 'owner_id'], live: 'true' },
-  channels: { key: ['name'], live: 'true' },
+  channels: { key: ['name'], live: 'user_id IS NULL' },
   alert_rules: { key: ['kind'], live: 'true' },
   stops: { key: ['scope', 'name'], live: 'true' },
   autonomy: { key: ['context', 'agent', 'tool'], live: 'true' },

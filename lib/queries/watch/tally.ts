@@ -139,5 +139,5 @@ export function readTotals(db: Database, tenantId: string) {
     UNION ALL SELECT 'replays', CASE WHEN ok THEN 'identical' ELSE 'different' END, count(*) FROM checks WHERE ${own} AND kind = 'replay' GROUP BY 2
     UNION ALL SELECT 'unverified', '', count(*) FROM checks WHERE ${own} AND kind = 'verify' AND NOT ok
     UNION ALL SELECT 'alerts', kind, count(*) FROM alerts WHERE ${own} AND open_key IS NOT NULL GROUP BY 2
-    UNION ALL SELECT 'failing_channels', '', count(*) FROM channels WHERE ${own} AND failures > 0`;
+    UNION ALL SELECT 'failing_channels', '', count(*) FROM channels WHERE ${own} AND failures > 0 AND user_id IS NULL`;
 }

@@ -35,8 +35,13 @@ const nameOf = (url: string) => `${PUSH}:${sha256(url)}`;
 
 /** `devices` are the digests of their addresses, by which a browser knows itself. */
 export const listOwnDevices = service('person', async (gate, who) => {
-  const rows = await gate.db.prisma.channel.findMany({ where: { tenant_id: who.tenantId, user_id: who.userId } });
-  const devices = rows.map(({ name, failures }) => ({ digest: name.slice(PUSH.length + 1), failing: failures > 0 }));
+  const rows = await gate.db.prisma.channel.findMany({
+    where: { tenant_id: who.tenantId, user_id: who.userId },
+  });
+  const devices = rows.map(({ name, failures }) => ({
+    digest: name.slice(PUSH.length + 1),
+    failing: failures > 0,
+  }));
   return { devices, public_key: (await vapidOf(gate)).publicKey };
 });
 
@@ -75,5 +80,9 @@ const Unsubscribe = z.object({ endpoint: endpoint.optional() });
 /** With no address, all of the caller's devices: one that is lost cannot ask for itself. */
 export const removeDevices = service('person', async (gate, who, input: unknown): Promise<void> => {
   const { endpoint: url } = parseInput(Unsubscribe, input);
-  await dropDevices(gate.db.prisma, { tenant_id: who.tenantId, user_id: who.userId, name: url && nameOf(url) });
+  await dropDevices(gate.db.prisma, {
+    tenant_id: who.tenantId,
+    user_id: who.userId,
+    name: url && nameOf(url),
+  });
 });

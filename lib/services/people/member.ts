@@ -8,6 +8,7 @@ import type { AdminEvent } from '@/lib/domain/admin-events';
 import type { Staff } from '@/lib/domain/permissions';
 import type { TenantChange } from '@/lib/log/change-tenant';
 import { lockAccount } from '@/lib/queries/people/accounts';
+import { dropDevices } from '@/lib/runtime/push';
 import { dropConnectionsOf } from '@/lib/services/config/connections/drop';
 import { endAbsences } from './absence';
 import { endLapsedApps } from './apps/end-lapsed';
@@ -102,6 +103,7 @@ export async function removeMember(
   const where = { tenant_id, user_id };
   await tx.membership.deleteMany({ where });
   await tx.session.deleteMany({ where });
+  await dropDevices(tx, where);
   // The row stays, because the log names its id. A password left on it would open the next tenant to add them.
   if (memberships.length === 1) {
     await tx.user.update({ where: { id: user_id }, data: { password_hash: null, sso_subject: null } });

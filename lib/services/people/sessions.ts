@@ -5,6 +5,7 @@ import { parseInput } from '@/lib/core/parse-input';
 import type { SignIn } from '@/lib/domain/access';
 import type { Person } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
+import { dropDevices } from '@/lib/runtime/push';
 import { openService, service } from '@/lib/services/service';
 import { ByEmail } from './fields';
 import { memberId } from './member';
@@ -48,6 +49,7 @@ export const revokeSessions = service(
     const user_id = await memberId(prisma, who.tenantId, email);
     const where = who.kind === 'operator' ? { user_id } : { user_id, tenant_id: who.tenantId };
     const { count } = await prisma.session.deleteMany({ where });
+    await dropDevices(prisma, where);
     return { email, ended: count };
   },
 );

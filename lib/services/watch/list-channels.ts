@@ -1,6 +1,6 @@
 import { pick } from 'es-toolkit';
 import { z } from 'zod';
-import type { ChannelKind } from '@/lib/channels/kinds';
+import { type ChannelKind, PUSH } from '@/lib/channels/kinds';
 import { NEVER } from '@/lib/channels/retry';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
@@ -42,7 +42,7 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
   const where = { tenant_id: who.tenantId };
   const { channel, delivery, chatConnection } = gate.db.prisma;
   const [rows, unsent] = await Promise.all([
-    channel.findMany({ where, orderBy: { name: 'asc' } }),
+    channel.findMany({ where: { ...where, user_id: null }, orderBy: { name: 'asc' } }),
     delivery.groupBy({
       by: ['channel'],
       where: { ...where, status: UNDELIVERED },
@@ -111,6 +111,7 @@ export const listDeliveries = service(
       where: {
         tenant_id: who.tenantId,
         status: status === 'failed' ? { in: ['failed', 'partial'] } : status,
+        channel: { not: { startsWith: `${PUSH}:` } },
         OR: older,
       },
       orderBy: [{ created_at: 'desc' }, { id: 'desc' }, { channel: 'desc' }],

@@ -94,7 +94,10 @@ export const setChannel = service(
           `A channel is named "${name}" already. Choose another name, or edit that one.`,
         );
       if (!kept && intent === 'change') throw new GateError('not_found', 'This channel has been removed.');
-      if (!kept && (await tx.channel.count({ where: { tenant_id: who.tenantId } })) >= LIMITS.channels)
+      if (
+        !kept &&
+        (await tx.channel.count({ where: { tenant_id: who.tenantId, user_id: null } })) >= LIMITS.channels
+      )
         throw new GateError('wrong_state', `A tenant has at most ${LIMITS.channels} channels.`);
       const before = kept?.kind === kind ? addressOf(gate, kept) : undefined;
       if (kept?.kind === kind && !before && !given.url && !given.secret)

@@ -6,6 +6,7 @@ import type { Draft } from '@/lib/domain/run/draft';
 import type { RunEvent, RunEventType } from '@/lib/domain/run/events';
 import { hasApproval, type HeldStep } from '@/lib/domain/run/state';
 import type { AlertKind } from './alert-rules';
+import { audienceOf } from './push-audience';
 
 export const TOPICS = ['requests', 'alerts'] as const;
 
@@ -46,7 +47,8 @@ export interface Notice {
   alert?: AlertKind;
 }
 
-type Addressed = Notice & { groups: string[] };
+/** `people` are the ids of those whose devices get it. */
+export type Addressed = Notice & { groups: string[]; people?: string[] };
 
 /** What people are to hear of a decision, with the groups that each notice is for. */
 export function noticesOf(draft: Draft): Addressed[] {
@@ -61,6 +63,7 @@ export function noticesOf(draft: Draft): Addressed[] {
         environment,
         expires_at: step.expires_at,
         groups: step.answerers?.groups ?? [],
+        people: audienceOf(draft, step, { type: 'question.asked' }),
       };
     const news = hasApproval(step) && newsOf(draft, event, step);
     if (!news) return [];
@@ -76,6 +79,7 @@ export function noticesOf(draft: Draft): Addressed[] {
       expires_at,
       ...news,
       groups: union(union(groups, escalated), news.groups ?? []),
+      people: audienceOf(draft, step, news),
     };
   });
 }

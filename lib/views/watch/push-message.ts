@@ -55,7 +55,8 @@ export function pushMessage(notices: [Notice, ...Notice[]], untilMs: number, dev
   const seconds = Math.max(0, Math.ceil(Math.min(untilMs - now, DAY_MS) / 1000));
   const latest = notices.at(-1) ?? notices[0];
   const paths = new Set(notices.map(({ path }) => path));
-  if (paths.size > 1) return { title: noticeWords(locale).many(paths.size), body: tenant, path: '/inbox', seconds };
+  if (paths.size > 1)
+    return { title: noticeWords(locale).many(paths.size), body: tenant, path: '/inbox', seconds };
   const { tool, environment, path } = latest;
   const named = tool && (isRegistered(tool) ? tool : (locale === 'zh' ? ZH : EN).unregistered);
   const body = [named, environment, tenant].filter(Boolean).join(' · ');

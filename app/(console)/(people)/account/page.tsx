@@ -8,6 +8,7 @@ import { HoldingText } from '@/components/people/holding';
 import { OwnApps, OwnServers } from '@/components/people/own-connections';
 import { OwnPasskeys } from '@/components/people/passkeys/own-passkeys';
 import { PasswordForm } from '@/components/people/password-form';
+import { OwnDevices } from '@/components/people/push/own-devices';
 import { SecretRow } from '@/components/people/rows';
 import { Rows } from '@/components/ui/rows';
 import { PASSWORD_CHARS } from '@/lib/auth/passwords';
@@ -33,6 +34,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
           </p>
         </Part>
         <Absences person={person} />
+        <OwnDevices />
         <OwnPasskeys />
         <ChatAccounts person={person} />
         <OwnServers />
