@@ -150,7 +150,16 @@ test('an auditor checks their own tenant, the operator all of them, and an appro
   await sound.auditor.http.post('/seals');
   expect((await sound.auditor.http.post('/verify')).body).toEqual({
     ok: true,
-    checked: { streams: 4, events: 17, blobs: 9, config_versions: 1, snapshots: 0, seals: 1, kept_seals: 0 },
+    checked: {
+      streams: 4,
+      events: 17,
+      blobs: 9,
+      config_versions: 1,
+      snapshots: 0,
+      seals: 1,
+      kept_seals: 0,
+      signed_votes: 0,
+    },
     unsealed_events: 0,
     trusted_key: 'own',
     faults: [],

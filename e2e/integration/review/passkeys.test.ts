@@ -128,6 +128,25 @@ test('no token, batch, grant or edit gives a yes without a signature, and a no n
   await shop.expectReplayed();
 });
 
+test('a stand-in signs with their own passkey, and a request that only the agent asked for needs one too', async () => {
+  const changes = { pay: { approval_policy: { passkey: true, groups: ['dba'] } }, note: SIGNED };
+  const { gate, tenant, first, key, call, decide, approve, settled, faults, expectReplayed } =
+    await open(changes);
+  const dba = await tenant.person('dba@example.test', ['approver'], ['dba']);
+  const until = new Date(gate.clock.now() + 86_400_000).toISOString();
+  await dba.http.post('/absence', { until, stand_in: first.who.email });
+  for (const held of [
+    await call('s', 'pay', { amount: 5 }),
+    await call('t', 'note', {}, { require_approval: true }),
+  ]) {
+    expect((await decide(first, held)).body.code).toBe('passkey_required');
+    await approve(first, key, held);
+    expect(await settled(held.step_id)).toMatchObject({ status: 'succeeded' });
+  }
+  expect(await faults()).toEqual([]);
+  await expectReplayed();
+});
+
 test('asking for passkeys ends the grants and unsigned requests from before, and ceasing to waits for review', async () => {
   const { gate, tenant, first, call, decide, settled, reconfigure, target, faults, expectReplayed } =
     await open({});
