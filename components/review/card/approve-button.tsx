@@ -28,7 +28,8 @@ export function ApproveButton({ card, progress, decider, barred }: ApproveButton
     <>
       <MainButton disabledReason={blocked} busy={decider.busy} onPress={approve}>
         {!decider.busy && (card.challenge ? <Fingerprint aria-hidden /> : <Check aria-hidden />)}
-        {t(card.challenge ? 'sign' : 'label')}
+        <span className={card.challenge && 'md:hidden'}>{t('label')}</span>
+        {card.challenge && <span className="max-md:hidden">{t('sign')}</span>}
       </MainButton>
       <ConfirmDialog
         open={confirming}

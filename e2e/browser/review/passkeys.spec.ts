@@ -2,10 +2,12 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
+  DESKTOP,
   expect,
   expectAccessible,
   expectNoSidewaysScroll,
   hydrated,
+  PHONE,
   screenshots,
   signIn,
   test,
@@ -84,6 +86,9 @@ test('a passkey is added, confirmed, signs in and signs a vote, which verifies o
   await button(page, 'Sign and approve').click();
   await expect(page.getByText('No passkey answered')).toBeVisible();
   await screenshots(page, 'passkey-card');
+  await page.setViewportSize(PHONE);
+  await expect(button(page, 'Reject')).toBeInViewport({ ratio: 1 });
+  await page.setViewportSize(DESKTOP);
   expect(target.effects).toEqual([]);
   await devtools.send('WebAuthn.setUserVerified', { authenticatorId, isUserVerified: true });
   await button(page, 'Sign and approve').click();
