@@ -59,7 +59,7 @@ export function PushSwitch({ devices, public_key }: PushSwitchProps) {
             isInert && 'opacity-60',
           )}
         >
-          <Switch.Thumb className="block size-5 rounded-full bg-surface transition-transform data-[state=checked]:translate-x-4" />
+          <Switch.Thumb className="bg-surface block size-5 rounded-full transition-transform data-[state=checked]:translate-x-4" />
         </Switch.Root>
         <label htmlFor={id}>{t('switch')}</label>
       </div>
