@@ -57,6 +57,7 @@ const BY_AUDIENCE = {
     /api/console/audit/export, /api/console/runs/[run]/bundle,
     /api/console/runs/[run]/steps/[step]/proof, verifyAction, sealAction, tryCallAction`,
   admin: `POST /autonomy, POST /runs/:run/erasures, POST /stops/lift, POST /changes, POST /changes/:id/confirm,
+    POST /runs/:run/turns/:step/ask-again, getTurnSettingAction, askTurnAgainAction,
     DELETE /suites/:suite, removeSuiteAction,
     POST /changes/:id/reject, POST /config, POST /servers, POST /servers/:name, DELETE /servers/:name, POST /servers/:name/tools,
     POST /servers/:name/check, POST /servers/:name/accept, POST /contract-tests, POST /credentials, DELETE /credentials/:name,

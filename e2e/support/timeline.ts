@@ -37,6 +37,11 @@ function shopFloor(target: Target) {
     contexts: [
       context('prod', { quotas: { calls: 40, tokens: 10_000, turns: 20, duration_seconds: 3_600 } }),
       context('bulk'),
+      context('priced', {
+        models: { openai: { url: target.url } },
+        prices: { scripted: { input: 3, output: 15 } },
+        quotas: { cost: 0.5 },
+      }),
       context('tight', { quotas: { calls: 1 } }),
       context('trial', {
         allowed_tools: ['move_stock'],

@@ -3,6 +3,7 @@
 import { eraseBlobs } from '@/lib/services/audit/erase';
 import { resolveOperation } from '@/lib/services/operations/act-on-operation';
 import { liftRejection } from '@/lib/services/review/ask-again';
+import { askTurnAgain, getTurnSetting } from '@/lib/services/runs/ask-again';
 import { cancelRun, rateRun, releaseKey } from '@/lib/services/runs/control-run';
 import { act } from '@/lib/web/act';
 
@@ -16,6 +17,14 @@ export async function cancelRunAction(runId: string) {
 
 export async function rateRunAction(runId: string, input: unknown) {
   return act((gate, person) => rateRun(gate, person, runId, input));
+}
+
+export async function getTurnSettingAction(runId: string, stepId: string) {
+  return act((gate, person) => getTurnSetting(gate, person, runId, stepId));
+}
+
+export async function askTurnAgainAction(runId: string, stepId: string, input: unknown) {
+  return act((gate, person) => askTurnAgain(gate, person, runId, stepId, input));
 }
 
 export async function liftRejectionAction(runId: string, stepId: string, input: unknown) {

@@ -11,7 +11,15 @@ import type { Mark } from '@/lib/views/runs/types';
 import { Deed } from './deed';
 import { Turn } from './turn';
 
-export function Conversation({ runId, marks }: { runId: string; marks: Mark[] }) {
+export function Conversation({
+  runId,
+  marks,
+  mayAskAgain,
+}: {
+  runId: string;
+  marks: Mark[];
+  mayAskAgain: boolean;
+}) {
   const t = useTranslations('conversation');
   const [[from, to], setPages] = useState([0, 1]);
   const pages = useMemo(() => chunk(marks, CONVERSATION_PAGE), [marks]);
@@ -33,7 +41,7 @@ export function Conversation({ runId, marks }: { runId: string; marks: Mark[] })
             className="flex flex-col gap-4"
           >
             {entry.kind === 'turn' ? (
-              <Turn runId={runId} turn={entry} />
+              <Turn runId={runId} turn={entry} mayAskAgain={mayAskAgain} />
             ) : (
               <Deed runId={runId} entry={entry} mark={byId.get(entry.step_id)} />
             )}

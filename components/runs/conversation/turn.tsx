@@ -12,6 +12,7 @@ import { asLines } from '@/lib/views/runs/comparison';
 import type { TurnEntry } from '@/lib/views/runs/conversation/entries';
 import type { Said } from '@/lib/views/runs/conversation/prompt';
 import type { Setting } from '@/lib/views/runs/conversation/threads';
+import { AskAgain } from './ask-again';
 import { Line } from './line';
 import { SaidPart } from './said';
 import { TurnFigures } from './turn-figures';
@@ -83,7 +84,7 @@ function Raw({ runId, turn }: { runId: string; turn: TurnEntry }) {
   );
 }
 
-export function Turn({ runId, turn }: { runId: string; turn: TurnEntry }) {
+export function Turn({ runId, turn, mayAskAgain }: { runId: string; turn: TurnEntry; mayAskAgain: boolean }) {
   const t = useTranslations('conversation');
   const { heard, parts, unread, error } = turn;
   const earlier = heard.length > LATEST_HEARD + 1 ? heard.slice(0, -LATEST_HEARD) : [];
@@ -119,9 +120,14 @@ export function Turn({ runId, turn }: { runId: string; turn: TurnEntry }) {
             {t('failed')} {error && <AgentText text={error} />}
           </Notice>
         )}
-        <Disclosure summary={figures} className="-mt-0.5">
-          <Raw runId={runId} turn={turn} />
-        </Disclosure>
+        <div className="-mt-0.5 flex items-start gap-2">
+          <Disclosure summary={figures} className="min-w-0 flex-1">
+            <Raw runId={runId} turn={turn} />
+          </Disclosure>
+          {mayAskAgain && !turn.partial && turn.input_digest && unread?.input === undefined && (
+            <AskAgain runId={runId} stepId={turn.step_id} />
+          )}
+        </div>
       </Line>
     </>
   );

@@ -74,7 +74,7 @@ export function Timeline({ initial }: { initial: TimelineHead }) {
         {!marks?.[0] ? (
           !outline.error && <SkeletonRows className="p-6" />
         ) : view === 'conversation' ? (
-          <Conversation runId={run.run_id} marks={marks} />
+          <Conversation runId={run.run_id} marks={marks} mayAskAgain={head.may_ask_again} />
         ) : (
           <StepList runId={run.run_id} marks={marks} moment={at ? state.data?.event : undefined} />
         )}

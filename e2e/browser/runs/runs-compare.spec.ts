@@ -93,3 +93,49 @@ test('a run reads as its conversation, and a bad one is compared with a good one
     await screenshots(chinese, name);
   }
 });
+
+test('a run is found by a value, shows its cost, and has a turn asked again', async ({
+  page,
+  floor,
+  tenant,
+  target,
+  openBrowser,
+}) => {
+  const call = { function: { name: 'move_stock', arguments: '{"quantity": 48000}' } };
+  target.on('/chat/completions', ({ body }) => ({
+    choices: [{ message: { content: `I was told: ${body.messages[0].content}`, tool_calls: [call] } }],
+    usage: { prompt_tokens: 130, completion_tokens: 9, prompt_tokens_details: { cached_tokens: 100 } },
+  }));
+  const { http: agent } = await tenant.agent('priced', 'priced_bot');
+  await converse({ agent }, await tenant.api(floor.manager), 'costly', 4812, {
+    kind: 'reject',
+    reason: 'Too many.',
+  });
+  await signIn(page, floor.manager, '/runs?q=481');
+  await expect(page.getByRole('list', { name: 'Runs' })).toContainText('$0.00096');
+  await screenshots(page, 'runs-found');
+  await page.getByRole('link', { name: /priced_bot/ }).click();
+  await expect(page.getByText('$0.00096 of $0.50')).toBeVisible();
+  await expect(page.getByText('$0.00048')).toHaveCount(2);
+  await screenshots(page, 'conversation-cost');
+
+  await page.getByRole('button', { name: 'Ask again' }).first().click();
+  await expect(dialog(page).getByLabel('System prompt')).toHaveValue('You keep the stock.');
+  await dialog(page).getByLabel('System prompt').fill('Move a lot.');
+  await dialog(page).getByRole('button', { name: 'Ask', exact: true }).click();
+  await expect(page.getByRole('region', { name: 'Recorded answer' })).toContainText(
+    /move_stock.*approv.*4812/,
+  );
+  await expect(page.getByRole('region', { name: 'New answer' })).toContainText(
+    /100 cached.*I was told: Move a lot.*Block.*48000/,
+  );
+  await look(page, 'ask-again');
+  expect(target.effects.map(({ path }) => path)).toEqual(['/chat/completions']);
+
+  if (!process.env.TEST_SCREENSHOTS) return;
+  const chinese = await openBrowser({ locale: 'zh-CN', storageState: await page.context().storageState() });
+  for (const link of ['/runs/costly', '/audit?q=481', '/dashboard', '/contexts/priced']) {
+    await visit(chinese, link);
+    await screenshots(chinese, `cost-zh-${link.split(/\W/)[1]}`);
+  }
+});

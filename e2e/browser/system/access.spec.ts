@@ -133,6 +133,8 @@ async function furnish(tenant, admin, target) {
     decideBatchAction: ['{}'],
     answerQuestionAction: ['run', 'question', { answer: 'Yes.' }],
     'POST /runs/:run/rating': [{ verdict: 'good' }],
+    getTurnSettingAction: ['run', 'step'],
+    askTurnAgainAction: ['run', 'step', {}],
     rateRunAction: ['run', { verdict: 'good' }],
     'POST /suites/:suite/cases': [{ name: 'more', run_id: 'run' }],
     'POST /suites/:suite/reports/:report/attempts': [{ name: 'case', faults: [] }],

@@ -323,6 +323,11 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     'POST /runs/:run/replay': ofRun,
     'GET /runs/:run/compare/:other': async () =>
       auditor({ run: (await done()).run_id, other: await newRun() }),
+    'POST /runs/:run/turns/:step/ask-again': async () => {
+      const run = await newRun();
+      await post('agent', `/runs/${run}/records`, record);
+      return operator({ run, step: 'm' }, { system: 'Be brief.', model: 'm-2', provider: 'openai' });
+    },
     'POST /runs/:run/rating': async () =>
       by('admin')({ run: await newRun() }, { verdict: 'bad', note: 'Paid twice.' }),
     'POST /suites/:suite/cases': saving,

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { staffRoute } from '@/lib/api/route';
 import { listOf, RunSummary } from '@/lib/core/wire';
+import { askTurnAgain } from '@/lib/services/runs/ask-again';
 import { compareStoredRuns } from '@/lib/services/runs/compare-runs';
 import { rateRun, RateRun, releaseKey } from '@/lib/services/runs/control-run';
 import { listRuns, ListRuns } from '@/lib/services/runs/list-runs';
 import { getRunState, GetRunState, listEvents, ListEvents } from '@/lib/services/runs/read-log';
 import { replayStoredRun } from '@/lib/services/runs/replay-run';
 import { startRun, StartRun } from '@/lib/services/runs/start-run';
+import { TurnChange } from '@/lib/views/runs/ask-again/request';
 
 export const runsRoutes = [
   staffRoute({
@@ -49,6 +51,14 @@ export const runsRoutes = [
     summary: 'Mark a run as good or bad',
     input: RateRun,
     handle: ({ gate, who, path, body }) => rateRun(gate, who, path.run, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/turns/:step/ask-again',
+    summary:
+      'Ask a model’s turn again with another prompt or model, and judge its calls without sending them',
+    input: TurnChange,
+    handle: ({ gate, who, path, body }) => askTurnAgain(gate, who, path.run, path.step, body),
   }),
   staffRoute({
     method: 'POST',

@@ -114,6 +114,8 @@ const contextSchema = z.strictObject({
   models: z.strictObject({ openai: provider, anthropic: provider }).optional(),
   /** By model, in US dollars for a million tokens. */
   prices: z.record(modelName, price).optional(),
+  /** How many of its recorded turns people may put to the provider again. 0 turns that off. */
+  ask_again_per_day: z.int().min(0).max(1e6).optional(),
   /** Who, beside admins, may connect an app to it by signing in. Any one role or group is enough. */
   connectable_by: z
     .strictObject({ roles: z.array(choice(ROLES)).optional(), groups: z.array(text).optional() })

@@ -17,6 +17,10 @@ function byDigest(value: Json): Json {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, byDigest(item)]));
 }
 
+/** Whether a recorded request has lost attachments to `withoutOldAttachments`. */
+export const holdsOnlyDigests = (request: Json) =>
+  /(?<!\\)"\[sent before: \d+ characters, sha256 \w{64}\]"/.test(JSON.stringify(request));
+
 const isModels = (item: Json) =>
   isJsonObject(item) && (item.role === 'assistant' || String(item.type).endsWith('_call'));
 

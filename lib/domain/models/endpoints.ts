@@ -1,4 +1,5 @@
-export type Provider = 'openai' | 'anthropic';
+export const PROVIDERS = ['openai', 'anthropic'] as const;
+export type Provider = (typeof PROVIDERS)[number];
 
 /** The shape of an API's answers. */
 export type Dialect = 'chat' | 'responses' | 'messages';

@@ -8,6 +8,7 @@ import { ROLLBACK_KEY } from './authority';
 import { cancelCall, deliver, look } from './commands/agent-call';
 import { askAgain, liftRejection } from './commands/ask-again';
 import { askAgent, replyToApprover, resumeCall, takeQuestion } from './commands/ask-agent';
+import { askTurnAgain, keepOtherAnswer } from './commands/ask-turn-again';
 import { claim } from './commands/claim';
 import { addComment, setLooking } from './commands/comment';
 import { announceCall, givePrompt, withdrawAll } from './commands/conversation';
@@ -48,6 +49,8 @@ const HANDLERS = {
   note_rate_limit: noteRateLimit,
   release_key: releaseKey,
   rate_run: rateRun,
+  ask_turn_again: askTurnAgain,
+  keep_other_answer: keepOtherAnswer,
   give_prompt: givePrompt,
   announce_call: announceCall,
   withdraw_all: withdrawAll,

@@ -15,6 +15,7 @@ import type {
 import type { Tokens } from '@/lib/core/wire-records';
 import type { GrantedAt, Lent, SignIn } from '@/lib/domain/access';
 import type { ExecutorKind } from '@/lib/domain/executors/kinds';
+import type { SentAs } from '@/lib/domain/models/sent-as';
 import type { VoteSignature } from '@/lib/domain/passkeys/signed-vote';
 
 /*
@@ -191,6 +192,23 @@ export interface RunPayloads {
   rate_limited: { key_id: string; calls_per_minute: number };
   key_released: { person?: PersonRef };
   run_rated: { verdict: Rating; reason_digest?: string; person: PersonRef };
+  /** A person puts the model's step `turn` to a provider again. `change_digest` is what they changed. */
+  turn_asked_again: {
+    ask_id: string;
+    turn: string;
+    model: string;
+    change_digest: string;
+    person?: PersonRef;
+  };
+  /** `reply_digest` holds a `ModelAnswer`, under `reply`. */
+  turn_answered_again: Tokens & {
+    ask_id: string;
+    turn: string;
+    reply_digest: string;
+    failed?: true;
+    cost?: number;
+    duration_ms: number;
+  };
   incident_labelled: { cause: string; needed_more_evidence: boolean; person: PersonRef };
 
   /** A call and its verdict. An allowed call that is sent at once carries its `dispatch`. */
@@ -362,6 +380,8 @@ export interface RunPayloads {
     /** In US dollars, by the prices of that moment. A model's turn without it has an unknown cost. */
     cost?: number;
     duration_ms?: number;
+    /** On a turn that the proxy relayed. */
+    sent_as?: SentAs;
     /** Copied from the run that this one forked from. It uses no quota. */
     inherited?: true;
   };

@@ -8,6 +8,9 @@ import type { QuotaUse } from './events';
 
 export const COUNTED = ['calls', 'tokens', 'turns', 'cost'] as const;
 
+/** Unless a context says otherwise: how many of its turns people may ask again in a day. */
+export const ASKS_A_DAY = 200;
+
 export function familyBucket(rootRunId: string): string {
   return `family:${rootRunId}`;
 }

@@ -65,7 +65,7 @@ async function copyOf(
   if (!isAgents(step)) return undefined;
   const { step_id } = step;
   if (step.kind === 'record') {
-    const fields = pick(step, ['type', 'name', ...TOKEN_COUNTS, 'cost', 'duration_ms']);
+    const fields = pick(step, ['type', 'name', ...TOKEN_COUNTS, 'cost', 'duration_ms', 'sent_as']);
     const blobs = await wholeBlobs(reader, ref, step, [step.input_digest, step.output_digest]);
     const texts = { input: blobs.text(step.input_digest), output: blobs.text(step.output_digest) };
     const failed = step.status === 'failed' || undefined;

@@ -3,15 +3,14 @@ import { conversationIn, OWN_CATALOGUE } from '@/lib/domain/coding/clients';
 import { responseOf } from '@/lib/domain/models/answer';
 import { forProvider } from '@/lib/domain/models/for-provider';
 import { bodyOf, type ModelRequest, subjectOf } from '@/lib/domain/models/request';
+import { sentAs } from '@/lib/domain/models/sent-as';
 import { stopOn } from '@/lib/domain/run/authority';
 import { callerOf } from '@/lib/outbound/caller';
-import { refusalIn } from '@/lib/outbound/refused';
 import { service } from '@/lib/services/service';
+import { askProvider } from './ask-provider';
 import { checkRate } from './check-rate';
 import { inRunForKey } from './implicit-run';
 import { findAnswer, keepAnswer } from './recorded-answer';
-import type { Keep } from './relay-model';
-import { relayReply } from './relay-stream';
 
 /**
  * Stands in for a model's provider. The call joins the run that `Trisluice-Run` names, or its coding agent's
@@ -32,7 +31,7 @@ export const proxyModel = service(
     if (endpoint.method === 'GET' && headers.has(OWN_CATALOGUE)) return Response.json({ models: [] });
 
     const subject = subjectOf(request, body);
-    const { hidesUsage, ...sent } = forProvider(request, body);
+    const sent = forProvider(request, body);
     const named = headers.get('trisluice-step') ?? undefined;
     const run = headers.get('trisluice-run') ?? conversationIn(headers);
     const found = await inRunForKey(gate, agent, run, async (ref) => {
@@ -44,23 +43,10 @@ export const proxyModel = service(
     const { run_id } = found;
     const caller = callerOf(authority, { run_id, context: agent.context }, agent.keyId);
     if (!caller) throw new GateError('unauthenticated', 'This key was revoked.');
-    const began = performance.now();
-    const reply = await gate.executors
-      .askModel({ tenantId: agent.tenantId, caller, endpoint, upstream, query, headers, ...sent })
-      .catch((error: unknown) => {
-        const refusal = refusalIn(error);
-        throw refusal
-          ? new GateError(
-              refusal.code === 'target_unreachable' ? 'upstream_failed' : 'forbidden',
-              refusal.message,
-            )
-          : error;
-      });
-
-    const keep: Keep = (output, tokens, failed) => {
-      const duration_ms = Math.round(performance.now() - began);
-      return keepAnswer(gate, agent, found, subject, { output, failed, ...tokens, duration_ms });
-    };
-    return relayReply(gate, reply, keep, { dialect, hidesUsage, asksForStream: body.stream === true });
+    const job = { tenantId: agent.tenantId, caller, endpoint, upstream, query, headers, ...sent };
+    const sent_as = dialect && sentAs(endpoint, headers);
+    return askProvider(gate, job, body, (answered) =>
+      keepAnswer(gate, agent, found, subject, { ...answered, sent_as }),
+    );
   },
 );

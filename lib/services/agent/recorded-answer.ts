@@ -2,14 +2,16 @@ import { isGateError } from '@/lib/core/errors';
 import { sha256 } from '@/lib/core/hash';
 import { newId } from '@/lib/core/ids';
 import { parseInput } from '@/lib/core/parse-input';
-import { AddRecord, type Recorded, type Tokens } from '@/lib/core/wire-records';
+import { AddRecord, type Recorded } from '@/lib/core/wire-records';
 import { isFinalRefusal, isModelAnswer, type ModelAnswer } from '@/lib/domain/models/answer';
 import type { ModelSubject } from '@/lib/domain/models/request';
+import type { SentAs } from '@/lib/domain/models/sent-as';
 import type { Agent } from '@/lib/domain/permissions';
 import type { RunRef } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/access';
+import type { Answered } from './ask-provider';
 import { findRecord } from './records';
 
 /** Later attempts at a named step are still made and recorded, but cannot be found again. */
@@ -54,13 +56,13 @@ export async function keepAnswer(
   agent: Agent,
   { run_id, step_id, named }: Place,
   subject: ModelSubject,
-  result: { output: ModelAnswer; failed: boolean; duration_ms: number } & Tokens,
+  { sent_as, ...result }: Answered & { sent_as?: SentAs },
 ): Promise<void> {
   const ref = runRef(agent, run_id);
   /** False if the step holds an earlier record, which stands. */
   async function keepAs(id: string): Promise<boolean> {
     const record = parseInput(AddRecord, { ...subject, ...result, step_id: id });
-    const { draft } = await transact(gate, ref, { kind: 'add_record', agent, ...record });
+    const { draft } = await transact(gate, ref, { kind: 'add_record', agent, ...record, sent_as });
     return draft.events.some((event) => event.event_type === 'step_recorded' && event.step_id === id);
   }
   try {

@@ -4,23 +4,15 @@ import { isJsonObject, type Json } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, jsonObject } from '@/lib/core/wire';
 import { name } from '@/lib/domain/config/fields';
-import { loadParsers, parseCall } from '@/lib/domain/effects/parse-call';
 import type { ParsedParam } from '@/lib/domain/effects/types';
 import { runByAgent } from '@/lib/domain/executors/agent/runs';
 import { own } from '@/lib/domain/form';
-import type { ConfinedPath } from '@/lib/domain/policy/confinement';
 import { describeCall } from '@/lib/domain/policy/describe';
-import { evaluate } from '@/lib/domain/policy/evaluate';
-import { targetRead } from '@/lib/domain/policy/target';
-import type { LimitCharge, Verdict } from '@/lib/domain/policy/types';
-import { isParsed, type Parsed, understand } from '@/lib/domain/policy/understand';
-import { autonomyKey, stopOn } from '@/lib/domain/run/authority';
-import { stopRefusal } from '@/lib/domain/run/stops';
-import { findEscape, runsOnThisHost } from '@/lib/executors/real-paths';
-import { readUsage } from '@/lib/log/limit-usage';
+import type { Verdict } from '@/lib/domain/policy/types';
 import { service } from '@/lib/services/service';
 import { accessOf, type Barrier } from '@/lib/views/config/access';
 import { agentsOf, contextNamed, readInForce } from './in-force';
+import { judgeUnsent } from './judge-unsent';
 
 const BLANKS: Record<string, Json> = {
   string: '',
@@ -82,43 +74,12 @@ export const tryCall = service(
     if (!tool) throw new GateError('not_found', 'There is no such tool.');
     const access = accessOf(policy, contextNamed(policy, context), tool);
     const call = { context, tool: toolName, params, run: { run_id: 'trial', agent, calls: 0 } };
-    const { level: autonomy = 'runs_alone', sorts: autonomySorts } =
-      authority.autonomy.get(autonomyKey({ context, agent }, toolName)) ?? {};
-
-    // Which paths and totals a call needs is known only from judging it, so it is judged twice.
-    if (isParsed(tool.spec)) await loadParsers();
-    let parsed: Parsed | undefined;
-    const parse = () => (parsed ??= parseCall(tool.spec, call));
-    let [confined, charges]: [ConfinedPath[], LimitCharge[]] = [[], []];
-    evaluate(policy, call, {
-      autonomy,
-      autonomySorts,
-      escape: (_tool, asked) => void (confined = asked),
-      usage: (asked) => (charges = asked).map(() => 0),
-      parse,
-    });
-    const escape = runsOnThisHost(tool, gate.publicUrl) ? await findEscape(confined) : undefined;
-    const at = { tenantId: who.tenantId, runId: '', now: gate.clock.now() };
-    const totals = await Promise.all(charges.map((charge) => readUsage(gate, at, charge, {})));
-    const stop = stopOn(authority, agent, toolName);
-    const verdict: Verdict = stop
-      ? { decision: 'deny', ...stopRefusal(stop), grounds: [], limits: [] }
-      : evaluate(policy, call, {
-          autonomy,
-          autonomySorts,
-          escape: () => escape,
-          usage: () => totals.map(({ used }) => used),
-          parse,
-        });
-
-    const understood = parsed && understand(tool, parsed);
-    const passes = verdict.decision !== 'deny';
+    const { verdict, ...found } = await judgeUnsent(gate, authority, tool, call);
     return {
       ...verdict,
       ...('barred' in access ? access : { exempt_until: access.exempt_until }),
-      side_effects: passes ? describeCall(tool, call).side_effects : [],
-      parsed: understood?.shown,
-      target_unread: passes && targetRead(policy, understood?.tool ?? tool, call) !== undefined,
+      side_effects: verdict.decision === 'deny' ? [] : describeCall(tool, call).side_effects,
+      ...found,
     };
   },
 );

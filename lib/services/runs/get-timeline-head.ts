@@ -44,6 +44,8 @@ export const getTimelineHead = service(
     const until = run.key_held_until;
     const isHeld = until !== undefined && Date.parse(until) > gate.clock.now();
     const whole = await seesWholeRun(gate, who, state);
+    const context = (await gate.authorities.current(ref.tenantId)).policy.contexts.get(run.context)?.spec;
+    const hasProvider = Object.values(context?.models ?? {}).some(Boolean);
     return {
       run,
       brief: shown.get<BriefBlob>(run.brief_digest) ?? {},
@@ -53,6 +55,7 @@ export const getTimelineHead = service(
       masked: !whole,
       may_export: whole && can(who, 'audit'),
       rating_note: shown.get<string>(run.rating?.reason_digest),
+      may_ask_again: whole && can(who, 'configure') && hasProvider && context?.ask_again_per_day !== 0,
       may_rate: who.kind === 'person' && can(who, 'operate'),
       may_test: whole && can(who, 'keep_tests'),
       may_end: run.status === 'running' && can(who, 'configure'),

@@ -36,6 +36,7 @@ export interface TimelineHead {
   head_hash: string;
   may_export: boolean;
   may_end: boolean;
+  may_ask_again: boolean;
   may_rate: boolean;
   may_test: boolean;
   rating_note?: string;

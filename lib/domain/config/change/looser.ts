@@ -4,6 +4,7 @@ import type { Constraint, Context, Tool } from '@/lib/domain/config/schema';
 import { ANY_PARAMS } from '@/lib/domain/executors/kind';
 import { kindOf } from '@/lib/domain/executors/kinds';
 import { isIrreversible } from '@/lib/domain/policy/grounds';
+import { ASKS_A_DAY } from '@/lib/domain/run/quotas';
 
 /** For each key that can change without loosening anything: whether this change of it does not. Any other key loosens. */
 type Proofs<Entry> = {
@@ -128,6 +129,7 @@ const CONTEXT: Proofs<Context> = {
   }),
   // A lower price stretches a quota of cost.
   prices: (_was, _is, before) => before.quotas.cost === undefined,
+  ask_again_per_day: (was = ASKS_A_DAY, is = ASKS_A_DAY) => is <= was,
   rate_limit: (was, is) => atMost(was?.calls_per_minute, is?.calls_per_minute),
   connectable_by: (was = {}, is = {}) =>
     subset(is.roles ?? [], was.roles ?? []) && subset(is.groups ?? [], was.groups ?? []),

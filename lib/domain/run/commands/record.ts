@@ -4,6 +4,7 @@ import type { Json } from '@/lib/core/json';
 import type { RecordType } from '@/lib/core/vocabulary';
 import { TOKEN_COUNTS, type Tokens } from '@/lib/core/wire-records';
 import { costOf, priceOf } from '@/lib/domain/models/cost';
+import type { SentAs } from '@/lib/domain/models/sent-as';
 import { actorOf, type Agent } from '@/lib/domain/permissions';
 import { type Draft, GATE } from '@/lib/domain/run/draft';
 import { endRun, RUN_ENDINGS } from '@/lib/domain/run/end-run';
@@ -24,6 +25,7 @@ interface AddRecord extends FindRecord, Tokens {
   output?: Json;
   failed?: boolean;
   duration_ms?: number;
+  sent_as?: SentAs;
 }
 
 const BY_THE_AGENT = ['completed', 'failed', 'cancelled'];
@@ -70,6 +72,7 @@ export function addRecord(draft: Draft, command: AddRecord): string {
     ...pick(command, TOKEN_COUNTS),
     cost,
     duration_ms: command.duration_ms,
+    sent_as: command.sent_as,
     input_digest: store(textOf(input)),
     output_digest: store(textOf(output)),
     failed: failed || undefined,

@@ -53,5 +53,6 @@ export function holdingOf({ step_id, payload }: RunEvent, field: string, digest:
   const byPerson = field === 'reason_digest' && 'person' in payload;
   const kind =
     BY_FIELD[field] ?? (field.endsWith('target_digest') ? 'target' : byPerson ? 'words' : 'remark');
-  return { holder: step_id ?? RUN_ITSELF, kind, digest };
+  // Asking a turn again is an event of the run, and its content is drawn from that turn.
+  return { holder: step_id ?? ('turn' in payload ? payload.turn : RUN_ITSELF), kind, digest };
 }

@@ -1,5 +1,6 @@
 import { ROLES, TOOL_ACTIONS } from '@/lib/core/vocabulary';
 import { choice, code, flag, type Form, group, instant, list, map, number, text } from '@/lib/domain/form';
+import { ASKS_A_DAY } from '@/lib/domain/run/quotas';
 
 const selectors = list(
   text({ suggest: 'tools' }),
@@ -53,6 +54,7 @@ export const CONTEXT_FORM = {
       openai: provider('https://api.openai.com/v1'),
       anthropic: provider('https://api.anthropic.com'),
     }),
+    ask_again_per_day: number(ASKS_A_DAY),
     prices: map(
       group({
         input: number(),

@@ -9,7 +9,7 @@ import type { Part } from './parts';
 export const CONVERSATION_PAGE = 50;
 
 const SHOWN_CHARS = 100_000;
-const SHOWN_PARTS = 1_000;
+export const SHOWN_PARTS = 1_000;
 
 /** `clipped` says that the raw record has more. `row` has who decided, and how long that took. */
 export type ShownEntry = Entry & { row?: StepRow; clipped?: true };

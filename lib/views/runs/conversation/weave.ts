@@ -11,7 +11,7 @@ interface Asked {
 }
 
 /** A client may put the name of its server before a tool's. */
-const isNamed = (asked: string, tool: string) =>
+export const isNamed = (asked: string, tool: string) =>
   asked === tool || asked.endsWith(`__${tool}`) || asked.endsWith(`.${tool}`);
 
 /** The model's call that came to the gate as `entry`. A hook's step has the id that the model gave. */

@@ -1,0 +1,39 @@
+import { GateError } from '@/lib/core/errors';
+import type { JsonObject } from '@/lib/core/json';
+import type { Tokens } from '@/lib/core/wire-records';
+import type { ModelAnswer } from '@/lib/domain/models/answer';
+import type { forProvider } from '@/lib/domain/models/for-provider';
+import type { ModelJob } from '@/lib/outbound/models';
+import { refusalIn } from '@/lib/outbound/refused';
+import type { Gate } from '@/lib/runtime/gate';
+import type { Keep } from './relay-model';
+import { relayReply } from './relay-stream';
+
+export type Answered = { output: ModelAnswer; failed: boolean; duration_ms: number } & Tokens;
+
+/** Relays a provider's answer to `request`. Its end is held back until `record` has kept it. */
+export async function askProvider(
+  gate: Gate,
+  { hidesUsage, ...job }: ModelJob & ReturnType<typeof forProvider>,
+  request: JsonObject,
+  record: (answered: Answered) => Promise<unknown>,
+): Promise<Response> {
+  const began = performance.now();
+  const reply = await gate.executors.askModel(job).catch((error: unknown) => {
+    const refusal = refusalIn(error);
+    throw refusal
+      ? new GateError(
+          refusal.code === 'target_unreachable' ? 'upstream_failed' : 'forbidden',
+          refusal.message,
+        )
+      : error;
+  });
+
+  const keep: Keep = (output, tokens, failed) =>
+    record({ output, failed, ...tokens, duration_ms: Math.round(performance.now() - began) });
+  return relayReply(gate, reply, keep, {
+    dialect: job.endpoint.dialect,
+    hidesUsage,
+    asksForStream: request.stream === true,
+  });
+}
