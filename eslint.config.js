@@ -114,6 +114,19 @@ export default defineConfig(
   },
   { files: ['bin/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['app/**', 'components/**'], ...reactHooks.configs.flat.recommended },
+  {
+    files: ['app/**', 'components/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          name: '@tanstack/react-query',
+          importNames: ['useMutation'],
+          message: 'Use `useSend`, which sends a double press once.',
+        },
+      ],
+    },
+  },
   ROWS.flatMap((folders, row) => folders.map((folder) => importRules(folder, row))),
   {
     files: ['lib/**', 'app/**', 'components/**'],

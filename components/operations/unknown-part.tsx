@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { lookAgainAction } from '@/app/(console)/(operations)/operations/actions';
@@ -8,6 +7,7 @@ import { TargetDiff } from '@/components/review/card/target-diff';
 import { ResolveUnknown } from '@/components/runs/timeline/resolve-unknown';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
+import { useSend } from '@/components/ui/use-send';
 import type { OperationDetail } from '@/lib/views/operations/types';
 import { unwrap } from '@/lib/web/client';
 
@@ -15,7 +15,7 @@ export function UnknownPart({ operation, allowed }: { operation: OperationDetail
   const t = useTranslations('operations');
   const router = useRouter();
   const { run_id, operation_id, in_flight_until, attempts, next_attempt_at, target_since } = operation;
-  const look = useMutation({
+  const look = useSend({
     mutationFn: () => unwrap(lookAgainAction(operation_id)),
     onSuccess: () => router.refresh(),
   });

@@ -1,6 +1,6 @@
 'use client';
 
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -14,6 +14,7 @@ import { Field } from '@/components/ui/field';
 import { Select, Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { forget, useKept } from '@/components/ui/use-kept';
+import { useSend } from '@/components/ui/use-send';
 import type { List } from '@/lib/core/wire';
 import type { Startable } from '@/lib/services/runs/start-run';
 import { getJson, unwrap } from '@/lib/web/client';
@@ -54,7 +55,7 @@ function StartForm({ contexts, onDone }: { contexts: Startable[]; onDone(): void
   const [context, setContext] = useKept('start context', contexts[0]?.context);
   const [typed, setTyped] = useKept<string | undefined>('start goal', undefined);
   const goal = typed ?? contexts.find((each) => each.context === context)?.example ?? '';
-  const start = useMutation({
+  const start = useSend({
     mutationFn: () => unwrap(startRunAction({ context, goal })),
     onSuccess: () => forget('start goal'),
   });

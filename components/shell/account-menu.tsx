@@ -1,12 +1,12 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { Check, ChevronsUpDown, LogOut } from 'lucide-react';
 import { signOut } from 'next-auth/react';
 import { useLocale, useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { DropdownMenu as Menu } from 'radix-ui';
 import { unsubscribe } from '@/components/people/push/subscription';
+import { useSend } from '@/components/ui/use-send';
 import type { Role } from '@/lib/core/vocabulary';
 import { LANGUAGE_NAMES, LOCALES, THEMES, type Theme } from '@/lib/web/preferences';
 import { usePreference } from './use-preference';
@@ -52,7 +52,7 @@ export function AccountMenu({ email, roles, tenant, tenants, theme }: AccountMen
   const roleNames = roles.map((role) => roleName(role)).join(' · ');
   const [chooseLocale, chooseTheme] = [usePreference('locale'), usePreference('theme')];
   const move = useTenantSwitch();
-  const leave = useMutation({
+  const leave = useSend({
     mutationFn: () => unsubscribe().then(() => signOut({ redirect: false })),
     onSuccess: () => location.assign('/sign-in'),
   });

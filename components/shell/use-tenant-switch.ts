@@ -1,8 +1,8 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { switchTenantAction } from '@/app/(console)/(people)/account/actions';
+import { useSend } from '@/components/ui/use-send';
 import { unwrap } from '@/lib/web/client';
 
 const CHANNEL = 'trisluice.tenant';
@@ -14,7 +14,7 @@ export function useTenantSwitch(landing = '/') {
     channel.onmessage = () => location.assign(landing);
     return () => channel.close();
   }, [landing]);
-  return useMutation({
+  return useSend({
     mutationFn: (tenant: string) => unwrap(switchTenantAction(tenant)),
     onSuccess: () => new BroadcastChannel(CHANNEL).postMessage(null),
   });

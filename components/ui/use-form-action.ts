@@ -1,9 +1,9 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import type { FormEvent } from 'react';
 import { unwrap } from '@/lib/web/client';
 import type { Result } from '@/lib/web/result';
+import { useSend } from './use-send';
 
 /** Sends a form to a server action, and leaves what was typed in place, as a form's own `action` would not. */
 export function useFormAction<Value>(
@@ -11,7 +11,7 @@ export function useFormAction<Value>(
   onSuccess?: (value: Value) => unknown,
 ) {
   // The form may hold a secret, which should not outlive it.
-  const sent = useMutation({ mutationFn: (form: FormData) => unwrap(action(form)), onSuccess, gcTime: 0 });
+  const sent = useSend({ mutationFn: (form: FormData) => unwrap(action(form)), onSuccess, gcTime: 0 });
   function onSubmit(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     sent.mutate(new FormData(event.currentTarget));

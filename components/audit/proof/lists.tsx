@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { sealAction } from '@/app/(console)/(audit)/integrity/actions';
@@ -9,6 +8,7 @@ import { Button } from '@/components/ui/button';
 import { DownloadLink } from '@/components/ui/download-link';
 import { ErrorState } from '@/components/ui/error-state';
 import { Time } from '@/components/ui/time';
+import { useSend } from '@/components/ui/use-send';
 import type { Seal } from '@/lib/proof/seal';
 import type { SealKeyItem } from '@/lib/services/audit/seals';
 import { unwrap } from '@/lib/web/client';
@@ -18,7 +18,7 @@ const fileOf = (text: string) => `data:application/octet-stream,${encodeURICompo
 
 export function SealList({ seals }: { seals: Seal[] }) {
   const [t, router] = [useTranslations('proof.seals'), useRouter()];
-  const seal = useMutation({ mutationFn: () => unwrap(sealAction()), onSuccess: () => router.refresh() });
+  const seal = useSend({ mutationFn: () => unwrap(sealAction()), onSuccess: () => router.refresh() });
   return (
     <>
       <Button className="self-start" busy={seal.isPending} onClick={() => seal.mutate()}>

@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { ShieldCheck } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -11,6 +10,7 @@ import { ErrorState } from '@/components/ui/error-state';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
+import { useSend } from '@/components/ui/use-send';
 import { isJsonObject } from '@/lib/core/json';
 import type { VerifyReport } from '@/lib/services/audit/verify/verification';
 import { unwrap } from '@/lib/web/client';
@@ -56,7 +56,7 @@ function Report({ report: { ok, checked, faults, more_faults, unsealed_events } 
 export function VerifyPanel() {
   const t = useTranslations('proof.verify');
   const [kept, setKept] = useState<object | null>();
-  const verify = useMutation({ mutationFn: () => unwrap(verifyAction({ seals: kept ? [kept] : [] })) });
+  const verify = useSend({ mutationFn: () => unwrap(verifyAction({ seals: kept ? [kept] : [] })) });
   async function choose(file: File | undefined) {
     verify.reset();
     setKept(file && (await sealIn(file)));

@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useState, useTransition } from 'react';
@@ -10,6 +9,7 @@ import { useSigningHindrance } from '@/components/people/passkeys/hindrance';
 import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorState } from '@/components/ui/error-state';
+import { useSend } from '@/components/ui/use-send';
 import type { ChangeUnderReview } from '@/lib/services/config/changes/list-changes';
 import { unwrap } from '@/lib/web/client';
 import { RejectedAlarm } from './backtest-view';
@@ -32,7 +32,7 @@ export function ChangeActions({ change, reader }: { change: ChangeUnderReview; r
   const [refreshing, startRefresh] = useTransition();
   const { change_id, signing } = change;
   const unsigned = useSigningHindrance(signing);
-  const close = useMutation({
+  const close = useSend({
     async mutationFn(confirm: boolean) {
       if (!confirm) return unwrap(rejectChangeAction(change_id));
       return unwrap(confirmChangeAction(change_id, signing && (await sign(signing.challenge, signing))));

@@ -1,10 +1,10 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { proposeChangeAction } from '@/app/(console)/(config)/changes/actions';
 import { changeLink } from '@/components/config/links';
+import { useSend } from '@/components/ui/use-send';
 import type { EntryEdit, ProposedChange } from '@/lib/services/config/changes/propose-change';
 import { unwrap } from '@/lib/web/client';
 import { ReviewDialog } from './review-dialog';
@@ -29,11 +29,11 @@ const propose = (input: object) => unwrap(proposeChangeAction(JSON.stringify(inp
 export function useReview({ onApplied, onSaved, onRefused }: ReviewOptions = {}) {
   const router = useRouter();
   const [reason, setReason] = useState('');
-  const preview = useMutation({
+  const preview = useSend({
     mutationFn: (proposal: Proposal) => propose({ ...proposal, dry_run: true }),
     onError: (error) => onRefused?.(error),
   });
-  const save = useMutation({
+  const save = useSend({
     mutationFn: (input: Proposal & { reason?: string }) => propose(input),
     onSuccess(saved, proposal) {
       setReason('');

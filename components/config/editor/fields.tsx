@@ -121,7 +121,12 @@ function Items({ field, typed, path, onChange, label }: FieldProps<Collection> &
   const set = (entries: typeof rows) =>
     onChange(isMap ? { entries } : { items: entries.map(([, item]) => item) });
   const add = (of: FormField, text: string) => (
-    <Button size="sm" aria-label={`${text}: ${label}`} onClick={() => set([...rows, ['', blank(of)]])}>
+    <Button
+      size="sm"
+      repeats
+      aria-label={`${text}: ${label}`}
+      onClick={() => set([...rows, ['', blank(of)]])}
+    >
       <Plus aria-hidden />
       {text}
     </Button>

@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { planAcceptanceAction } from '@/app/(console)/(config)/servers/actions';
 import { YamlDiff } from '@/components/config/changes/entry-diff';
@@ -10,6 +9,7 @@ import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
+import { useSend } from '@/components/ui/use-send';
 import type { JsonObject } from '@/lib/core/json';
 import type { UpstreamTool } from '@/lib/domain/policy/types';
 import type { ServerDetail } from '@/lib/services/config/servers/get-server';
@@ -26,7 +26,7 @@ const asJson = (tool?: UpstreamTool) => (tool ? (tool as unknown as JsonObject) 
 export function DriftView({ server, drift, mayConfigure }: DriftProps) {
   const t = useTranslations('servers');
   const review = useReview();
-  const plan = useMutation({
+  const plan = useSend({
     mutationFn: () => unwrap(planAcceptanceAction(server.name, drift.digest)),
     onSuccess: review.start,
   });

@@ -1,4 +1,5 @@
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
+import { useSend } from '@/components/ui/use-send';
 import type { Switches } from '@/lib/services/operations/list-stops';
 import { getJson, POLL_MS, unwrap } from '@/lib/web/client';
 import type { Result } from '@/lib/web/result';
@@ -18,7 +19,7 @@ export function useSwitches(initialData?: Switches, { poll = false } = {}): Swit
 /** Sets or lifts a stop, and is done once the list and the banner show it. */
 export function useSwitch(action: (input: unknown) => Promise<Result<unknown>>) {
   const client = useQueryClient();
-  return useMutation({
+  return useSend({
     mutationFn: (input: object) => unwrap(action(input)),
     onSettled: () => client.invalidateQueries({ queryKey: SWITCHES_KEY }),
   });

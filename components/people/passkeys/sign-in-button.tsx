@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { Fingerprint } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { beginPasskeySignInAction } from '@/app/(entry)/sign-in/actions';
@@ -8,6 +7,7 @@ import { enter } from '@/components/people/entry/enter';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
+import { useSend } from '@/components/ui/use-send';
 import type { RelyingParty } from '@/lib/domain/passkeys/relying-party';
 import { unwrap } from '@/lib/web/client';
 import { sign } from './authenticator';
@@ -16,7 +16,7 @@ import { usePartyHindrance } from './hindrance';
 export function PasskeySignIn({ party, next }: { party: RelyingParty; next: string }) {
   const [t, auth] = [useTranslations('passkeys'), useTranslations('auth')];
   const hindrance = usePartyHindrance(party);
-  const attempt = useMutation({
+  const attempt = useSend({
     async mutationFn() {
       const challenge = await unwrap(beginPasskeySignInAction());
       return enter(await sign(challenge, { party, credential_ids: [] }), next);

@@ -1,6 +1,6 @@
 'use client';
 
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { useLocale, useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
@@ -10,6 +10,7 @@ import { addDeviceAction, removeDevicesAction } from '@/app/(console)/(people)/a
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
+import { useSend } from '@/components/ui/use-send';
 import { isGateError } from '@/lib/core/errors';
 import { unwrap } from '@/lib/web/client';
 import { currentSubscription, digestOf, pushObstacle, subscribe } from './subscription';
@@ -30,7 +31,7 @@ export function PushSwitch({ devices, public_key }: PushSwitchProps) {
   const [refreshing, startRefresh] = useTransition();
   const browser = useQuery({ queryKey: ['push'], queryFn: readBrowser });
   const { obstacle, endpoint, digest } = browser.data ?? {};
-  const change = useMutation({
+  const change = useSend({
     async mutationFn(to: 'on' | 'off' | 'all off') {
       if (to !== 'on') return unwrap(removeDevicesAction(to === 'off' ? { endpoint } : {}));
       const subscription = await subscribe(public_key);

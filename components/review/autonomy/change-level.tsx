@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
@@ -10,6 +9,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { ErrorState } from '@/components/ui/error-state';
 import { Field } from '@/components/ui/field';
 import { Select, Textarea } from '@/components/ui/input';
+import { useSend } from '@/components/ui/use-send';
 import { AUTONOMY_LEVELS, type AutonomyLevel } from '@/lib/core/vocabulary';
 import type { Subject } from '@/lib/domain/run/autonomy';
 import { unwrap } from '@/lib/web/client';
@@ -31,7 +31,7 @@ export function ChangeLevel({
   const [open, setOpen] = useState(false);
   const [level, setLevel] = useState<AutonomyLevel>(from === 'suspended' ? 'needs_approval' : 'runs_alone');
   const [reason, setReason] = useState('');
-  const save = useMutation({
+  const save = useSend({
     mutationFn: () => unwrap(setAutonomyAction({ ...subject, from, level, reason })),
     onSuccess() {
       setOpen(false);

@@ -1,8 +1,8 @@
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
+import { useSend } from '@/components/ui/use-send';
 import { isGateError } from '@/lib/core/errors';
 import { type Cautions, needsSecondLook } from '@/lib/views/review/cautions';
 import { CardFrame } from './card-frame';
@@ -52,7 +52,7 @@ export function EditView({
   const blocked = whyNot() ?? justShown;
   const [warned, setWarned] = useState<{ decision: Decision; cautions: Cautions }>();
   // The same call may have run since the last keystroke, so the warnings are fetched anew.
-  const check = useMutation({
+  const check = useSend({
     async mutationFn(decision: Decision) {
       const { data, error } = await preview.askAgain();
       if (error || !data?.cautions) return;

@@ -1,4 +1,4 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -8,6 +8,7 @@ import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { Time } from '@/components/ui/time';
+import { useSend } from '@/components/ui/use-send';
 import type { Card, Progress } from '@/lib/views/review/types';
 import { unwrap } from '@/lib/web/client';
 import { refreshInbox } from './queries';
@@ -70,7 +71,7 @@ export function Outcome({ card, progress }: { card: Card; progress: Progress }) 
 
 export function useAskAgain({ card, onOpen }: CardViewProps) {
   const client = useQueryClient();
-  return useMutation({
+  return useSend({
     mutationFn: () => unwrap(askAgainAction(card.approval_id)),
     onSuccess: (approvalId) => onOpen(approvalId),
     onSettled: () => refreshInbox(client),

@@ -1,4 +1,3 @@
-import { useMutation } from '@tanstack/react-query';
 import { Wrench } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -8,6 +7,7 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
+import { useSend } from '@/components/ui/use-send';
 import { TOOL_ACTIONS, type ToolAction } from '@/lib/core/vocabulary';
 import type { Card } from '@/lib/views/review/types';
 import { unwrap } from '@/lib/web/client';
@@ -16,7 +16,7 @@ import { unwrap } from '@/lib/web/client';
 export function RegisterTool({ card: { approval_id, tool, context } }: { card: Card }) {
   const t = useTranslations('card.register');
   const [open, setOpen] = useState(false);
-  const register = useMutation({
+  const register = useSend({
     mutationFn: (action: ToolAction) => unwrap(registerToolAction(approval_id, action)),
   });
   if (register.data) {
@@ -54,7 +54,7 @@ export function RegisterTool({ card: { approval_id, tool, context } }: { card: C
             <Button
               className="max-md:h-12"
               busy={register.isPending && register.variables === action}
-              onClick={() => register.isPending || register.mutate(action)}
+              onClick={() => register.mutate(action)}
             >
               {t(`${action}.label`)}
             </Button>

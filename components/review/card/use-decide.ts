@@ -1,6 +1,7 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import { decideAction } from '@/app/(console)/(review)/approvals/actions';
 import { sign } from '@/components/people/passkeys/authenticator';
+import { useSend } from '@/components/ui/use-send';
 import type { JsonObject } from '@/lib/core/json';
 import type { GrantRequest } from '@/lib/core/wire';
 import type { Signing } from '@/lib/domain/passkeys/relying-party';
@@ -32,7 +33,7 @@ export function useDecide(
   onDecided: (decided: Decided) => void,
 ) {
   const client = useQueryClient();
-  const mutation = useMutation({
+  const mutation = useSend({
     async mutationFn(decision: Decision) {
       const signing = decision.kind === 'approve' ? decision.signing : undefined;
       const passkey = challenge && signing && (await sign(challenge, signing));

@@ -1,6 +1,6 @@
 'use client';
 
-import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { ArrowLeft, Layers } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
@@ -9,6 +9,7 @@ import { decideBatchAction } from '@/app/(console)/(review)/approvals/actions';
 import { obstaclesQuery, refreshInbox } from '@/components/review/card/queries';
 import { buttonStyle } from '@/components/ui/button-style';
 import { EmptyState } from '@/components/ui/empty-state';
+import { useSend } from '@/components/ui/use-send';
 import { batchRow, type BatchRow } from '@/lib/views/review/batch-rows';
 import type { Batch, BatchResult, MemberStanding } from '@/lib/views/review/types';
 import { getJson, POLL_MS, unwrap } from '@/lib/web/client';
@@ -47,7 +48,7 @@ export function BatchReview({ batch }: { batch: Batch }) {
   const pick = (some: BatchRow[], on: boolean) =>
     setTicks(new Map([...ticks, ...some.map(({ approval_id }) => [approval_id, on] as const)]));
 
-  const decide = useMutation({
+  const decide = useSend({
     mutationFn(decision: BatchDecision) {
       const members = chosen.map(({ approval_id, action_hash }) => ({ approval_id, action_hash }));
       return unwrap(decideBatchAction(JSON.stringify({ ...decision, members })));

@@ -1,4 +1,4 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { useQueryClient } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { answerQuestionAction } from '@/app/(console)/(review)/questions/actions';
@@ -10,6 +10,7 @@ import { ErrorState } from '@/components/ui/error-state';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { Time } from '@/components/ui/time';
 import { forget } from '@/components/ui/use-kept';
+import { useSend } from '@/components/ui/use-send';
 import type { Question } from '@/lib/core/wire';
 import type { ListedQuestion } from '@/lib/services/review/questions';
 import { unwrap } from '@/lib/web/client';
@@ -28,7 +29,7 @@ export function QuestionCard({
   const t = useTranslations('oversight.questions');
   const client = useQueryClient();
   const keptAs = `answer ${question.run_id} ${question.step_id}`;
-  const send = useMutation({
+  const send = useSend({
     mutationFn: (answer: string) =>
       unwrap(answerQuestionAction(question.run_id, question.step_id, { answer })),
     onSuccess() {

@@ -1,4 +1,3 @@
-import { useMutation } from '@tanstack/react-query';
 import { Check, X } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useState } from 'react';
@@ -12,6 +11,7 @@ import { ErrorState } from '@/components/ui/error-state';
 import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
 import { Time } from '@/components/ui/time';
+import { useSend } from '@/components/ui/use-send';
 import { LIMITS } from '@/lib/core/limits';
 import type { SpotCheck } from '@/lib/services/review/list-spot-checks';
 import { unwrap } from '@/lib/web/client';
@@ -25,7 +25,7 @@ export function Verdict({ check, gone }: { check: SpotCheck; gone: boolean }) {
   const t = useTranslations('oversight.spotChecks');
   const [objecting, setObjecting] = useState(false);
   const [reason, setReason] = useState('');
-  const send = useMutation({
+  const send = useSend({
     mutationFn: (review: Review) => unwrap(reviewSpotCheckAction(check.run_id, check.step_id, review)),
   });
   if (send.isSuccess) return <Given {...send.variables} />;

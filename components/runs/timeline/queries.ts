@@ -1,13 +1,13 @@
 import {
   hashKey,
   keepPreviousData,
-  useMutation,
   useQueries,
   useQuery,
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useSend } from '@/components/ui/use-send';
 import type { ReplayReport } from '@/lib/replay/replay-run';
 import type { ShownEntry } from '@/lib/views/runs/conversation/shown';
 import { extendOutline } from '@/lib/views/runs/marks';
@@ -135,7 +135,7 @@ export function useRunAction<Input = void, Value = unknown>(
   action: (input: Input) => Promise<Result<Value>>,
 ) {
   const client = useQueryClient();
-  return useMutation({
+  return useSend({
     mutationFn: (input: Input) => unwrap(action(input)),
     onSuccess: () => client.invalidateQueries({ queryKey: [RUN, runId] }),
   });

@@ -40,6 +40,7 @@ export function Scrubber({ marks, events, at, onMove, children }: ScrubberProps)
     <div className="bg-canvas flex shrink-0 items-center gap-1.5 border-t px-4 py-2 md:px-6">
       <Button
         size="sm"
+        repeats
         aria-label={t('earlier')}
         disabledReason={seq === 1 ? t('isFirst') : undefined}
         onClick={() => onMove(seq - 1)}
@@ -48,6 +49,7 @@ export function Scrubber({ marks, events, at, onMove, children }: ScrubberProps)
       </Button>
       <Button
         size="sm"
+        repeats
         aria-label={t('later')}
         disabledReason={at === events ? t('isLast') : undefined}
         onClick={() => onMove(Math.min(events, seq + 1))}

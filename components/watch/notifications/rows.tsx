@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { removeChannelAction, testChannelAction } from '@/app/(console)/(watch)/notifications/actions';
@@ -11,6 +10,7 @@ import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { RowTitle } from '@/components/ui/rows';
 import { Time } from '@/components/ui/time';
+import { useSend } from '@/components/ui/use-send';
 import type { ChannelItem, DeliveryItem } from '@/lib/services/watch/list-channels';
 import { TOPICS } from '@/lib/views/watch/notice';
 import { unwrap } from '@/lib/web/client';
@@ -29,7 +29,7 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
   const router = useRouter();
   const { name, kind, shown, topics, groups, failing, gone, undelivered, delivered_at, decides, connection } =
     channel;
-  const test = useMutation({
+  const test = useSend({
     mutationFn: () => unwrap(testChannelAction(name)),
     onSuccess: () => router.refresh(),
   });

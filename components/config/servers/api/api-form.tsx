@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { useRouter } from 'next/navigation';
 import { useMemo, useState } from 'react';
@@ -9,6 +8,7 @@ import { useReview } from '@/components/config/changes/use-review';
 import { AllowIn } from '@/components/config/servers/allow-in';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
+import { useSend } from '@/components/ui/use-send';
 import { GateError, messageOf } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
 import { RESERVED_TOOL_NAMES } from '@/lib/domain/config/built-in-names';
@@ -88,7 +88,7 @@ export function ApiForm({ api, setAside, registered, contexts }: { api: Api; set
       router.refresh();
     },
   });
-  const planned = useMutation({
+  const planned = useSend({
     mutationFn: (form: FormData) => plan(api, wanted, settings, form.getAll('contexts')),
     onMutate: () => setDone(false),
     onSuccess: ({ proposal }) => review.start(proposal),

@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { FileUp } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRef } from 'react';
@@ -8,6 +7,7 @@ import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
 import { AgentLine } from '@/components/ui/marked-text';
 import { Notice } from '@/components/ui/notice';
+import { useSend } from '@/components/ui/use-send';
 import { LIMITS } from '@/lib/core/limits';
 import { draftTools } from '@/lib/domain/config/openapi/draft-tools';
 import { readApi } from '@/lib/domain/config/openapi/read-api';
@@ -27,7 +27,7 @@ async function readDocument(file: File) {
 export function ApiImport(known: Known) {
   const t = useTranslations('servers.api');
   const picker = useRef<HTMLInputElement>(null);
-  const read = useMutation({ mutationFn: readDocument, networkMode: 'always' });
+  const read = useSend({ mutationFn: readDocument, networkMode: 'always' });
   return (
     <>
       <p className="text-muted">{t('intro')}</p>
