@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { CONFIG } from '@/examples/refunds/agent';
+import { scriptedModel } from '@/examples/refunds/model';
 import { packagePath } from '@/lib/settings/package-path';
 import { expect, screenshots, signIn, test } from '../../support/browser';
 import { look, press, visit } from '../../support/pages';
@@ -12,10 +13,13 @@ test('a rejection becomes a case, which the agent fails until its prompt is mend
   page,
   server,
   tenant,
+  target,
   openBrowser,
 }) => {
-  await tenant.apply(CONFIG);
-  const me = await tenant.person('me', ['approver', 'auditor']);
+  target.on('/chat/completions', ({ body }) => scriptedModel(body.messages));
+  const provider = { network_egress: { allow: [target.host] }, models: { openai: { url: target.url } } };
+  await tenant.apply({ ...CONFIG, contexts: [{ ...CONFIG.contexts[0], ...provider }] });
+  const me = await tenant.person('me', ['approver', 'auditor', 'admin']);
   const api = await tenant.api(me);
   const env = { TRISLUICE_URL: server.url, TRISLUICE_KEY: (await tenant.agent('refunds')).key };
   const served = promisify(execFile)(
@@ -64,10 +68,21 @@ test('a rejection becomes a case, which the agent fails until its prompt is mend
   await expect(page.getByText('What the agent did now')).toBeVisible();
   await look(page, 'attempt');
 
+  const attempt = page.url();
+  await visit(page, '/suites/refunds');
+  await page.getByRole('link', { name: 'Ask again' }).click();
+  await page.getByLabel('Add to the system prompt').fill('Refund only what is broken.');
+  await press(page, 'Ask 2 turns');
+  await expect(page.getByText('2 of 2 asked: 1 better, 0 worse.')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Turns' }).getByRole('listitem')).toHaveText([/turn 3As expectedThe recorded answer was wrong/, /turn 4As expected$/]);
+  expect(target.effects[0].body.messages[0].content).toMatch(/kitchen shop.*\n\nRefund only what is broken\.$/);
+  await page.getByRole('button', { name: /turn 3/ }).click();
+  await screenshots(page, 'suite-ask');
+
   if (!process.env.TEST_SCREENSHOTS) return;
   const chinese = await openBrowser({ locale: 'zh-CN', storageState: await page.context().storageState() });
   const form = `/runs/${rejected.run_id}/test?suite=refunds&name=broken-mug`;
-  for (const [n, link] of ['/suites', '/suites/refunds?report=1', page.url(), form].entries()) {
+  for (const [n, link] of ['/suites', '/suites/refunds?report=1', attempt, form].entries()) {
     await visit(chinese, link);
     await screenshots(chinese, `eval-zh-${n}`);
   }

@@ -140,6 +140,7 @@ async function furnish(tenant, admin, target) {
     'POST /suites/:suite/reports/:report/attempts': [{ name: 'case', faults: [] }],
     saveCaseAction: ['suite', { name: 'more', run_id: 'run' }],
     removeCaseAction: ['suite', 'case'],
+    askCaseTurnAction: ['suite', 'case', 'step', {}],
     removeSuiteAction: ['suite'],
     releaseKeyAction: ['run'],
     cancelRunAction: ['run'],

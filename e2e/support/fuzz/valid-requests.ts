@@ -340,6 +340,13 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
         { ...(await suite()), report: 1 },
         { name: 'a', faults: [{ kind: 'check', tool: 'note', got: PARAMS }] },
       ),
+    'GET /suites/:suite/turns': async () => admin(await suite()),
+    'POST /suites/:suite/cases/:name/turns/:step/ask-again': async () => {
+      const [run_id, name] = [await newRun(), fresh('c')];
+      await post('agent', `/runs/${run_id}/records`, record);
+      await post('admin', '/suites/asked/cases', { name, run_id });
+      return operator({ suite: 'asked', name, step: 'm' }, { add_to_system: 'Be brief.', model: 'm-2' });
+    },
     'DELETE /suites/:suite': async () => admin(await newSuite()),
     'DELETE /suites/:suite/cases/:name': async () => admin({ ...(await newSuite()), name: 'a' }),
     'POST /runs/:run/proof': async () => ({ ...(await ofRun()), body: { seqs: [1, 2] } }),

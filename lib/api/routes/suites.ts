@@ -1,5 +1,6 @@
 import { staffRoute } from '@/lib/api/route';
 import { Report, SaveCase } from '@/lib/core/wire-suites';
+import { askCaseTurn, listSuiteTurns, SuiteTurnChange } from '@/lib/services/runs/suites/ask-turns';
 import { getSuite, removeCase, removeSuite, saveCase } from '@/lib/services/runs/suites/cases';
 import { downloadSuite } from '@/lib/services/runs/suites/download';
 import { getResults, listSuites } from '@/lib/services/runs/suites/reports';
@@ -42,6 +43,19 @@ export const suitesRoutes = [
     path: '/suites/:suite/cases/:name',
     summary: 'Remove a case',
     handle: ({ gate, who, path }) => removeCase(gate, who, path.suite, path.name),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/suites/:suite/turns',
+    summary: 'List the model’s turns in a suite’s cases',
+    handle: ({ gate, who, path }) => listSuiteTurns(gate, who, path.suite),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/suites/:suite/cases/:name/turns/:step/ask-again',
+    summary: 'Ask a case’s turn again, and hold the answer against the case',
+    input: SuiteTurnChange,
+    handle: ({ gate, who, path, body }) => askCaseTurn(gate, who, path.suite, path.name, path.step, body),
   }),
   staffRoute({
     method: 'GET',

@@ -1,13 +1,16 @@
 import { getTranslations } from 'next-intl/server';
+import Link from 'next/link';
 import { PageBody, PageHead, Part } from '@/components/config/page-head';
 import { CaseRows } from '@/components/runs/suites/case-rows';
 import { RemoveSuite } from '@/components/runs/suites/remove-suite';
 import { Trend } from '@/components/runs/suites/trend';
 import { Command } from '@/components/runs/timeline/command';
+import { buttonStyle } from '@/components/ui/button-style';
 import { DownloadLink } from '@/components/ui/download-link';
 import { can } from '@/lib/domain/permissions';
 import { getSuite } from '@/lib/services/runs/suites/cases';
 import { getResults } from '@/lib/services/runs/suites/reports';
+import { suiteLink } from '@/lib/web/links';
 import { load, requirePerson, searchOf, type SearchParams } from '@/lib/web/page';
 
 interface SuitePageProps {
@@ -32,6 +35,11 @@ export default async function SuitePage({ params, searchParams }: SuitePageProps
   return (
     <>
       <PageHead title={name} parent={{ href: '/suites', label: t('title') }}>
+        {can(person, 'configure') && cases.some(({ checks }) => checks) && (
+          <Link href={`${suiteLink(name)}/ask`} prefetch={false} className={buttonStyle({ size: 'sm' })}>
+            {t('ask.title')}
+          </Link>
+        )}
         {mayDownload && (
           <DownloadLink href={`/api/console/suites/${name}/files`} name={`${name}.zip`}>
             {t('download')}

@@ -119,12 +119,16 @@ export const saveCase = service('keep_tests', async (gate, who, suite: string, i
   return { suite, name, run_id };
 });
 
+export async function findCase({ db }: Gate, who: Staff, suite: string, name: string) {
+  const row = await db.prisma.testCase.findFirst({ where: { ...suiteKey(who, suite), name: known(name) } });
+  if (row) return row;
+  throw new GateError('not_found', 'There is no such case.');
+}
+
 export const removeCase = service('keep_tests', async (gate, who, suite: string, name: string) => {
-  const where = { ...suiteKey(who, suite), name: known(name) };
-  const row = await gate.db.prisma.testCase.findFirst({ where });
-  if (!row) throw new GateError('not_found', 'There is no such case.');
-  await authoriseRun(gate, who, row.run_id);
-  await gate.db.prisma.testCase.deleteMany({ where: { ...where, run_id: row.run_id } });
+  const { tenant_id, run_id } = await findCase(gate, who, suite, name);
+  await authoriseRun(gate, who, run_id);
+  await gate.db.prisma.testCase.deleteMany({ where: { tenant_id, suite, name, run_id } });
   return { suite, name };
 });
 
