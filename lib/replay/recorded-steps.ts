@@ -86,7 +86,7 @@ export class RecordedSteps implements BlobTexts {
         : step.kind === 'record'
           ? [step.input_digest, step.output_digest]
           : [step.question_digest, step.answer_digest];
-    return digests.find((digest) => digest !== undefined && this.text(digest) === undefined);
+    return digests.find((digest) => digest !== undefined && !this.recording.blobs.has(digest));
   }
 
   askOf(step: StepState): Ask {
