@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { startGate } from '@/e2e/support/gate';
-import { spawnCli } from '@/e2e/support/server';
 import { startTarget } from '@/e2e/support/target';
 import { type Report, VERDICTS } from '@/lib/core/wire-suites';
 import { packagePath } from '@/lib/settings/package-path';
@@ -42,13 +43,31 @@ try {
   });
   const report = join(folder, 'report.json');
   const agent = [process.execPath, packagePath('bench/eval/agent.js')];
-  const { stdout, stderr } = await spawnCli(
-    ['eval', 'airline', '--parallel', '2', '--report', report, '--', ...agent],
-    {
-      env: { TRISLUICE_URL: node.url, TRISLUICE_TOKEN: admin.token, OPENAI_BASE_URL: provider.url },
-    },
-  ).ended;
-  if (values.list || !stdout) console.log(stdout, stderr);
+  const command = [
+    packagePath('bin/trisluice.js'),
+    'eval',
+    'airline',
+    '--parallel',
+    '2',
+    '--report',
+    report,
+    '--',
+    ...agent,
+  ];
+  const env = {
+    ...process.env,
+    TRISLUICE_URL: node.url,
+    TRISLUICE_TOKEN: admin.token,
+    OPENAI_BASE_URL: provider.url,
+    OPENAI_API_KEY: '',
+  };
+  await once(
+    spawn(process.execPath, command, {
+      env,
+      stdio: ['ignore', values.list ? 'inherit' : 'ignore', 'inherit'],
+    }),
+    'close',
+  );
 
   const { cases } = JSON.parse(readFileSync(report, 'utf8')) as Report;
   for (const reward of [1, 0]) {

@@ -25,7 +25,8 @@ interface Row {
   error?: unknown;
 }
 
-const gainOf = ({ asked }: Row) => (asked?.now ? RANKS[asked.now.standing] - RANKS[asked.before.standing] : 0);
+const gainOf = ({ asked }: Row) =>
+  asked?.now ? RANKS[asked.now.standing] - RANKS[asked.before.standing] : 0;
 
 function TurnRow({ turn, asked, error }: Row) {
   const t = useTranslations('suites');
@@ -33,14 +34,22 @@ function TurnRow({ turn, asked, error }: Row) {
   const summary = (
     <span className="flex flex-wrap items-center gap-x-2 gap-y-1 text-left">
       <span className="text-ink font-medium">{t('ask.turn', { name: turn.name, number: turn.number })}</span>
-      <Badge tone={now ? TONES[now.standing] : 'neutral'}>{t(`ask.now.${now?.standing ?? 'unanswered'}`)}</Badge>
+      <Badge tone={now ? TONES[now.standing] : 'neutral'}>
+        {t(`ask.now.${now?.standing ?? 'unanswered'}`)}
+      </Badge>
       {now?.fault && t(`brief.${now.fault}`)}
       {before && now && before.standing !== now.standing && t(`ask.before.${before.standing}`)}
     </span>
   );
   return (
     <li className="flex flex-col gap-2 px-3 py-2">
-      {asked ? <Disclosure summary={summary}><TurnAnswers asked={asked} /></Disclosure> : summary}
+      {asked ? (
+        <Disclosure summary={summary}>
+          <TurnAnswers asked={asked} />
+        </Disclosure>
+      ) : (
+        summary
+      )}
       {Boolean(error) && <ErrorState error={error} />}
     </li>
   );
@@ -67,7 +76,8 @@ export function AskTurns({ suite, turns }: { suite: string; turns: SuiteTurn[] }
         );
         setRows((earlier) => [...earlier, row]);
         // Only these are about one turn. Any other refusal would come for the rest too.
-        const goesOn = !row.error || (isGateError(row.error) && ['wrong_state', 'erased'].includes(row.error.code));
+        const goesOn =
+          !row.error || (isGateError(row.error) && ['wrong_state', 'erased'].includes(row.error.code));
         if (signal.aborted || !goesOn) break;
       }
     },
@@ -76,7 +86,10 @@ export function AskTurns({ suite, turns }: { suite: string; turns: SuiteTurn[] }
     event.preventDefault();
     const form = new FormData(event.currentTarget);
     const text = (name: string) => String(form.get(name)).trim() || undefined;
-    const change = { [form.has('replaces') ? 'system' : 'add_to_system']: text('prompt'), model: text('model') };
+    const change = {
+      [form.has('replaces') ? 'system' : 'add_to_system']: text('prompt'),
+      model: text('model'),
+    };
     if (!run.isPending) run.mutate({ list: chosen, change });
   }
 
@@ -93,7 +106,13 @@ export function AskTurns({ suite, turns }: { suite: string; turns: SuiteTurn[] }
         <Field label={t('model')} hint={t('modelHint')}>
           <Input name="model" maxLength={200} spellCheck={false} />
         </Field>
-        {deciding.length > 0 && <Checkbox label={t('deciding')} checked={onlyDeciding} onChange={({ target }) => setOnlyDeciding(target.checked)} />}
+        {deciding.length > 0 && (
+          <Checkbox
+            label={t('deciding')}
+            checked={onlyDeciding}
+            onChange={({ target }) => setOnlyDeciding(target.checked)}
+          />
+        )}
         <div className="flex gap-2">
           <Button type="submit" variant="primary" busy={run.isPending}>
             {t('submit', { count: chosen.length })}

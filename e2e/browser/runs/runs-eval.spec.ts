@@ -74,8 +74,13 @@ test('a rejection becomes a case, which the agent fails until its prompt is mend
   await page.getByLabel('Add to the system prompt').fill('Refund only what is broken.');
   await press(page, 'Ask 2 turns');
   await expect(page.getByText('2 of 2 asked: 1 better, 0 worse.')).toBeVisible();
-  await expect(page.getByRole('list', { name: 'Turns' }).getByRole('listitem')).toHaveText([/turn 3As expectedThe recorded answer was wrong/, /turn 4As expected$/]);
-  expect(target.effects[0].body.messages[0].content).toMatch(/kitchen shop.*\n\nRefund only what is broken\.$/);
+  await expect(page.getByRole('list', { name: 'Turns' }).getByRole('listitem')).toHaveText([
+    /turn 3As expectedThe recorded answer was wrong/,
+    /turn 4As expected$/,
+  ]);
+  expect(target.effects[0].body.messages[0].content).toMatch(
+    /kitchen shop.*\n\nRefund only what is broken\.$/,
+  );
   await page.getByRole('button', { name: /turn 3/ }).click();
   await screenshots(page, 'suite-ask');
 

@@ -11,12 +11,18 @@ export interface CaseTurn {
 }
 
 export function turnsOf({ root, calls }: Case): CaseTurn[] {
-  const judged = new Map(calls.filter(isJudged).reverse().map((call) => [call.step_id, call]));
+  const judged = new Map(
+    calls
+      .filter(isJudged)
+      .reverse()
+      .map((call) => [call.step_id, call]),
+  );
   const turns: CaseTurn[] = [];
   for (const step of root.own.values()) {
     const call = judged.get(step.step_id);
     if (call) turns.at(-1)?.calls.push(call);
-    else if (step.kind === 'record' && step.type === 'model' && step.status === 'succeeded') turns.push({ step_id: step.step_id, calls: [] });
+    else if (step.kind === 'record' && step.type === 'model' && step.status === 'succeeded')
+      turns.push({ step_id: step.step_id, calls: [] });
   }
   return turns;
 }
@@ -24,12 +30,27 @@ export function turnsOf({ root, calls }: Case): CaseTurn[] {
 /** One answer is not a whole run: where it only does something else, the right write might still have come later. */
 export type Standing = 'right' | 'other' | 'wrong';
 
-export function standingOf(tested: Case, turn: CaseTurn, calls: { tool: string; params: Json; refusal?: string }[]): { standing: Standing; fault?: Fault['kind'] } {
+export function standingOf(
+  tested: Case,
+  turn: CaseTurn,
+  calls: { tool: string; params: Json; refusal?: string }[],
+): { standing: Standing; fault?: Fault['kind'] } {
   const expectations = new Expectations(tested.calls, tested.checks);
-  const found = calls.flatMap(({ tool, params, refusal }) => expectations.meet({ tool, refusal, params: isJsonObject(params) ? params : {}, isRead: tested.root.isRead(tool) }).faults);
+  const found = calls.flatMap(
+    ({ tool, params, refusal }) =>
+      expectations.meet({
+        tool,
+        refusal,
+        params: isJsonObject(params) ? params : {},
+        isRead: tested.root.isRead(tool),
+      }).faults,
+  );
   const wrong = found.find(({ kind }) => kind !== 'other_write');
   if (wrong) return { standing: 'wrong', fault: wrong.kind };
-  const isOwed = ({ kind, step_id }: Fault) => kind === 'missing_write' && turn.calls.some((call) => call.step_id === step_id);
-  const other = expectations.conclude(found, { output: null, said: '' }).find((fault) => fault.got !== undefined || isOwed(fault));
+  const isOwed = ({ kind, step_id }: Fault) =>
+    kind === 'missing_write' && turn.calls.some((call) => call.step_id === step_id);
+  const other = expectations
+    .conclude(found, { output: null, said: '' })
+    .find((fault) => fault.got !== undefined || isOwed(fault));
   return other ? { standing: 'other', fault: other.kind } : { standing: 'right' };
 }

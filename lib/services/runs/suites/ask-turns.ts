@@ -17,7 +17,15 @@ export const listSuiteTurns = service('configure', async (gate, who, suite: stri
     if (!checks) continue;
     const tested = await readCase(gate, who, run_id, checks);
     const turns = tested.isErased ? [] : turnsOf(tested);
-    items.push(...turns.map(({ step_id, calls }, at) => ({ name, run_id, step_id, number: at + 1, decides: calls.length > 0 })));
+    items.push(
+      ...turns.map(({ step_id, calls }, at) => ({
+        name,
+        run_id,
+        step_id,
+        number: at + 1,
+        decides: calls.length > 0,
+      })),
+    );
   }
   return { items, next_cursor: null };
 });
@@ -28,23 +36,30 @@ export const SuiteTurnChange = TurnChange.extend({ add_to_system: z.string().opt
 export type AskedTurn = Awaited<ReturnType<typeof askCaseTurn>>;
 
 /** Asks one turn of a case again, and holds both answers against what the case expects. */
-export const askCaseTurn = service('configure', async (gate, who, suite: string, name: string, step: string, input: unknown) => {
-  const { add_to_system, ...change } = parseInput(SuiteTurnChange, input);
-  const { run_id, checks } = await findCase(gate, who, suite, name);
-  const tested = await readCase(gate, who, run_id, JSON.parse(checks) as Checks);
-  if (tested.isErased) throw new GateError('erased', 'Some of this case’s run was erased.');
-  const turn = turnsOf(tested).find(({ step_id }) => step_id === step);
-  if (!turn) throw new GateError('step_not_found', 'This case has no such turn of a model.');
-  if (add_to_system) change.system = `${change.system ?? (await getTurnSetting(gate, who, run_id, step)).system}\n\n${add_to_system}`.trimStart();
+export const askCaseTurn = service(
+  'configure',
+  async (gate, who, suite: string, name: string, step: string, input: unknown) => {
+    const { add_to_system, ...change } = parseInput(SuiteTurnChange, input);
+    const { run_id, checks } = await findCase(gate, who, suite, name);
+    const tested = await readCase(gate, who, run_id, JSON.parse(checks) as Checks);
+    if (tested.isErased) throw new GateError('erased', 'Some of this case’s run was erased.');
+    const turn = turnsOf(tested).find(({ step_id }) => step_id === step);
+    if (!turn) throw new GateError('step_not_found', 'This case has no such turn of a model.');
+    if (add_to_system)
+      change.system =
+        `${change.system ?? (await getTurnSetting(gate, who, run_id, step)).system}\n\n${add_to_system}`.trimStart();
 
-  const asked = await askTurnAgain(gate, who, run_id, step, change);
-  const held = ({ calls }: TurnAnswer) =>
-    standingOf(
-      tested,
-      turn,
-      // The gate's own tools have no verdict, and do nothing that a case expects.
-      calls.flatMap(({ tool, params, verdict }) => (verdict ? { tool, params, refusal: verdict.decision === 'deny' ? verdict.reason : undefined } : [])),
-    );
-  const isAnswered = !asked.again.failed && asked.again.error === undefined;
-  return { ...asked, before: held(asked.recorded), now: isAnswered ? held(asked.again) : undefined };
-});
+    const asked = await askTurnAgain(gate, who, run_id, step, change);
+    const held = ({ calls }: TurnAnswer) =>
+      standingOf(
+        tested,
+        turn,
+        // The gate's own tools have no verdict, and do nothing that a case expects.
+        calls.flatMap(({ tool, params, verdict }) =>
+          verdict ? { tool, params, refusal: verdict.decision === 'deny' ? verdict.reason : undefined } : [],
+        ),
+      );
+    const isAnswered = !asked.again.failed && asked.again.error === undefined;
+    return { ...asked, before: held(asked.recorded), now: isAnswered ? held(asked.again) : undefined };
+  },
+);
