@@ -6,6 +6,7 @@ export default {
     'lib/db/embedded/worker.js',
     'examples/*/main.ts',
     'examples/shop/server.js',
+    'public/service-worker.js',
     'scripts/*.js',
     'scripts/docs/write.ts',
     'bench/{main,hook,shell/main,flags/main,flags/sets/*,eval/main,verifier,speed/worker}.ts',
