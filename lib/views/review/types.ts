@@ -3,7 +3,6 @@ import type { ApprovalStatus, CallCode, FlagKind, RiskLevel } from '@/lib/core/v
 import type { Approval } from '@/lib/core/wire';
 import type { Origin } from '@/lib/domain/flags/types';
 import type { Signing } from '@/lib/domain/passkeys/relying-party';
-import type { Ineligibility } from '@/lib/domain/permissions';
 import type { Ground, LimitUse } from '@/lib/domain/policy/types';
 import type { CardBlob } from '@/lib/domain/run/blobs';
 import type { AfterRejection, GrantUse, StepRef } from '@/lib/domain/run/events';
