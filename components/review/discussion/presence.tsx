@@ -4,11 +4,13 @@ import type { Progress } from '@/lib/views/review/types';
 import { QUESTIONS_ANCHOR } from './discussion-sections';
 
 /** Who is on an open request, and who will be. It stands above the buttons, where it moves none of them. */
-export function Presence({ progress: { status, discussion } }: { progress: Progress }) {
+export function Presence({ progress: { status, barred, discussion } }: { progress: Progress }) {
   const [t, format] = [useTranslations('discussion'), useFormatter()];
   if (status !== 'pending') return null;
-  const { looking, reader, escalated, escalate, stand_in_for, all_away, questions } = discussion;
-  const [next, question] = [escalate[0], questions.at(-1)];
+  const { looking, reader, escalated, escalate, borrowed, all_away, questions } = discussion;
+  // Someone who can decide now has no use for what comes next.
+  const next = barred || all_away.length > 0 ? escalate[0] : undefined;
+  const [question, stand_in_for] = [questions.at(-1), borrowed?.stand_in_for];
   const others = looking.filter(({ by }) => by !== reader);
   return (
     <div aria-live="polite" className="text-muted flex flex-col gap-0.5 wrap-anywhere empty:absolute">

@@ -32,7 +32,7 @@ export function GrantDialog({ blocked, ...props }: GrantProps & { blocked?: stri
   const t = useTranslations('oversight.grants.give');
   const [open, setOpen] = useState(false);
   const { risk_level, approvers_required, undoes } = props.card;
-  if (blocked && !open) return null;
+  if ((blocked || props.progress.discussion.borrowed) && !open) return null;
   if (risk_level === 'critical' || approvers_required > 1 || undoes || props.card.challenge) return null;
   if (props.card.grounds.some(({ source }) => source === 'unregistered')) return null;
   return (

@@ -45,6 +45,7 @@ test('a stand-in talks a request over with a colleague and its agent, and decide
   await signIn(page, sam, asked.link);
   await expect(cardOf(page)).toContainText(`You stand in for ${dana.email}`);
   await expect(cardOf(page)).toContainText(`${dana.email} is looking at this`);
+  await expect(cardOf(page)).not.toContainText('Allow the like');
   await field(page, 'Your comment').fill('Is this the usual amount, @da');
   await press(page, `@${dana.email}`);
   await press(page, 'Comment');

@@ -1,9 +1,10 @@
 import { isDuring } from '@/lib/domain/access';
 import type { Staff } from '@/lib/domain/permissions';
-import { rightTo } from '@/lib/domain/run/right';
+import { isBorrowed, rightTo } from '@/lib/domain/run/right';
 import { hasApproval, type HeldStep } from '@/lib/domain/run/state';
 import type { Gate } from '@/lib/runtime/gate';
 import { type CardDiscussion, digestsOfDiscussion, discussionOf } from '@/lib/views/review/discussion';
+import { shownRight } from '@/lib/views/review/votes';
 import type { Held } from './load-approval';
 import { readBlobsOf, readRunSteps } from './requests';
 
@@ -44,7 +45,7 @@ export async function readDiscussion(gate: Gate, who: Staff, { run, step }: Held
     questions: all.flatMap(({ questions }) => questions),
     reader: reader?.email,
     unseen: own.questions.some(({ delivered_at, replied_at }) => !delivered_at && !replied_at),
-    stand_in_for: typeof right === 'object' ? right.stand_in_for?.email : undefined,
+    borrowed: typeof right === 'object' && isBorrowed(right) ? shownRight(right) : undefined,
     all_away: away.length === able.length ? away.map(({ email }) => email) : [],
   };
 }

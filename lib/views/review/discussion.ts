@@ -1,13 +1,14 @@
 import type { Approval } from '@/lib/core/wire';
 import type { Person } from '@/lib/domain/permissions';
 import type { ApprovalState } from '@/lib/domain/run/state';
+import type { ShownRight } from './votes';
 
 type Discussion = Pick<Approval, 'escalated' | 'escalate' | 'comments' | 'looking' | 'questions'>;
 
 export interface CardDiscussion extends Discussion {
   reader?: string;
-  /** The person under whose right the reader would vote. */
-  stand_in_for?: string;
+  /** The right under which the reader would vote, if it is not simply their own. */
+  borrowed?: ShownRight;
   /** The agent has not picked up the last question, so no other can be asked. */
   unseen: boolean;
   /** Those who could still vote, if every one of them is away. */

@@ -1,8 +1,11 @@
+import { shorten } from '@/lib/views/review/summary';
 import type { AlertKind } from './alert-rules';
 import type { Notice } from './notice';
 
-/** As many as fit the smallest service's 4,096 bytes. */
 const DIGEST_LINES = 8;
+/** The smallest service takes 4,096 bytes, with the heading and its own marks. */
+const DIGEST_BYTES = 3_400;
+const NAME_CHARS = 80;
 
 const EN = {
   risk: { low: 'Low', medium: 'Medium', high: 'High', critical: 'Critical' },
@@ -93,7 +96,13 @@ const NAMES_SHOWN = 3;
 
 function listed(words: typeof EN, names: string[] = []): string {
   const more = names.length - NAMES_SHOWN;
-  return [names.slice(0, NAMES_SHOWN).join(', '), ...(more > 0 ? [words.andOthers(more)] : [])].join(' ');
+  return [
+    names
+      .slice(0, NAMES_SHOWN)
+      .map((name) => shorten(name, NAME_CHARS))
+      .join(', '),
+    ...(more > 0 ? [words.andOthers(more)] : []),
+  ].join(' ');
 }
 
 export const noticeWords = (locale: string) => (locale === 'zh' ? ZH : EN);
@@ -134,12 +143,16 @@ export function messageFor(
     .toReversed()
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, DIGEST_LINES);
-  const lines = shown.map((notice) => ({
+  const worded = shown.map((notice) => ({
     text: sentence(words, notice, to.now),
     url: to.publicUrl + notice.path,
   }));
+  let room = DIGEST_BYTES;
+  const lines = worded.filter(
+    ({ text, url }, at) => (room -= new TextEncoder().encode(text + url).length) >= 0 || at === 0,
+  );
   const subject = notices.length === 1 ? lines[0]?.text : words.many(notices.length);
-  if (notices.length > shown.length)
-    lines.push({ text: words.more(notices.length - shown.length), url: `${to.publicUrl}/inbox` });
+  if (notices.length > lines.length)
+    lines.push({ text: words.more(notices.length - lines.length), url: `${to.publicUrl}/inbox` });
   return { title: `[Trisluice ${to.tenant}] ${subject}`, lines, open: words.open };
 }
