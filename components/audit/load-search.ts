@@ -1,4 +1,4 @@
-import { isGateError } from '@/lib/core/errors';
+import { type FieldIssue, isGateError } from '@/lib/core/errors';
 import type { Person } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { type AuditChoices, listChoices } from '@/lib/services/audit/search-calls';
@@ -12,7 +12,7 @@ interface Searched<Found> {
   choices: AuditChoices;
   /** One of these two. A filter that is refused stays in the form, to be mended. */
   found?: Found;
-  problem?: string;
+  problem?: FieldIssue[];
 }
 
 export async function loadSearch<Found>(
@@ -26,7 +26,8 @@ export async function loadSearch<Found>(
     try {
       return { ...asked, found: await search(gate, person, { ...filter, cursor, limit: ROWS_A_PAGE }) };
     } catch (error) {
-      if (isGateError(error) && error.code === 'invalid_request') return { ...asked, problem: error.message };
+      if (isGateError(error) && error.code === 'invalid_request')
+        return { ...asked, problem: error.details.issues ?? [{ path: [], message: error.message }] };
       throw error;
     }
   });

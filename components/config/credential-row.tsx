@@ -57,7 +57,7 @@ function ValueFields({ askOwner, oauth }: { askOwner?: boolean; oauth?: Credenti
 }
 
 export function CredentialRow({
-  item: { name, owner, state, goes_to, set_at, version = 0, oauth },
+  item: { name, owner, state, goes_to, unused, set_at, version = 0, oauth },
   mayConfigure,
 }: {
   item: CredentialItem;
@@ -65,7 +65,13 @@ export function CredentialRow({
 }) {
   const t = useTranslations('credentials');
   const shared = { size: 'sm', disabledReason: mayConfigure ? undefined : t('adminsOnly') } as const;
-  const set = { ...shared, action: setCredentialAction, title: t('setTitle', { name }), submit: t('save') };
+  const set = {
+    ...shared,
+    disabledReason: shared.disabledReason ?? (unused && t('unused')),
+    action: setCredentialAction,
+    title: t('setTitle', { name }),
+    submit: t('save'),
+  };
   const holdsValue = state !== 'missing' && state !== 'revoked';
   return (
     <li>

@@ -32,7 +32,7 @@ export function UnknownPart({ operation, allowed }: { operation: OperationDetail
         <Button
           size="sm"
           busy={look.isPending}
-          disabledReason={allowed ? undefined : t('needsRole')}
+          disabledReason={!allowed ? t('needsRole') : operation.looked_enough ? t('lookedEnough') : undefined}
           onClick={() => look.mutate()}
         >
           {t('lookAgain')}

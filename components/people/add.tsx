@@ -58,7 +58,13 @@ export function AddButton({
       return <NewToken />;
     case 'keys':
       return (
-        <ActionDialog {...shared} label={t('newKey')} submit={t('create')} action={createKeyAction}>
+        <ActionDialog
+          {...shared}
+          disabledReason={disabledReason ?? (contexts.length === 0 ? t('noContext') : undefined)}
+          label={t('newKey')}
+          submit={t('create')}
+          action={createKeyAction}
+        >
           <Field label={t('agent')} hint={t('agentHint')}>
             <Input name="agent" required autoCapitalize="none" autoComplete="off" />
           </Field>

@@ -36,7 +36,7 @@ interface RowProps<Item> {
 
 const seenOf = ({ roles, groups }: Held) => JSON.stringify({ roles, groups });
 
-export function MemberRow({ item, disabledReason }: RowProps<Member>) {
+export function MemberRow({ item, disabledReason, admins }: RowProps<Member> & { admins: number }) {
   const t = useTranslations('people');
   const { email, by_sso } = item;
   const save = useReviewed(setMemberAction);
@@ -71,6 +71,9 @@ export function MemberRow({ item, disabledReason }: RowProps<Member>) {
         {...shared}
         variant="danger"
         label={t('remove')}
+        disabledReason={
+          disabledReason ?? (admins === 1 && item.roles.includes('admin') ? t('onlyAdmin') : undefined)
+        }
         description={t(by_sso ? 'removeSsoBody' : 'removeBody', { email })}
         action={removeMemberAction}
       />

@@ -54,7 +54,8 @@ function StartForm({ contexts, onDone }: { contexts: Startable[]; onDone(): void
   const t = useTranslations('start');
   const [context, setContext] = useKept('start context', contexts[0]?.context);
   const [typed, setTyped] = useKept<string | undefined>('start goal', undefined);
-  const goal = typed ?? contexts.find((each) => each.context === context)?.example ?? '';
+  const chosen = contexts.find((each) => each.context === context);
+  const goal = typed ?? chosen?.example ?? '';
   const start = useSend({
     mutationFn: () => unwrap(startRunAction({ context, goal })),
     onSuccess: () => forget('start goal'),
@@ -98,7 +99,7 @@ function StartForm({ contexts, onDone }: { contexts: Startable[]; onDone(): void
       <Button
         variant="primary"
         className="md:self-end"
-        disabledReason={goal.trim() ? undefined : t('needsGoal')}
+        disabledReason={chosen?.unreachable ? t('unreachable') : goal.trim() ? undefined : t('needsGoal')}
         busy={start.isPending}
         onClick={() => start.mutate()}
       >

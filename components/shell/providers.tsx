@@ -5,6 +5,7 @@ import { Tooltip } from 'radix-ui';
 import { type ReactNode, useEffect, useState } from 'react';
 import { isGateError } from '@/lib/core/errors';
 import { signInLink } from '@/lib/web/links';
+import { useValidityWords } from './use-validity-words';
 
 function createQueryClient(): QueryClient {
   return new QueryClient({
@@ -28,6 +29,7 @@ function createQueryClient(): QueryClient {
 
 export function Providers({ children }: { children: ReactNode }) {
   const [client] = useState(createQueryClient);
+  useValidityWords();
   // Whatever drives the page by script can wait for this before it clicks.
   useEffect(() => document.documentElement.setAttribute('data-hydrated', ''), []);
   return (

@@ -1,3 +1,5 @@
+import type { Issue } from './issues';
+
 /** Why a request was refused, with its HTTP status. A call's verdict is not an error: see `CALL_CODES`. */
 export const ERROR_STATUS = {
   malformed_json: 400,
@@ -45,9 +47,8 @@ export const ERROR_STATUS = {
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
 /** A problem with one part of the input. `path` leads to it from the root of the input. */
-export interface FieldIssue {
+export interface FieldIssue extends Issue {
   path: (string | number)[];
-  message: string;
 }
 
 /** A refusal whose message is fit to show to whoever asked. `details` become members of the problem document. */

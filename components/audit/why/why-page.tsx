@@ -8,6 +8,7 @@ import { PageBody, PageHead } from '@/components/config/page-head';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { RiskBadge } from '@/components/ui/risk-badge';
+import { ServerWords } from '@/components/ui/server-words';
 import type { Explanation } from '@/lib/services/audit/explain-call';
 import type { ProvenEvents } from '@/lib/services/audit/prove-events';
 import { runLink } from '@/lib/web/links';
@@ -55,7 +56,7 @@ export function WhyPage({ call, proven }: { call: Explanation; proven: ProvenEve
         </div>
         {typeof proven === 'string' && (
           <Notice tone="danger" role="alert">
-            {t('unvouched')} {proven}
+            {t('unvouched')} <ServerWords message={proven} />
           </Notice>
         )}
         {changes.length > 0 && (

@@ -3,6 +3,7 @@ import { PageBody, PageHead } from '@/components/config/page-head';
 import { AgentText } from '@/components/ui/agent-text';
 import { CopyButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
+import { ServerWords } from '@/components/ui/server-words';
 import { Time } from '@/components/ui/time';
 import type { ChangeUnderReview } from '@/lib/services/config/changes/list-changes';
 import type { ShownEdit } from '@/lib/services/config/changes/load-change';
@@ -38,7 +39,7 @@ function Standing({ change, reader, tenant }: ChangePageProps) {
     return (
       <Notice tone="warn">
         <p className="font-medium">{t('obstacle')}</p>
-        <AgentText text={obstacle.message} />
+        <ServerWords message={obstacle.message} />
       </Notice>
     );
   }

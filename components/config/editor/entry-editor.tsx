@@ -3,7 +3,6 @@
 import { useMessages, useTranslations } from 'next-intl';
 import { useEffect, useId, useRef } from 'react';
 import { YamlDiff } from '@/components/config/changes/entry-diff';
-import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
@@ -13,7 +12,8 @@ import { FORMS, type FormKind } from '@/lib/views/config/form/forms';
 import { keysOf, type Typed } from '@/lib/views/config/form/typed';
 import { Control } from './control';
 import { Keys } from './fields';
-import { FormContext, useFindingText } from './form-context';
+import { FindingLines } from './finding-lines';
+import { FormContext } from './form-context';
 import { useEditor, type Edited } from './use-editor';
 
 function Sections({
@@ -56,7 +56,6 @@ function Sections({
 export function EntryEditor({ mayConfigure, ...edited }: Edited & { mayConfigure: boolean }) {
   const t = useTranslations('editor');
   const common = useTranslations('common');
-  const findingText = useFindingText();
   const editor = useEditor(edited);
   const { draft, findings, review, dirty } = editor;
   const listId = useId();
@@ -67,10 +66,7 @@ export function EntryEditor({ mayConfigure, ...edited }: Edited & { mayConfigure
     [findings],
   );
 
-  const whole = findings
-    .filter(({ path }) => 'yaml' in draft || path.length === 0)
-    .map(findingText)
-    .join('\n');
+  const whole = findings.filter(({ path }) => 'yaml' in draft || path.length === 0);
   return (
     <>
       <form
@@ -107,7 +103,7 @@ export function EntryEditor({ mayConfigure, ...edited }: Edited & { mayConfigure
             {'yaml' in draft ? (
               <Control
                 aria-label={t('views.yaml')}
-                aria-invalid={Boolean(whole)}
+                aria-invalid={whole.length > 0}
                 field={{ type: 'yaml', long: true }}
                 typed={draft}
                 onChange={(typed) => editor.setDraft(typed as EntryDraft)}
@@ -118,12 +114,12 @@ export function EntryEditor({ mayConfigure, ...edited }: Edited & { mayConfigure
           </fieldset>
         </FormContext>
         <div className="bg-surface sticky bottom-0 flex max-h-[60dvh] flex-col gap-2 overflow-y-auto border-t py-3">
-          {whole && (
+          {whole.length > 0 && (
             <Notice tone="danger" role="alert">
-              <AgentText text={whole} />
+              <FindingLines findings={whole} />
             </Notice>
           )}
-          {review.error && !whole && !editor.overtaken && <ErrorState error={review.error} />}
+          {review.error && whole.length === 0 && !editor.overtaken && <ErrorState error={review.error} />}
           {editor.overtaken && (
             <>
               <Notice

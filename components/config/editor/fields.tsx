@@ -19,12 +19,18 @@ import {
   type Typed,
 } from '@/lib/views/config/form/typed';
 import { Control } from './control';
-import { FormContext, useProblem, useWords, type FieldProps } from './form-context';
+import { FindingLines } from './finding-lines';
+import { FormContext, useFindings, useWords, type FieldProps } from './form-context';
 
 type Collection = Extract<FormField, { type: 'list' | 'map' }>;
 
 const hasParts = ({ field, typed }: Pick<FieldProps, 'field' | 'typed'>) =>
   ['group', 'list', 'map'].includes(field.type) && !('yaml' in typed);
+
+function useProblem(path: Path) {
+  const findings = useFindings(path);
+  return findings.length > 0 && <FindingLines findings={findings} />;
+}
 
 function Problem({ path }: { path: Path }) {
   const problem = useProblem(path);

@@ -1,6 +1,6 @@
 'use client';
 
-import { useMessages, useTranslations } from 'next-intl';
+import { useMessages } from 'next-intl';
 import { createContext, useContext } from 'react';
 import type { Path } from '@/lib/domain/config/problems';
 import { own, type Field } from '@/lib/domain/form';
@@ -22,22 +22,9 @@ export interface FieldProps<Of = Field> {
   onChange(typed: Typed): void;
 }
 
-export function useFindingText(): (finding: Finding) => string {
-  const t = useTranslations('editor');
-  return (finding) => {
-    const text = 'fault' in finding ? t(`faults.${finding.fault}`) : finding.message;
-    return finding.line ? t('atLine', { line: finding.line, text }) : text;
-  };
-}
-
 /** What is wrong at exactly this path. */
-export function useProblem(path: Path): string {
-  const textOf = useFindingText();
-  const { findings } = useContext(FormContext);
-  return findings
-    .filter((finding) => finding.path.join('\n') === path.join('\n'))
-    .map(textOf)
-    .join(' ');
+export function useFindings(path: Path): Finding[] {
+  return useContext(FormContext).findings.filter((finding) => finding.path.join('\n') === path.join('\n'));
 }
 
 /** A key's label and hint. A key with another meaning under some parent has words of its own, as `parent__key`. */

@@ -50,6 +50,7 @@ export function ContractForm({ tool, isRead, choices, mayConfigure }: ContractFo
   const t = useTranslations('tools');
   const keptForm = useKeptForm(`contract ${tool}`);
   const test = useFormAction(testContractAction);
+  const hindrance = choices.contexts.length === 0 ? t('try.noContext') : undefined;
   return (
     <>
       <form ref={keptForm} onSubmit={test.onSubmit} className="flex flex-col gap-4">
@@ -90,7 +91,7 @@ export function ContractForm({ tool, isRead, choices, mayConfigure }: ContractFo
           variant="primary"
           className="md:self-start"
           busy={test.isPending}
-          disabledReason={mayConfigure ? undefined : t('contract.adminsOnly')}
+          disabledReason={mayConfigure ? hindrance : t('contract.adminsOnly')}
         >
           {t('contract.submit')}
         </Button>

@@ -11,6 +11,7 @@ import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { Field } from '@/components/ui/field';
 import { Select, Textarea } from '@/components/ui/input';
+import { IssueLines, ServerWords } from '@/components/ui/server-words';
 import { Time } from '@/components/ui/time';
 import { useFormAction } from '@/components/ui/use-form-action';
 import { useKeptForm } from '@/components/ui/use-kept-form';
@@ -18,11 +19,17 @@ import type { Trial, TrialChoices } from '@/lib/services/config/try-call';
 
 function TrialVerdict({ trial }: { trial: Trial }) {
   const [t, barrier] = [useTranslations('tools.try'), useTranslations('contexts.barred')];
+  const codes = useTranslations('common.callCodes');
   return (
     <Part title={t('verdict')}>
       <div role="status" className="flex flex-col items-start gap-2 rounded-lg border p-4 wrap-anywhere">
         <RulingBadge ruling={trial} />
-        {trial.decision === 'deny' && <AgentText text={trial.reason} />}
+        {trial.decision === 'deny' && (
+          <p>
+            {codes(trial.code)}{' '}
+            {trial.issues ? <IssueLines issues={trial.issues} /> : <ServerWords message={trial.reason} />}
+          </p>
+        )}
         {trial.barred && <p>{barrier(trial.barred)}</p>}
         {trial.decision === 'allow' && trial.would_require && (
           <p>{t('wouldRequire', { count: trial.would_require })}</p>

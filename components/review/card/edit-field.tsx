@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { useTranslations } from 'next-intl';
-import type { ChangeEvent } from 'react';
+import type { ChangeEvent, ReactNode } from 'react';
 import { AgentText } from '@/components/ui/agent-text';
 import { Field } from '@/components/ui/field';
 import { Input, Select, Textarea } from '@/components/ui/input';
@@ -21,7 +21,7 @@ interface EditFieldProps {
   row?: CardRow;
   /** Whether the row's `before` is the registration's suggestion. */
   suggests: boolean;
-  error: string;
+  error: ReactNode;
   onChange(text: string | null): void;
 }
 

@@ -4,12 +4,12 @@ import { useEffect, useRef } from 'react';
 import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { Input, Textarea } from '@/components/ui/input';
+import { IssueLines, ServerWords } from '@/components/ui/server-words';
 import type { FieldIssue } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
 import { fieldOf, type Typo } from '@/lib/views/review/drafts';
 import type { Card } from '@/lib/views/review/types';
 import { pathName, valueAt } from '@/lib/core/values';
-import { spellUnseen } from '@/lib/core/visible-text';
 import { EditField } from './edit-field';
 import { Section } from './section';
 import type { Edit } from './use-edit';
@@ -21,11 +21,13 @@ export function EditForm({ card, edit, issues }: { card: Card; edit: Edit; issue
 
   const { fields = [], json } = edit;
   const explain = (typo?: Typo) =>
-    typo && `${t(`typos.${typo.code}`)} ${typo.code === 'not_json' ? typo.detail : ''}`;
-  const messages = (found: FieldIssue[], depth: number) =>
-    spellUnseen(
-      found.map(({ path, message }) => `${pathName(path.slice(depth))} ${message}`.trim()).join('; '),
+    typo && (
+      <>
+        {t(`typos.${typo.code}`)} {typo.code === 'not_json' && <ServerWords message={typo.detail} />}
+      </>
     );
+  const messages = (found: FieldIssue[], depth: number) =>
+    found.length > 0 && <IssueLines issues={found} nameOf={({ path }) => pathName(path.slice(depth))} />;
   const unplaced = json === undefined ? issues.filter((issue) => !fieldOf(issue, fields)) : [];
   return (
     <Section title={t('title')}>

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { CircleCheck, Users } from 'lucide-react';
 import { useTranslations } from 'next-intl';
-import { AgentText } from '@/components/ui/agent-text';
 import { Notice } from '@/components/ui/notice';
+import { ServerWords } from '@/components/ui/server-words';
 import { CautionList } from './cautions';
 import { Sentences, useHeadline } from './effects';
 import { Grounds } from './grounds';
@@ -33,7 +33,7 @@ export function EditVerdict({
           <p className="font-medium">
             {t('blocked')} {codes(refusal.code)}
           </p>
-          {refusal.issues.length === 0 && <AgentText text={refusal.reason} foldAt={200} />}
+          {refusal.issues.length === 0 && <ServerWords message={refusal.reason} foldAt={200} />}
         </Notice>
       )}
       {cautions && <CautionList cautions={cautions} className="mb-1.5" />}

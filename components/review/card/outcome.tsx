@@ -96,6 +96,7 @@ export function Onward({ progress, onOpen, next, again }: CardViewProps & { agai
         <Button
           variant="primary"
           className="max-md:flex-1"
+          disabledReason={progress.run_ended && t('runEnded')}
           busy={again.isPending}
           onClick={() => again.mutate()}
         >

@@ -21,6 +21,8 @@ export function AskDialog({ card, progress, blocked }: { card: Card; progress: P
   const [text, setText] = useKept(`ask ${card.approval_id}`, '');
   const say = useSay(card.approval_id, askAgentAction);
   if (card.undoes) return null;
+  const { unseen, questions } = progress.discussion;
+  const isFull = questions.length >= LIMITS.requestQuestions;
   function ask(question: string) {
     say.mutate(question, {
       onSuccess() {
@@ -38,7 +40,7 @@ export function AskDialog({ card, progress, blocked }: { card: Card; progress: P
       trigger={
         <Button
           className={THUMB}
-          disabledReason={blocked ?? (progress.discussion.unseen ? t('unseen') : undefined)}
+          disabledReason={blocked ?? (isFull ? t('full') : unseen ? t('unseen') : undefined)}
         >
           <MessageCircleQuestion aria-hidden className="max-md:hidden" />
           {t('open')}

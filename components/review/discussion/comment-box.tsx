@@ -17,7 +17,7 @@ const OFFERED = 5;
 const MENTION_BEGUN = /(?<=^|\s)@([^\s@]*)$/;
 
 /** `children` stand beside its button. */
-export function CommentBox({ id, children }: { id: string; children?: ReactNode }) {
+export function CommentBox({ id, count, children }: { id: string; count: number; children?: ReactNode }) {
   const t = useTranslations('discussion.comments');
   const box = useRef<HTMLTextAreaElement>(null);
   const [text, setText] = useKept(`comment ${id}`, '', (typed) => typed.trim() !== '');
@@ -59,7 +59,7 @@ export function CommentBox({ id, children }: { id: string; children?: ReactNode 
         <Button
           size="sm"
           busy={say.isPending}
-          disabledReason={text.trim() ? undefined : t('empty')}
+          disabledReason={count >= LIMITS.requestComments ? t('full') : text.trim() ? undefined : t('empty')}
           onClick={() => say.mutate(text.trim(), { onSuccess: () => setText('') })}
         >
           {t('send')}

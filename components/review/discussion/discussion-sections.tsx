@@ -68,7 +68,7 @@ export function DiscussionSections({ id, progress }: { id: string; progress: Pro
         {comments.map((comment, at) => (
           <Said key={at} {...comment} />
         ))}
-        <CommentBox id={id}>
+        <CommentBox id={id} count={comments.length}>
           {isOpen && progress.barred !== 'already_voted' && (
             <LookingButton id={id} isLooking={looking.some(({ by }) => by === reader)} />
           )}

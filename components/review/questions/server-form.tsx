@@ -5,8 +5,9 @@ import { Button } from '@/components/ui/button';
 import { ErrorState } from '@/components/ui/error-state';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
+import { IssueLines } from '@/components/ui/server-words';
 import { useKeptForm } from '@/components/ui/use-kept-form';
-import { isGateError } from '@/lib/core/errors';
+import { type FieldIssue, isGateError } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
 import { DECLINE } from '@/lib/core/vocabulary';
 import { answerOf, fieldsOf, type FormField } from '@/lib/views/review/server-form';
@@ -30,7 +31,7 @@ export function ServerForm({ form, keptAs, barred, busy, error, onAnswer }: Serv
   const keptForm = useKeptForm(keptAs);
   const fields = fieldsOf(form);
   const issues = (isGateError(error) && error.details.issues) || [];
-  const faults = fields.map(({ name }) => issues.find(({ path }) => path[1] === name)?.message);
+  const faults = fields.map(({ name }) => issues.find(({ path }) => path[1] === name));
   const firstFault = faults.findIndex(Boolean);
   const id = useId();
   useEffect(() => {
@@ -45,7 +46,7 @@ export function ServerForm({ form, keptAs, barred, busy, error, onAnswer }: Serv
   return (
     <form id={id} ref={keptForm} onSubmit={submit} className="flex flex-col gap-3">
       {fields.map((field, at) => (
-        <Control key={at} field={field} name={`field${at}`} fault={faults[at]} />
+        <Control key={at} field={field} name={`field${at}`} issue={faults[at]} />
       ))}
       {Boolean(error) && firstFault < 0 && <ErrorState error={error} />}
       <p className="text-muted">{t('goesToServer')}</p>
@@ -61,8 +62,9 @@ export function ServerForm({ form, keptAs, barred, busy, error, onAnswer }: Serv
   );
 }
 
-function Control({ field, name, fault }: { field: FormField; name: string; fault?: string }) {
+function Control({ field, name, issue }: { field: FormField; name: string; issue?: FieldIssue }) {
   const t = useTranslations('oversight.questions');
+  const fault = issue && <IssueLines issues={[issue]} nameOf={() => ''} />;
   const { control, required, initial, format = '' } = field;
   const label = (
     <>

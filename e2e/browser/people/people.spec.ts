@@ -116,6 +116,41 @@ test('a member’s form from an older page saves nothing, and a new group opens 
   expect(await tenant.cli(['user', 'list'])).toMatch(/bob@\S+ +approver +finance/);
 });
 
+test('a Chinese form names its refused field in Chinese, a double press acts once, and the only admin stays', async ({
+  tenant,
+  page: english,
+  openBrowser,
+}) => {
+  await tenant.apply();
+  await signIn(english, await tenant.person('ann', ['admin']), '/people');
+  await expect(english.getByRole('button', { name: 'Remove' })).toHaveAccessibleDescription(/only admin/);
+  const page = await openBrowser({ locale: 'zh-CN', storageState: await english.context().storageState() });
+  await visit(page, '/people');
+  await press(page, '邀请');
+  const [email, submit] = [dialog(page).locator('[name=email]'), dialog(page).locator('[type=submit]')];
+  await submit.click();
+  await expect(email).toHaveJSProperty('validationMessage', '此项为必填。');
+  await email.fill(`bob@${tenant.id}.example`);
+  await submit.click();
+  await expect(dialog(page).getByRole('alert')).toHaveText('部分输入无效。角色：至少要选择一个角色');
+  await look(page, 'people-refused');
+
+  const sent = [];
+  page.on('request', (request) => request.method() === 'POST' && sent.push(request));
+  const presses = [
+    () => submit.dblclick(),
+    () => submit.evaluate((button) => [button.click(), button.click()]),
+    () => submit.evaluate(({ form }) => [form.requestSubmit(), form.requestSubmit()]),
+  ];
+  for (const [at, pressTwice] of presses.entries()) {
+    await visit(page, '/people?tab=tokens');
+    await page.getByRole('button', { name: '新建令牌' }).click();
+    await pressTwice();
+    await expect(dialog(page).locator('code')).toBeVisible();
+    expect(sent).toHaveLength(at + 1);
+  }
+});
+
 test('a secret rotated in the console stays an OAuth client’s, and the call’s account names each sign-in', async ({
   page,
   tenant,

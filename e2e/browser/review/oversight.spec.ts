@@ -147,7 +147,7 @@ test('a person fills in the form of a real MCP server, and its call goes on', as
   await expectAccessible(page);
   await button(page, 'Send the answer').click();
   await expect(page.getByLabel(/^Integer/)).toBeFocused();
-  await expect(page.getByLabel(/^Integer/)).toHaveAccessibleDescription(/must be <= 100/);
+  await expect(page.getByLabel(/^Integer/)).toHaveAccessibleDescription(/must be at most 100/);
   await screenshots(page, 'server-form-refused');
   await page.getByLabel(/^Integer/).fill('7');
   await button(page, 'Send the answer').click();

@@ -1,19 +1,11 @@
 import { z } from 'zod';
+import { TYPE_WORDS, zodIssue } from '@/lib/core/issues';
 import { isJsonObject } from '@/lib/core/json';
 import { didYouMean, within, type Path, type Problem } from './problems';
 
 type Issue = z.core.$ZodIssue;
 
-const KINDS: Record<string, string> = {
-  string: 'text',
-  number: 'a number',
-  int: 'a whole number',
-  boolean: 'true or false',
-  null: 'null',
-  array: 'a list',
-  object: 'a mapping',
-  record: 'a mapping',
-};
+const KINDS: Record<string, string> = { ...TYPE_WORDS, object: 'a mapping', record: 'a mapping' };
 
 /** A finished issue no longer names its schema, so the keys that were possible are noted on the way. */
 const knownKeys = new WeakMap<string[], string[]>();
@@ -45,13 +37,6 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
       return mistyped(KINDS[issue.expected] ?? issue.expected, issue.input);
     case 'invalid_value':
       return notAmong(issue.values, issue.input);
-    case 'invalid_key':
-      return issue.issues[0]?.message;
-    case 'too_small':
-      if (issue.origin === 'array') return 'must not be empty';
-      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
-    case 'too_big':
-      return `must be at most ${issue.maximum}`;
     case 'invalid_union': {
       if (Array.isArray(issue.options) && isJsonObject(issue.input))
         return notAmong(issue.options, issue.input.kind);
@@ -61,7 +46,7 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
       return mistyped(kinds.join(' or '), issue.input);
     }
     default:
-      return undefined;
+      return zodIssue(issue).message;
   }
 }
 

@@ -17,9 +17,14 @@ describe('the schema', () => {
       reason: expect.stringContaining('"sku" is required'),
     });
     expect(verdict.issues).toEqual([
-      { path: ['sku'], message: 'is required' },
-      { path: ['force'], message: 'is not accepted here, so leave it out' },
-      { path: ['lines', 0, 'unit'], message: 'must be one of "kg", "box"' },
+      { path: ['sku'], message: 'is required', kind: 'required' },
+      { path: ['force'], message: 'is not accepted here, so leave it out', kind: 'not_accepted' },
+      {
+        path: ['lines', 0, 'unit'],
+        message: 'must be one of "kg", "box"',
+        kind: 'one_of',
+        values: { values: '"kg", "box"' },
+      },
     ]);
   });
 

@@ -1,11 +1,11 @@
 import type { FieldIssue } from '@/lib/core/errors';
+import { listed } from '@/lib/core/issues';
 import type { Json, JsonObject } from '@/lib/core/json';
 import type { Constraint } from '@/lib/domain/config/schema';
 import { declaredParams } from './bind-constraints';
 import { type ConfinedPath, isUnder } from './confinement';
 import { ISSUES_SHOWN, type Validator } from './json-schema';
 import { compilePattern } from './regex';
-import { listed } from './schema-issue';
 
 /** Says what is wrong with a value, if anything is. */
 type Check = (value: Json) => string | undefined;

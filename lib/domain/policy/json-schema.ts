@@ -54,7 +54,7 @@ export function compileSchema(schema: JsonObject): Validator {
 /** `warn` hears of what the validator would ignore. */
 export function compileAnew(schema: JsonObject, warn?: (message: string) => void): Validator {
   const [error] = schemaErrors(schema);
-  if (error) throw new Error(`${error.instancePath} ${error.message}`.trim());
+  if (error) throw new Error(`${error.instancePath} ${schemaIssue(error, schema).message}`.trim());
   // The verdict of such a validator is a promise, which would pass for `true`.
   if (schema.$async) throw new Error('"$async" is not JSON Schema');
 

@@ -1,5 +1,14 @@
 import type { ErrorObject } from 'ajv';
 import type { FieldIssue } from '@/lib/core/errors';
+import {
+  formatIssue,
+  type Issue,
+  type IssueKind,
+  issueOf,
+  listed,
+  tooFew,
+  typeIssue,
+} from '@/lib/core/issues';
 import { isJsonObject, type Json } from '@/lib/core/json';
 
 /** An issue is stored, and an agent chooses the names. */
@@ -22,27 +31,72 @@ function pathOf(pointer: string, root: Json): FieldIssue['path'] {
     });
 }
 
-export function listed(values: unknown[]): string {
-  return values.map((value) => JSON.stringify(value)).join(', ');
+const BOUNDS: Record<string, IssueKind> = {
+  minimum: 'at_least',
+  exclusiveMinimum: 'more_than',
+  maximum: 'at_most',
+  exclusiveMaximum: 'less_than',
+  maxLength: 'too_long',
+  maxItems: 'too_many',
+  maxProperties: 'too_many',
+  items: 'too_many',
+  additionalItems: 'too_many',
+  unevaluatedItems: 'too_many',
+};
+
+function wording({ keyword, params }: ErrorObject): Issue {
+  switch (keyword) {
+    case 'required':
+      return issueOf('required');
+    case 'additionalProperties':
+    case 'unevaluatedProperties':
+    case 'false schema':
+      return issueOf('not_accepted');
+    case 'type':
+      return typeIssue(String(params.type).split(','));
+    case 'enum':
+      return issueOf('one_of', { values: listed(params.allowedValues) });
+    case 'const':
+      return issueOf('equal', { value: listed([params.allowedValue]) });
+    case 'minLength':
+      return tooFew('too_short', params.limit);
+    case 'minItems':
+    case 'minProperties':
+      return tooFew('too_few', params.limit);
+    case 'multipleOf':
+      return issueOf('multiple_of', { divisor: params.multipleOf });
+    case 'pattern':
+      return issueOf('pattern', { pattern: params.pattern });
+    case 'format':
+      return formatIssue(params.format);
+    case 'uniqueItems':
+      return issueOf('repeats');
+    case 'contains':
+      return issueOf('lacks_item');
+    case 'dependencies':
+    case 'dependentRequired':
+      return issueOf('needs_keys', { keys: params.deps, key: params.property });
+    case 'anyOf':
+    case 'oneOf':
+    case 'not':
+    case 'if':
+      return issueOf('no_form');
+    default: {
+      const bound = BOUNDS[keyword];
+      return bound ? issueOf(bound, { limit: params.limit }) : issueOf('invalid');
+    }
+  }
 }
 
 /** Puts a validator's error at the field that it concerns, with what would be accepted there. */
-export function schemaIssue({ instancePath, keyword, params, message }: ErrorObject, root: Json): FieldIssue {
-  const path = pathOf(instancePath, root);
-  switch (keyword) {
-    case 'required':
-      return { path: [...path, params.missingProperty], message: 'is required' };
-    case 'additionalProperties':
-    case 'unevaluatedProperties':
-      return {
-        path: [...path, clipped(params.additionalProperty ?? params.unevaluatedProperty)],
-        message: 'is not accepted here, so leave it out',
-      };
-    case 'enum':
-      return { path, message: `must be one of ${listed(params.allowedValues)}` };
-    case 'const':
-      return { path, message: `must be ${listed([params.allowedValue])}` };
-    default:
-      return { path, message: message ?? 'is not valid' };
-  }
+export function schemaIssue(error: ErrorObject, root: Json): FieldIssue {
+  const { instancePath, keyword, params } = error;
+  const key =
+    keyword === 'required'
+      ? params.missingProperty
+      : (params.additionalProperty ?? params.unevaluatedProperty);
+  return {
+    path: [...pathOf(instancePath, root), ...(key === undefined ? [] : [clipped(key)])],
+    ...wording(error),
+  };
 }

@@ -10,6 +10,8 @@ export interface CredentialItem {
   /** `moved`: the configuration now sends it somewhere that it was not set for. `unreadable`: this node lacks its key. */
   state: 'set' | 'missing' | 'revoked' | 'moved' | 'unreadable';
   goes_to: string[];
+  /** No tool or server names it any longer, so it cannot be set again. */
+  unused?: true;
   set_at?: string;
   version?: number;
   oauth?: OAuthClient;
@@ -36,6 +38,7 @@ export const listCredentials = service('read_config', async (gate, who): Promise
       owner: emails.get(row.owner_id),
       state: row.sealed === null ? 'revoked' : live,
       goes_to,
+      unused: uses.every((use) => use.credential !== row.name) || undefined,
       version: row.version,
       oauth: terms.oauth,
       set_at: row.set_at.toISOString(),

@@ -45,6 +45,7 @@ export const getProgress = service(
       operation_id: isOperation(step) ? step.dispatch.operation_id : undefined,
       moved: targetChange(...readings.map((digest) => blobs.get<TargetState>(digest))),
       replacement_id: replacement?.kind === 'call' ? replacement.approval?.approval_id : undefined,
+      run_ended: run.status !== 'running' || undefined,
       barred: whyBarred(who, approval, gate.clock.now(), origin?.created_at),
       discussion: await readDiscussion(gate, who, { run, step }),
       signing: approval.passkey && approval.status === 'pending' ? await signingFor(gate, who) : undefined,

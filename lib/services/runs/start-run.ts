@@ -13,13 +13,24 @@ export interface Startable {
   context: string;
   environment: string;
   example?: string;
+  /** Its egress list lacks the host of its start address. */
+  unreachable?: true;
 }
 
 /** The contexts in which this person may start a run. Their addresses are configuration, and are left out. */
 export const listStartable = service('read_runs', async (gate, who): Promise<List<Startable>> => {
   const { policy } = await gate.authorities.current(who.tenantId);
   const items = (can(who, 'operate') ? policy.config.contexts : []).flatMap(({ name, environment, start }) =>
-    start ? [{ context: name, environment, example: start.example }] : [],
+    start
+      ? [
+          {
+            context: name,
+            environment,
+            example: start.example,
+            unreachable: !policy.contexts.get(name)?.mayReach(endpointOf(start.url)) || undefined,
+          },
+        ]
+      : [],
   );
   return { items, next_cursor: null };
 });

@@ -1,4 +1,5 @@
 import { attemptDueAt } from '@/lib/domain/run/due';
+import { RECONCILE } from '@/lib/domain/run/reconcile';
 import type { CallStep, Operation, RunState } from '@/lib/domain/run/state';
 import type { OperationItem } from './types';
 
@@ -25,6 +26,7 @@ export function operationItem(
     approval_id: step.approval?.approval_id,
     holds_lock: step.resource_digest !== undefined && (status === 'executing' || status === 'unknown'),
     attempts: step.reconciliation?.attempts ?? 0,
+    looked_enough: (step.reconciliation?.attempts ?? 0) >= RECONCILE.attemptsAsked || undefined,
     next_attempt_at: attemptDueAt(step),
     observation: observation?.until ? { until: observation.until, verdict: observation.verdict } : undefined,
     rollback_run_id: step.rollback?.run_id,

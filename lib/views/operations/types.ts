@@ -26,6 +26,8 @@ export interface OperationItem extends StepRef {
   holds_lock: boolean;
   /** The gate's attempts at settling an unknown outcome. With no `next_attempt_at`, it waits for a person. */
   attempts: number;
+  /** No person may ask for another attempt. */
+  looked_enough?: true;
   next_attempt_at?: string;
   settled_by?: CallStep['settled_by'];
   observation?: { until: string; verdict?: EffectVerdict };

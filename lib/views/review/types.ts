@@ -101,6 +101,8 @@ export interface Progress {
   moved?: TargetChange;
   /** The request that an edit opened in this one's place. */
   replacement_id?: string;
+  /** So the call cannot be asked again. */
+  run_ended?: true;
   barred?: Barred;
   discussion: CardDiscussion;
   /** While a request that needs signatures is open. */

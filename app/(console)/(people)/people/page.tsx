@@ -28,15 +28,20 @@ import { tabsOf } from '@/lib/web/tabs';
 
 export const generateMetadata = titled('people');
 
+interface Standing {
+  disabledReason?: string;
+  admins: number;
+}
+
 function listed<Item>(
   list: (gate: Gate, who: Person, input: unknown) => Promise<List<Item>>,
-  Row: ComponentType<{ item: Item; disabledReason?: string }>,
+  Row: ComponentType<{ item: Item } & Standing>,
   keyOf: (item: Item) => string,
 ) {
-  return async (cursor?: string, disabledReason?: string) => {
+  return async (cursor: string | undefined, standing: Standing) => {
     const { items, next_cursor } = await load((gate, person) => list(gate, person, { cursor }));
     return {
-      rows: items.map((item) => <Row key={keyOf(item)} item={item} disabledReason={disabledReason} />),
+      rows: items.map((item) => <Row key={keyOf(item)} item={item} {...standing} />),
       next_cursor,
     };
   };
@@ -61,8 +66,9 @@ export default async function PeoplePage({ searchParams }: { searchParams: Searc
     (name) => t(`tabs.${name}`),
   );
   const disabledReason = can(await requirePerson(), 'configure') ? undefined : t('adminsOnly');
-  const { rows, next_cursor } = await LISTS[tab](search.cursor, disabledReason);
-  const { policy } = await load(readInForce);
+  const { policy, people } = await load(readInForce);
+  const admins = [...people.values()].filter(({ roles }) => roles.includes('admin')).length;
+  const { rows, next_cursor } = await LISTS[tab](search.cursor, { disabledReason, admins });
   const changes = await load((gate, person) => listChanges(gate, person, { status: 'waiting' }));
   const waiting = changes.items.filter((change) => change.of === 'people');
   return (

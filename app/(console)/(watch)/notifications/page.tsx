@@ -7,6 +7,7 @@ import { Live } from '@/components/ui/live';
 import { Rows } from '@/components/ui/rows';
 import { ChannelDialog } from '@/components/watch/notifications/channel-dialog';
 import { ChannelRow, DeliveryRow } from '@/components/watch/notifications/rows';
+import { LIMITS } from '@/lib/core/limits';
 import { can } from '@/lib/domain/permissions';
 import { listChannels, listDeliveries } from '@/lib/services/watch/list-channels';
 import { load, requirePerson, searchOf, type SearchParams, titled } from '@/lib/web/page';
@@ -38,10 +39,11 @@ export default async function NotificationsPage({ searchParams }: { searchParams
       next: next_cursor,
     };
   });
+  const isFull = tab === 'channels' && rows.length >= LIMITS.channels;
   return (
     <>
       <PageHead title={t('title')} tabs={tabs}>
-        <ChannelDialog disabledReason={disabledReason} />
+        <ChannelDialog disabledReason={disabledReason ?? (isFull ? t('full') : undefined)} />
       </PageHead>
       {!search.cursor && <Live seconds={10} />}
       {rows.length === 0 ? (

@@ -1,8 +1,8 @@
 import { getTranslations } from 'next-intl/server';
 import Link from 'next/link';
 import { redirect } from 'next/navigation';
-import { AgentText } from '@/components/ui/agent-text';
 import { buttonStyle } from '@/components/ui/button-style';
+import { ServerWords } from '@/components/ui/server-words';
 import { can } from '@/lib/domain/permissions';
 import { finishServerSignIn } from '@/lib/services/config/connections/sign-in';
 import { act } from '@/lib/web/act';
@@ -23,7 +23,7 @@ export default async function CallbackPage({ searchParams }: { searchParams: Sea
     <div className="flex flex-col gap-3">
       <h1 className="text-base font-semibold">{t('failed')}</h1>
       <p className="text-muted">
-        <AgentText text={result.message} />
+        <ServerWords message={result.message} />
       </p>
       <Link href={isAdmin ? '/servers' : '/account'} className={buttonStyle()}>
         {t('back')}

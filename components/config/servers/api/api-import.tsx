@@ -3,10 +3,10 @@
 import { FileUp } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import { useRef } from 'react';
-import { AgentText } from '@/components/ui/agent-text';
 import { Button } from '@/components/ui/button';
 import { AgentLine } from '@/components/ui/marked-text';
 import { Notice } from '@/components/ui/notice';
+import { ServerWords } from '@/components/ui/server-words';
 import { useSend } from '@/components/ui/use-send';
 import { LIMITS } from '@/lib/core/limits';
 import { draftTools } from '@/lib/domain/config/openapi/draft-tools';
@@ -59,7 +59,7 @@ export function ApiImport(known: Known) {
       {read.error && (
         <Notice tone="danger" role="alert">
           <p className="font-medium">{t('unreadable')}</p>
-          <AgentText text={read.error.message} />
+          <ServerWords message={read.error.message} />
         </Notice>
       )}
       {read.data && <ApiForm key={read.submittedAt} {...read.data} {...known} />}

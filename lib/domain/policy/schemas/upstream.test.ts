@@ -57,7 +57,7 @@ test.each([
   [of({ $ref: '#/$defs/gone' }), 'gone'],
   [of({ $ref: 'https://schemas.test/x.json' }), 'schemas.test'],
   [of({ pattern: '(' }), 'regular expression'],
-  [of({ maximum: 'ten' }), 'must be number'],
+  [of({ maximum: 'ten' }), 'must be a number'],
   [{ $schema: 'https://schemas.test/own' }, '"$schema" must name'],
 ])('%j is not guessed at', (written, why) => {
   expect(read(written).fault).toContain(why);
