@@ -10,7 +10,7 @@ import { Input } from '@/components/ui/input';
 import { Notice } from '@/components/ui/notice';
 import { useFormAction } from '@/components/ui/use-form-action';
 
-export function PasswordForm({ least }: { least: number }) {
+export function PasswordForm({ least, bySso }: { least: number; bySso?: boolean }) {
   const t = useTranslations('auth');
   const form = useRef<HTMLFormElement>(null);
   const change = useFormAction(changePasswordAction, () => form.current?.reset());
@@ -28,7 +28,13 @@ export function PasswordForm({ least }: { least: number }) {
         <Input name="password" type="password" autoComplete="new-password" required minLength={least} />
       </Field>
       {change.error && <ErrorState error={change.error} />}
-      <Button type="submit" variant="primary" className="md:self-start" busy={change.isPending}>
+      <Button
+        type="submit"
+        variant="primary"
+        className="md:self-start"
+        disabledReason={bySso ? t('account.noPassword') : undefined}
+        busy={change.isPending}
+      >
         {t('account.title')}
       </Button>
     </form>

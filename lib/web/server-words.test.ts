@@ -103,12 +103,12 @@ test('every validator’s message in the source has Chinese in messages/zh/serve
 });
 
 /** The server builds these from parts, so they stand nowhere in the source. */
-const ASSEMBLED = [];
+const ASSEMBLED = /have "action: read"$|which is not what you saw/;
 
 test('every translated sentence is one that the server still says, and its translation has no other holes', () => {
   const source = SOURCES.map(({ text }) => text).join('\n');
   const isSaid = (english) => english.split(/\{[a-z]+\}/).every((words) => source.includes(words));
-  expect(Object.keys(chinese).filter((english) => !isSaid(english))).toEqual(ASSEMBLED);
+  expect(Object.keys(chinese).filter((english) => !isSaid(english) && !ASSEMBLED.test(english))).toEqual([]);
   for (const [english, translation] of Object.entries(chinese))
     for (const hole of translation.match(HOLE) ?? []) expect(english).toContain(hole);
 });

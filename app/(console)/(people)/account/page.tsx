@@ -40,7 +40,7 @@ export default async function AccountPage({ searchParams }: { searchParams: Sear
         <OwnServers />
         <OwnApps bySso={person.bySso} />
         <Part title={t('title')}>
-          <PasswordForm least={PASSWORD_CHARS.min} />
+          <PasswordForm least={PASSWORD_CHARS.min} bySso={person.bySso} />
         </Part>
         <Part title={t('tokens')}>
           <p className="text-muted">{t(person.bySso ? 'tokensBySso' : 'tokensBody')}</p>
