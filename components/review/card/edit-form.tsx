@@ -23,7 +23,8 @@ export function EditForm({ card, edit, issues }: { card: Card; edit: Edit; issue
   const explain = (typo?: Typo) =>
     typo && (
       <>
-        {t(`typos.${typo.code}`)} {typo.code === 'not_json' && <ServerWords message={typo.detail} />}
+        {t(`typos.${typo.code}`)}{' '}
+        {typo.code === 'not_json' && typo.detail && <ServerWords message={typo.detail} />}
       </>
     );
   const messages = (found: FieldIssue[], depth: number) =>
