@@ -1,6 +1,5 @@
 'use client';
 
-import { useMutation } from '@tanstack/react-query';
 import { useTranslations } from 'next-intl';
 import { type FormEvent, useEffect, useRef, useState } from 'react';
 import { askCaseTurnAction } from '@/app/(console)/suites/actions';
@@ -12,6 +11,7 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { ErrorState } from '@/components/ui/error-state';
 import { Field } from '@/components/ui/field';
 import { Input, Textarea } from '@/components/ui/input';
+import { useSend } from '@/components/ui/use-send';
 import { isGateError } from '@/lib/core/errors';
 import type { AskedTurn, SuiteTurn } from '@/lib/services/runs/suites/ask-turns';
 import { unwrap } from '@/lib/web/client';
@@ -65,7 +65,7 @@ export function AskTurns({ suite, turns }: { suite: string; turns: SuiteTurn[] }
   useEffect(() => () => stop.current?.abort(), []);
   const chosen = onlyDeciding ? deciding : turns;
 
-  const run = useMutation({
+  const run = useSend({
     async mutationFn({ list, change }: { list: SuiteTurn[]; change: object }) {
       const { signal } = (stop.current = new AbortController());
       setRows([]);
@@ -90,7 +90,7 @@ export function AskTurns({ suite, turns }: { suite: string; turns: SuiteTurn[] }
       [form.has('replaces') ? 'system' : 'add_to_system']: text('prompt'),
       model: text('model'),
     };
-    if (!run.isPending) run.mutate({ list: chosen, change });
+    run.mutate({ list: chosen, change });
   }
 
   return (
