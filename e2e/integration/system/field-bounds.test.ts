@@ -46,9 +46,12 @@ const COMPANIONS = {
   'edits[].name': { edits: [{ kind: 'tool', name: 'a', value: null }] },
 };
 
+const ASSERTION = { credential_id: 'a', authenticator_data: 'a', client_data: 'a', signature: 'a' };
+
 /** A valid body of the union's branch that has the field. */
 function branchOf(body, { path, when }) {
   if (when.part) return { ...body, ...when, content: INCIDENT[when.part] };
+  if (path[0] === 'passkey') return { kind: 'approve', action_hash: body.action_hash, passkey: ASSERTION };
   if (path.length > 1 || Object.keys(when).length === 0) return body;
   const { then: _then, params: _params, ...common } = body;
   return {
@@ -92,7 +95,9 @@ test.each(ROUTE_BOUNDS)(
         .toContain(String(bound.most));
       // A name of that length may be of nothing that exists, which is another refusal.
       const at = await ask(bound.most);
-      expect.soft([200, 404, 409], `${name}: ${at.text.slice(0, 200)}`).toContain(at.status);
+      // No filler is a signature, so one that is within its bound gets as far as being checked.
+      if (bound.path[0] === 'passkey') expect.soft(at.problem?.code, name).toBe('passkey_refused');
+      else expect.soft([200, 404, 409], `${name}: ${at.text.slice(0, 200)}`).toContain(at.status);
     }
     if (/^POST \/(changes|servers|stops)/.test(route)) await world.restore();
     expect(world.errors.splice(0)).toEqual([]);
