@@ -42,6 +42,7 @@ test('an auditor lists the last day’s tools in one click, exports calls and a 
     await tenant.cli(['replay', await saved(page, page.getByRole('link', { name: 'Download bundle' }))]),
   ).toMatch(/^identical/);
 
+  await page.getByRole('link', { name: 'Audit', exact: true }).click();
   await page.getByRole('link', { name: 'Integrity' }).click();
   await button(page, 'Seal now').click();
   await expect(page.getByText(/holds everything logged so far/)).toBeVisible();

@@ -73,15 +73,15 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     ...{ must_call: [{ tool: 'note', when: 'params.amount > 1' }], checks: [{ that: 'output == null' }] },
   };
   const saving = async () =>
-    admin({ suite: fresh('s') }, { name: 'a', run_id: (await done()).run_id, checks });
+    operator({ suite: fresh('s') }, { name: 'a', run_id: (await done()).run_id, checks });
   const reportOn = ({ run_id }) => ({
     label: 'Mended.',
     cases: [{ name: 'a', run_id, verdict: 'failed', passed: 1, failed: 1, inconclusive: 0, fault: 'check' }],
   });
   async function newSuite() {
     const { at, body } = await saving();
-    await post('admin', `/suites/${at.suite}/cases`, body);
-    await post('admin', `/suites/${at.suite}/reports`, reportOn(body));
+    await post('operator', `/suites/${at.suite}/cases`, body);
+    await post('operator', `/suites/${at.suite}/reports`, reportOn(body));
     return at;
   }
   const suite = once(newSuite);
@@ -334,21 +334,21 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     'GET /suites/:suite': async () => auditor(await suite()),
     'GET /suites/:suite/files': async () => auditor(await suite()),
     'GET /suites/:suite/reports': async () => auditor(await suite()),
-    'POST /suites/:suite/reports': async () => admin({ suite: 'sent' }, reportOn(await done())),
+    'POST /suites/:suite/reports': async () => operator({ suite: 'sent' }, reportOn(await done())),
     'POST /suites/:suite/reports/:report/attempts': async () =>
-      admin(
+      operator(
         { ...(await suite()), report: 1 },
         { name: 'a', faults: [{ kind: 'check', tool: 'note', got: PARAMS }] },
       ),
-    'GET /suites/:suite/turns': async () => admin(await suite()),
+    'GET /suites/:suite/turns': async () => operator(await suite()),
     'POST /suites/:suite/cases/:name/turns/:step/ask-again': async () => {
       const [run_id, name] = [await newRun(), fresh('c')];
       await post('agent', `/runs/${run_id}/records`, record);
-      await post('admin', '/suites/asked/cases', { name, run_id });
+      await post('operator', '/suites/asked/cases', { name, run_id });
       return operator({ suite: 'asked', name, step: 'm' }, { add_to_system: 'Be brief.', model: 'm-2' });
     },
-    'DELETE /suites/:suite': async () => admin(await newSuite()),
-    'DELETE /suites/:suite/cases/:name': async () => admin({ ...(await newSuite()), name: 'a' }),
+    'DELETE /suites/:suite': async () => operator(await newSuite()),
+    'DELETE /suites/:suite/cases/:name': async () => operator({ ...(await newSuite()), name: 'a' }),
     'POST /runs/:run/proof': async () => ({ ...(await ofRun()), body: { seqs: [1, 2] } }),
     'POST /seals': () => auditor(),
     'POST /verify': once(async () => {

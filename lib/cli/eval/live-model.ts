@@ -7,7 +7,7 @@ import { bodyOf, type ModelRequest, subjectOf } from '@/lib/domain/models/reques
 import { createConnector } from '@/lib/network/connectors';
 import { keyHeaderOf, sendToProvider } from '@/lib/outbound/models';
 import type { Attempt } from '@/lib/replay/eval/attempt';
-import { relayReply } from '@/lib/services/agent/relay-stream';
+import { relayReply } from '@/lib/outbound/relay-stream';
 import { liveProvider } from '@/lib/settings/child-environment';
 import { readProxySettings } from '@/lib/settings/proxy';
 

@@ -6,8 +6,8 @@ import type { forProvider } from '@/lib/domain/models/for-provider';
 import type { ModelJob } from '@/lib/outbound/models';
 import { refusalIn } from '@/lib/outbound/refused';
 import type { Gate } from '@/lib/runtime/gate';
-import type { Keep } from './relay-model';
-import { relayReply } from './relay-stream';
+import type { Keep } from '@/lib/outbound/relay-model';
+import { relayReply } from '@/lib/outbound/relay-stream';
 
 export type Answered = { output: ModelAnswer; failed: boolean; duration_ms: number } & Tokens;
 

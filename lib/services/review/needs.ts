@@ -1,4 +1,4 @@
-import { actorOf, can, ineligibility, type Staff } from '@/lib/domain/permissions';
+import { can, ineligibility, type Staff } from '@/lib/domain/permissions';
 import type { QuestionBlob } from '@/lib/domain/run/blobs';
 import { attemptDueAt } from '@/lib/domain/run/due';
 import type { CallStep, Operation, QuestionStep, StepState } from '@/lib/domain/run/state';
@@ -38,7 +38,8 @@ async function findNeeds(gate: Gate, who: Staff) {
       : [],
     gate.authorities.current(tenant_id),
   ]);
-  const isOwn = ({ proposed_by }: { proposed_by: string }) => proposed_by === actorOf(who);
+  const isOwn = ({ proposer_id }: { proposer_id: string }) =>
+    who.kind === 'person' && proposer_id === who.userId;
   const confirmsOwn = changes.some(isOwn) && (await isSoleAdmin(gate.db.prisma, who));
   const mayAnswer = ({ step: { answerers } }: Queued<QuestionStep>) =>
     !answerers || (who.kind === 'person' && !ineligibility(who, answerers, gate.clock.now()));

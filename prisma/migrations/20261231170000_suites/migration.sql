@@ -1,8 +1,8 @@
 CREATE TABLE "test_cases" (
-  "tenant_id" TEXT NOT NULL,
-  "suite" TEXT NOT NULL,
-  "name" TEXT NOT NULL,
-  "run_id" TEXT NOT NULL,
+  "tenant_id" TEXT COLLATE "C" NOT NULL,
+  "suite" TEXT COLLATE "C" NOT NULL,
+  "name" TEXT COLLATE "C" NOT NULL,
+  "run_id" TEXT COLLATE "C" NOT NULL,
   "checks" TEXT NOT NULL,
   "saved_by" TEXT NOT NULL,
   "saved_at" TIMESTAMPTZ(3) NOT NULL,
@@ -10,8 +10,8 @@ CREATE TABLE "test_cases" (
 );
 
 CREATE TABLE "test_reports" (
-  "tenant_id" TEXT NOT NULL,
-  "suite" TEXT NOT NULL,
+  "tenant_id" TEXT COLLATE "C" NOT NULL,
+  "suite" TEXT COLLATE "C" NOT NULL,
   "number" INTEGER NOT NULL,
   "label" TEXT,
   "sent_by" TEXT NOT NULL,
@@ -24,10 +24,10 @@ CREATE TABLE "test_reports" (
 );
 
 CREATE TABLE "test_attempts" (
-  "tenant_id" TEXT NOT NULL,
-  "suite" TEXT NOT NULL,
+  "tenant_id" TEXT COLLATE "C" NOT NULL,
+  "suite" TEXT COLLATE "C" NOT NULL,
   "number" INTEGER NOT NULL,
-  "name" TEXT NOT NULL,
+  "name" TEXT COLLATE "C" NOT NULL,
   "run_ids" TEXT[],
   "content" TEXT NOT NULL,
   CONSTRAINT "test_attempts_pkey" PRIMARY KEY ("tenant_id", "suite", "number", "name")

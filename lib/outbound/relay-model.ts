@@ -7,7 +7,7 @@ import { maskJson } from '@/lib/domain/config/credentials/mask';
 import { responseOf, type ModelAnswer } from '@/lib/domain/models/answer';
 import { AnswerReader } from '@/lib/domain/models/dialects';
 import type { Dialect } from '@/lib/domain/models/endpoints';
-import type { ModelReply } from '@/lib/outbound/models';
+import type { ModelReply } from './models';
 
 export type Keep = (answer: ModelAnswer, tokens: Tokens, failed: boolean) => Promise<unknown>;
 

@@ -5,8 +5,7 @@ import { STREAM_HEADERS } from '@/lib/domain/models/answer';
 import { AnswerReader } from '@/lib/domain/models/dialects';
 import type { Dialect } from '@/lib/domain/models/endpoints';
 import { EventSplitter, type StreamEvent } from '@/lib/domain/models/event-splitter';
-import type { ModelReply } from '@/lib/outbound/models';
-import type { Gate } from '@/lib/runtime/gate';
+import type { ModelReply } from './models';
 import { headOf, type Keep, relayWhole } from './relay-model';
 
 /** How long a finished tool call waits for the end of its answer, and so for the record. */
@@ -15,7 +14,7 @@ const HOLD_MS = 3_000;
 const LINGER_MS = 1_000;
 
 interface Host {
-  background: Pick<Gate['background'], 'run'>;
+  background: { run(what: string, fields: object, work: () => Promise<void>): unknown };
 }
 
 const BROKE_OFF = 'The provider’s stream ended before its answer did.';
@@ -66,7 +65,7 @@ class Outlet {
  * short while: clients start a tool at once, and its call is judged against the conversation on the record.
  * The provider is read to its end even if the agent has gone, so that its tokens are counted.
  */
-function relayStream(
+export function relayStream(
   gate: Host,
   reply: ModelReply,
   keep: Keep,
