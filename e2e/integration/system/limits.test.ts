@@ -566,7 +566,9 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
       saved_at: new Date(),
     };
     await gate.db.prisma.testCase.createMany({ data: names(most - 1).map((name) => ({ ...row, name })) });
-    await edge(most, (n) => admin.post('/suites/s/cases', { name: `c${n}`, run_id: 'r' }), 409);
+    const save = (n) => admin.post('/suites/s/cases', { name: `c${n}`, run_id: 'r' });
+    accepted(await save(most));
+    await edge(most, save, 409);
     const result = { verdict: 'passed', passed: 1, failed: 0, inconclusive: 0 };
     await edge(
       most,
