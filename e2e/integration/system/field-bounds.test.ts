@@ -39,12 +39,21 @@ const COMPANIONS = {
   endings: ENDED,
   'endings[].run_id': ENDED,
   'endings[].use_id': ENDED,
+  run_id: { checks: undefined },
   threshold: { kind: 'old_unknown' },
   secret: { kind: 'slack' },
   'seen.groups': { seen: { roles: ['approver'] } },
   'seen.groups[]': { seen: { roles: ['approver'] } },
   'edits[].name': { edits: [{ kind: 'tool', name: 'a', value: null }] },
 };
+
+/** No filler means anything in these fields. At its bound, one gets as far as being refused for that. */
+const REFUSED_FOR = [
+  [/^checks\..*\.tool$/, 'there is no tool'],
+  [/^checks\..*\.(when|that)$/, 'does not compile'],
+  [/^cases$/, 'must not repeat a name'],
+  [/^stand_in$/, 'must be another person'],
+];
 
 const ASSERTION = { credential_id: 'a', authenticator_data: 'a', client_data: 'a', signature: 'a' };
 
@@ -95,8 +104,10 @@ test.each(ROUTE_BOUNDS)(
         .toContain(String(bound.most));
       // A name of that length may be of nothing that exists, which is another refusal.
       const at = await ask(bound.most);
+      const [, refusal] = REFUSED_FOR.find(([field]) => field.test(name)) ?? [];
       // No filler is a signature, so one that is within its bound gets as far as being checked.
       if (bound.path[0] === 'passkey') expect.soft(at.problem?.code, name).toBe('passkey_refused');
+      else if (refusal) expect.soft(at.text, name).toContain(refusal);
       else expect.soft([200, 404, 409], `${name}: ${at.text.slice(0, 200)}`).toContain(at.status);
     }
     if (/^POST \/(changes|servers|stops)/.test(route)) await world.restore();

@@ -71,6 +71,7 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
   const checks = {
     ...{ steps: { s: 'optional' }, ignore_params: ['payee'], max: { turns: 3 } },
     ...{ must_call: [{ tool: 'note', when: 'params.amount > 1' }], checks: [{ that: 'output == null' }] },
+    never_call: [{ tool: 'pay' }],
   };
   const saving = async () =>
     operator({ suite: fresh('s') }, { name: 'a', run_id: (await done()).run_id, checks });
@@ -85,6 +86,20 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     return at;
   }
   const suite = once(newSuite);
+  const side = {
+    acts: [{ kind: 'write', name: 'note', step_id: 's', content: { params: PARAMS, status: 'succeeded' } }],
+    totals: {
+      run_id: 'r',
+      agent: 'a',
+      status: 'completed',
+      unrecorded: true,
+      reads: 0,
+      writes: 1,
+      turns: 0,
+      tokens: 0,
+      duration_ms: 1,
+    },
+  };
   const record = { step_id: 'm', type: 'model', name: 'm-1', input: { prompt: 'Hi' } };
   const chat = { model: 'm-1', stream: false, max_tokens: 5, messages: [{ role: 'user', content: 'Hi' }] };
   const model = async () =>
@@ -338,7 +353,7 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     'POST /suites/:suite/reports/:report/attempts': async () =>
       operator(
         { ...(await suite()), report: 1 },
-        { name: 'a', faults: [{ kind: 'check', tool: 'note', got: PARAMS }] },
+        { name: 'a', faults: [{ kind: 'check', tool: 'note', got: PARAMS }], side },
       ),
     'GET /suites/:suite/turns': async () => operator(await suite()),
     'POST /suites/:suite/cases/:name/turns/:step/ask-again': async () => {

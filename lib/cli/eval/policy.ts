@@ -1,3 +1,4 @@
+import { messageOf } from '@/lib/core/errors';
 import { loadConfigFile } from '@/lib/domain/config/load';
 import { assumedDefinitions } from '@/lib/domain/config/policy-tests';
 import { compilePolicy, type Policy } from '@/lib/domain/policy/compile';
@@ -7,6 +8,7 @@ import { policyOf } from '@/lib/replay/masked-config';
 import type { PolicyTexts } from '@/lib/services/config/export-config';
 import { readConfigFile } from '@/lib/cli/commands/config-file';
 import { type GlobalOptions, NoServer, Remote } from '@/lib/cli/remote';
+import { note } from '@/lib/cli/terminal';
 
 export interface Judge {
   /** Which policy it is, for a sentence. */
@@ -52,8 +54,8 @@ export async function readJudge(cases: Case[], options: GlobalOptions & { config
     const source = `version ${texts.version} of the policy at ${remote.url}`;
     return policy.config.tenant === tenant ? { source, policyFor: () => policy } : RECORDED;
   } catch (error) {
-    if (error instanceof NoServer || (error as { code?: string }).code === 'tenant_not_found')
-      return RECORDED;
-    throw error;
+    const isAbsent = error instanceof NoServer || (error as { code?: string }).code === 'tenant_not_found';
+    if (!isAbsent) note(`warning: The gate’s policy could not be read. ${messageOf(error)}`);
+    return RECORDED;
   }
 }
