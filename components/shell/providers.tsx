@@ -1,10 +1,12 @@
 'use client';
 
 import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { type Locale, NextIntlClientProvider } from 'next-intl';
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useEffect, useState } from 'react';
 import { isGateError } from '@/lib/core/errors';
 import { signInLink } from '@/lib/web/links';
+import { CATALOG } from '@/lib/web/messages/catalog';
 import { useValidityWords } from './use-validity-words';
 
 function createQueryClient(): QueryClient {
@@ -27,14 +29,17 @@ function createQueryClient(): QueryClient {
   });
 }
 
-export function Providers({ children }: { children: ReactNode }) {
+/** The words are part of the script, which a browser keeps. Passed from the server, they would be most of every page. */
+export function Providers({ locale, children }: { locale: Locale; children: ReactNode }) {
   const [client] = useState(createQueryClient);
   useValidityWords();
   // Whatever drives the page by script can wait for this before it clicks.
   useEffect(() => document.documentElement.setAttribute('data-hydrated', ''), []);
   return (
-    <QueryClientProvider client={client}>
-      <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
-    </QueryClientProvider>
+    <NextIntlClientProvider locale={locale} messages={CATALOG[locale]} timeZone="UTC">
+      <QueryClientProvider client={client}>
+        <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
+      </QueryClientProvider>
+    </NextIntlClientProvider>
   );
 }
