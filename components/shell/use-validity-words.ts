@@ -8,7 +8,7 @@ export function useValidityWords(): void {
     const worded = new Set<HTMLInputElement>();
     function wordsFor({ validity, type, min, max, minLength }: HTMLInputElement): string {
       if (validity.valueMissing) return t('required');
-      if (validity.typeMismatch) return t(type === 'email' ? 'email' : 'url');
+      if (validity.typeMismatch) return t(type === 'url' ? 'url' : 'email');
       if (validity.tooShort) return t('tooShort', { limit: minLength });
       if (validity.rangeUnderflow) return t('atLeast', { limit: min });
       return validity.rangeOverflow ? t('atMost', { limit: max }) : t('other');
