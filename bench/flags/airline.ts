@@ -16,9 +16,9 @@ export interface Conversation {
   messages: OpenAI.ChatCompletionMessageParam[];
 }
 
-export const WRITES = /^(book_reservation|cancel_reservation|send_certificate|update_reservation_)/;
+const WRITES = /^(book_reservation|cancel_reservation|send_certificate|update_reservation_)/;
 
-export const callsIn = (message: OpenAI.ChatCompletionMessageParam) =>
+const callsIn = (message: OpenAI.ChatCompletionMessageParam) =>
   (message.role === 'assistant' ? (message.tool_calls ?? []) : []).filter((call) => call.type === 'function');
 
 export const readConversations = (path: string) =>

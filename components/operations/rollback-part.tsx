@@ -33,7 +33,7 @@ export function RollbackPart({ operation, allowed }: { operation: OperationDetai
     : !rollback?.tool
       ? t('byHand')
       : status === 'succeeded'
-        ? undefined
+        ? rollback.version_unknown && t('versionUnknown')
         : t('onlySucceeded');
 
   return (

@@ -57,7 +57,7 @@ const approvalPolicy = z.strictObject({
   groups: z.array(text).default([]),
   /** From each of these times on, its groups may decide too. */
   escalate: z
-    .array(z.strictObject({ after_minutes: minutes, groups: z.array(text).min(1) }))
+    .array(z.strictObject({ after_minutes: z.number().positive(), groups: z.array(text).min(1) }))
     .max(LIMITS.escalations)
     .optional(),
   sla_minutes: minutes.default(30),

@@ -17,7 +17,7 @@ export function verdictOn(faults: Fault[]): Verdict {
 }
 
 /** Of the attempts that were conclusive. */
-export const passRateOf = ({ passed, failed }: Pick<CaseResult, 'passed' | 'failed'>) =>
+const passRateOf = ({ passed, failed }: Pick<CaseResult, 'passed' | 'failed'>) =>
   passed + failed > 0 ? passed / (passed + failed) : undefined;
 
 export function resultOf(verdicts: Verdict[], neededRate: number): Omit<CaseResult, 'name'> {

@@ -123,6 +123,7 @@ export const getOperation = service(
         cost: byRows ? undefined : spec?.rollback?.cost,
         tool: rollback.tool,
         conditional,
+        version_unknown: (!byRows && conditional && !step.left_target_digest) || undefined,
       },
       no_rollback,
       rollback_call: undoing?.call,

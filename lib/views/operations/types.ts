@@ -78,7 +78,7 @@ export interface OperationDetail extends OperationItem {
   waiting: (StepRef & { tool: string })[];
   effect?: ObservedEffect;
   /** Present if the tool has a rollback. Without `tool`, only a person can carry it out. If `conditional`, it stops at a changed target. */
-  rollback?: { method: string; cost?: string; tool?: string; conditional: boolean };
+  rollback?: { method: string; cost?: string; tool?: string; conditional: boolean; version_unknown?: true };
   /** Why the gate could not draw up the inverse of this write. Where it could, `rollback.method` is empty. */
   no_rollback?: NoRollback;
   rollback_call?: {

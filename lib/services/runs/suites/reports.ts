@@ -26,8 +26,6 @@ export async function findReport({ db }: Gate, who: Staff, suite: string, report
   throw new GateError('not_found', 'There is no such report.');
 }
 
-export type ReportHead = Awaited<ReturnType<typeof readHeads>>[number];
-
 /** The newest first. */
 async function readHeads({ db }: Gate, where: { tenant_id: string; suite: string }, take: number) {
   const rows = await db.prisma.testReport.findMany({
