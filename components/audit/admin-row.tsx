@@ -1,4 +1,5 @@
 import { useFormatter, useTranslations } from 'next-intl';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { AgentText } from '@/components/ui/agent-text';
 import { Disclosure } from '@/components/ui/disclosure';
@@ -7,7 +8,10 @@ import { MarkedText } from '@/components/ui/marked-text';
 import { Time } from '@/components/ui/time';
 import { isJsonObject } from '@/lib/core/json';
 import { type Role, ROLES } from '@/lib/core/vocabulary';
+import { runStream } from '@/lib/domain/run/state';
+import type { AdminLine } from '@/lib/views/audit/admin-lines';
 import type { AdminEntry } from '@/lib/views/audit/calls';
+import { runLink } from '@/lib/web/links';
 import { useActor } from './actor';
 
 const CHANGES_SHOWN = 5;
@@ -67,9 +71,28 @@ function Notes({ entry: { payload } }: { entry: AdminEntry }) {
   );
 }
 
-export function AdminRow({ entry }: { entry: AdminEntry }) {
+function ErasedSteps({ line }: { line: AdminLine }) {
   const t = useTranslations('audit.administration');
-  const { seq, event_type, actor, payload, hash } = entry;
+  const steps = [...new Set(line.flatMap((entry) => entry.steps ?? []))];
+  if (steps.length === 0) return null;
+  const runId = String(line[0].payload.stream_id).slice(runStream('').length);
+  return (
+    <p className="text-muted flex flex-wrap gap-x-2 text-xs/5">
+      {t('steps', { count: steps.length })}
+      {steps.map((step) => (
+        <Link key={step} href={runLink(runId, step)} prefetch={false} className="link">
+          {step}
+        </Link>
+      ))}
+    </p>
+  );
+}
+
+export function AdminRow({ line }: { line: AdminLine }) {
+  const t = useTranslations('audit.administration');
+  const [entry] = line;
+  const { seq } = entry;
+  const events = line.map(({ event_type, actor, payload, hash }) => ({ event_type, actor, payload, hash }));
   return (
     <li className="grid gap-x-4 border-b px-4 py-2.5 md:grid-cols-[7rem_minmax(0,1fr)] md:px-6">
       <Time value={entry.at} className="text-muted text-xs/5" />
@@ -77,9 +100,15 @@ export function AdminRow({ entry }: { entry: AdminEntry }) {
         <p>
           <Sentence entry={entry} />
         </p>
+        <ErasedSteps line={line} />
         <Notes entry={entry} />
-        <Disclosure summary={t('event', { seq })} className="text-xs">
-          <JsonView value={{ event_type, actor, payload, hash }} />
+        <Disclosure
+          summary={
+            line.length > 1 ? t('eventRange', { from: seq - line.length + 1, to: seq }) : t('event', { seq })
+          }
+          className="text-xs"
+        >
+          <JsonView value={(events.length === 1 && events[0]) || events} />
         </Disclosure>
       </div>
     </li>

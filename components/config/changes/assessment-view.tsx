@@ -2,6 +2,7 @@ import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Part } from '@/components/config/page-head';
 import { AgentText } from '@/components/ui/agent-text';
+import { Notice } from '@/components/ui/notice';
 import type { Widening } from '@/lib/domain/config/change/widenings';
 import type { Assessment, BacktestReport } from '@/lib/services/config/changes/assess';
 import type { ShownEdit } from '@/lib/services/config/changes/load-change';
@@ -42,11 +43,20 @@ type Assessed = Partial<Omit<Assessment, 'diff'>> & { diff: ShownEdit[]; backtes
 /** What a change comes to, the gravest first. Its author and whoever confirms it read the same. */
 export function AssessmentView({ change }: { change: Assessed }) {
   const t = useTranslations('changes');
-  const { diff, backtest, widenings = [], programs = [], warnings = [] } = change;
+  const { diff, backtest, widenings = [], programs = [], warnings = [], lacking_hosts = [] } = change;
   const folds = diff.filter(isNewTool).length > NEW_TOOLS_SHOWN;
   return (
     <>
       <RejectedAlarm report={backtest} />
+      {lacking_hosts.length > 0 && (
+        <Notice tone="warn">
+          {lacking_hosts.map(({ context, host, local }) => (
+            <p key={`${context} ${host}`}>
+              {t.rich('lacksHost', { ...TAGS, context, host, local: String(local) })}
+            </p>
+          ))}
+        </Notice>
+      )}
       <Widenings widenings={widenings} programs={programs} />
       {backtest && <BacktestView report={backtest} />}
       <Part title={t('diff.title')}>

@@ -6,9 +6,11 @@ import type { Card } from '@/lib/views/review/types';
 const STANDING_ORDERS: Ground['source'][] = ['risk', 'approval_policy'];
 
 /** What asked for a person. The tool's usual approval is named only when nothing particular asks for as many. */
-export function Grounds({ card }: { card: Pick<Card, 'grounds' | 'risk_level' | 'approvers_required'> }) {
+export function Grounds({ card }: { card: Card }) {
   const t = useTranslations('card.why');
   const asking = card.grounds.filter(({ then }) => then === 'require_approval');
+  if (card.is_replacement && asking.every(({ approvers = 1 }) => approvers < card.approvers_required))
+    return t('inherited', { count: card.approvers_required });
   const particular = asking.filter(({ source }) => !STANDING_ORDERS.includes(source));
   const most = Math.max(0, ...particular.map(({ approvers = 1 }) => approvers));
   const usual = asking.findLast(

@@ -27,6 +27,7 @@ export function usePreview(card: Card, params: JsonObject | undefined) {
         ...card,
         approvers_required,
         grounds,
+        is_replacement: true,
         limits,
         gaps: cautions.gaps,
         risk_level,

@@ -26,7 +26,7 @@ export const GroupItem = memo(function GroupItem({ group, axis, when, onToggle }
   return (
     <div className={rowGround(when, open)}>
       <RowButton
-        {...{ mark, summary, open }}
+        {...{ mark, summary, open, when }}
         title={mark.name}
         bar={{ ...axis(mark), end: axis(members.at(-1) ?? mark).end }}
         tookMs={members.reduce((sum, member) => sum + (workMs(member) ?? 0), 0)}

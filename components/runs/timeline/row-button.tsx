@@ -1,6 +1,8 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
+import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { Badge } from '@/components/ui/badge';
 import { Duration } from '@/components/ui/duration';
 import { AgentLine } from '@/components/ui/marked-text';
 import { StatusBadge } from '@/components/ui/status-badge';
@@ -46,11 +48,23 @@ interface RowButtonProps {
   bar: Bar;
   tookMs?: number;
   open: boolean;
+  when: When;
   onClick(): void;
 }
 
 /** One line on a wide page, and two on a narrow one. */
-export function RowButton({ mark, title, summary, badges, bar, tookMs, open, onClick }: RowButtonProps) {
+export function RowButton({
+  mark,
+  title,
+  summary,
+  badges,
+  bar,
+  tookMs,
+  open,
+  when,
+  onClick,
+}: RowButtonProps) {
+  const t = useTranslations('timeline.step');
   return (
     <button
       type="button"
@@ -69,7 +83,7 @@ export function RowButton({ mark, title, summary, badges, bar, tookMs, open, onC
         className="text-muted w-14 shrink-0 text-xs/5 @max-2xl:order-3 @max-2xl:ml-5.5"
       />
       <span className="flex shrink-0 @max-2xl:order-1 @2xl:w-24">
-        <StatusBadge status={mark.status} />
+        {when === 'later' ? <Badge>{t('notYet')}</Badge> : <StatusBadge status={mark.status} />}
       </span>
       <AgentLine text={title} className="font-medium @max-2xl:flex-1 @2xl:max-w-[40%] @2xl:shrink-0" />
       <span className="order-2 basis-full @2xl:hidden" />
@@ -77,7 +91,7 @@ export function RowButton({ mark, title, summary, badges, bar, tookMs, open, onC
       <span className="flex shrink-0 gap-1.5 empty:hidden @max-2xl:order-5">{badges}</span>
       <TimeBar bar={bar} mark={mark} />
       <span className="text-muted w-14 shrink-0 text-right text-xs @max-2xl:hidden">
-        {tookMs !== undefined && <Duration ms={tookMs} />}
+        {tookMs !== undefined && when !== 'later' && <Duration ms={tookMs} />}
       </span>
     </button>
   );

@@ -14,6 +14,8 @@ import { StepNotes } from './step-notes';
 interface StepItemProps {
   runId: string;
   mark: Mark;
+  /** The mark at the scrubber's event. */
+  then: Mark;
   /** Until it has been read, the row is drawn from its mark alone. */
   row?: StepRow;
   axis: Axis;
@@ -24,11 +26,12 @@ interface StepItemProps {
 }
 
 export const StepItem = memo(function StepItem(props: StepItemProps) {
-  const { runId, mark, row, axis, when, grouped, open, onToggle } = props;
+  const { runId, mark, then, row, axis, when, grouped, open, onToggle } = props;
   const t = useTranslations('timeline.step');
   const records = useTranslations('timeline.records');
   const tokens = (row?.record?.input_tokens ?? 0) + (row?.record?.output_tokens ?? 0);
   const isCall = mark.kind === 'call';
+  const isAhead = when === 'later' || then !== mark;
   const badges = (
     <>
       {row?.run_by_agent && <Badge className="@max-4xl:hidden">{t('byAgent')}</Badge>}
@@ -45,14 +48,15 @@ export const StepItem = memo(function StepItem(props: StepItemProps) {
       className={clsx(rowGround(when, open), grouped && 'pl-4')}
     >
       <RowButton
-        {...{ mark, badges, open }}
+        {...{ badges, open, when }}
+        mark={then}
         title={row?.title ?? (mark.name || mark.step_id)}
         summary={row && <AgentLine text={row.summary} className={clsx(isCall && 'font-mono')} />}
         bar={axis(mark)}
-        tookMs={workMs(mark) || undefined}
+        tookMs={workMs(then) || undefined}
         onClick={() => onToggle(mark.step_id, !open)}
       />
-      {row && (
+      {row && !isAhead && (
         <StepNotes runId={runId} row={row} className="-mt-1 pr-4 pb-1.5 pl-9.5 md:pl-11.5 @2xl:pl-55.5" />
       )}
       {open && (

@@ -6,9 +6,11 @@ import { EmptyState } from '@/components/ui/empty-state';
 import { ErrorState } from '@/components/ui/error-state';
 import { Notice } from '@/components/ui/notice';
 import { Time } from '@/components/ui/time';
+import type { RunStateAt } from '@/lib/services/runs/read-log';
 import { axisOf } from '@/lib/views/runs/axis';
 import { type Gap, isFiltered, lineOfStep, linesOf, SHOWS } from '@/lib/views/runs/lines';
-import type { LoggedEvent, Mark, StepRow } from '@/lib/views/runs/types';
+import { markAt } from '@/lib/views/runs/marks';
+import type { Mark, StepRow } from '@/lib/views/runs/types';
 import { useFastPlace, usePlace } from './address';
 import { GroupItem } from './group-item';
 import { usePaced } from './queries';
@@ -34,11 +36,12 @@ function GapLine({ gap, until }: { gap: Gap; until: number }) {
 interface StepListProps {
   runId: string;
   marks: Mark[];
-  /** The event that the scrubber is at. */
-  moment?: LoggedEvent;
+  /** The run at the scrubber's event. */
+  state?: RunStateAt;
 }
 
-export function StepList({ runId, marks, moment }: StepListProps) {
+export function StepList({ runId, marks, state }: StepListProps) {
+  const moment = state?.event;
   const t = useTranslations('timeline');
   const place = usePlace();
   const [search, setSearch] = useFastPlace('q');
@@ -77,6 +80,7 @@ export function StepList({ runId, marks, moment }: StepListProps) {
     if (!line) return null;
     const { mark } = line;
     const when = index === current ? 'now' : moment && mark.seq > moment.seq ? 'later' : undefined;
+    const then = state ? markAt(mark, state.event.seq, state.open_steps) : mark;
     return (
       <>
         {line.gap && <GapLine gap={line.gap} until={mark.at} />}
@@ -84,7 +88,7 @@ export function StepList({ runId, marks, moment }: StepListProps) {
           <GroupItem group={line} axis={axis} when={when} onToggle={toggleGroup} />
         ) : (
           <StepItem
-            {...{ runId, mark, axis, when }}
+            {...{ runId, mark, then, axis, when }}
             row={read.get(mark.seq)}
             grouped={line.grouped}
             open={steps.has(mark.step_id)}

@@ -76,7 +76,7 @@ export function Timeline({ initial }: { initial: TimelineHead }) {
         ) : view === 'conversation' ? (
           <Conversation runId={run.run_id} marks={marks} mayAskAgain={head.may_ask_again} />
         ) : (
-          <StepList runId={run.run_id} marks={marks} moment={at ? state.data?.event : undefined} />
+          <StepList runId={run.run_id} marks={marks} state={at ? state.data : undefined} />
         )}
       </>
     );

@@ -18,7 +18,7 @@ import { Trends } from './trends';
 
 /** Each figure: how it is written, the count that it rests on, and the calls behind it. */
 const FIGURES = {
-  pending_mean: ['seconds', 'closed', { only: 'requests' }],
+  pending_mean: ['seconds', 'closed', { only: 'closed_requests' }],
   rejection_rate: ['share', 'decided', { verdict: 'rejected' }],
   block_rate: ['share', 'calls', { verdict: 'blocked' }],
   replay_rate: ['share', 'replays', undefined],

@@ -235,7 +235,10 @@ test('an admin imports an OpenAPI document, and an agent’s call arrives as it 
   tenant,
   target,
 }) => {
-  await tenant.apply({ environments: [{ name: 'default', review: false }], contexts: [{ name: 'desk' }] });
+  await tenant.apply({
+    environments: [{ name: 'default', review: false }],
+    contexts: [{ name: 'desk' }, { name: 'wide', allowed_tools: ['*'] }],
+  });
   await signIn(page, await tenant.person('ann', ['admin']), '/servers');
   await page.getByRole('link', { name: 'Import an API' }).click();
   const upload = (text) =>
@@ -269,6 +272,7 @@ paths:
   await field(page, 'desk').check();
   await look(page, 'api-import');
   await register.click();
+  await expect(dialog(page).getByText(`wide may not reach ${target.host}`)).toBeInViewport();
   await press(dialog(page), 'Save');
   await expect(page.getByRole('main').getByRole('status')).toContainText('Set the credential shop-key');
   await expect(page.getByRole('link', { name: 'A tool has this name' })).toHaveCount(2);

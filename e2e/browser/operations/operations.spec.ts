@@ -63,6 +63,7 @@ test('a file that changes after its write was shown puts its request out of date
   writeFileSync(path, 'Ships on Monday, with the fix.\n');
   await rollBack(page);
   await expect(dialog(page)).toContainText('would overwrite');
+  await expect(dialog(page)).toContainText('This was stopped, because the target may have changed.');
   await page.keyboard.press('Escape');
   await expect(page.getByRole('region', { name: 'Rollback' })).toContainText('with the fix');
   await look(page, 'rollback-refused');

@@ -16,6 +16,7 @@ test('an edit runs in place of the request, the agent is told, and asking again 
   // The original needed two people, and an edit never lowers that.
   await expect(cardOf(page)).toContainText('Compared with the previous revision');
   await expect(cardOf(page)).toContainText('It needs one more person.');
+  await expect(cardOf(page)).toContainText('The request that it replaces needed 2 approvers');
   const colleague = await desk.colleague();
   await decide(colleague, (await colleague.get('/approvals?status=pending')).body.items[0]);
   expect(await asked.answer()).toMatchObject({

@@ -87,6 +87,9 @@ test('a run reads as steps, events, states and a replay, in both languages', asy
     await expect(stateOf(page)).toContainText('The gate asked for one approval.');
     await expect(stateOf(page)).toContainText(/1 open step\s*Pending\s*move_stock/);
     await expect(stepOf(page, 'move')).toHaveAttribute('aria-current', 'true');
+    await expect(rowButton(stepOf(page, 'move'))).toContainText('Pending');
+    await expect(stepOf(page, 'move')).not.toContainText(/approved by/i);
+    await expect(linesOf(page).last()).toContainText('Not yet');
     await button(page, 'Next event').click();
     await page.getByRole('slider').press('ArrowRight');
     await expect(stateOf(page)).toContainText('step.status pending → approved');

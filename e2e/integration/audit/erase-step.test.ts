@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { getTimelineStep } from '@/lib/services/runs/get-timeline-step';
+import { adminLines } from '@/lib/views/audit/admin-lines';
 import { startGate } from '../../support/gate';
 import { startTarget } from '../../support/target';
 
@@ -36,4 +37,10 @@ test('erasing what the timeline lists for a step leaves none of its target’s s
   const { originals } = await getTimelineStep(node.gate, admin.who, 'r', 's');
   await admin.http.post('/runs/r/erasures', { digests: Object.keys(originals), reason: 'Asked for.' });
   expect(await holding()).toEqual([]);
+
+  const logged = (await admin.http.get('/audit/administration')).body.items;
+  const [erasure, earlier] = adminLines(logged);
+  expect(erasure.length).toBeGreaterThan(1);
+  expect(new Set(erasure.flatMap(({ steps }) => steps))).toEqual(new Set(['s']));
+  expect(earlier[0].event_type).not.toBe('blob_erased');
 });

@@ -125,7 +125,7 @@ test('filters narrow every figure, and nothing to measure is null', async () => 
 });
 
 test('a figure opens the calls behind it', async () => {
-  const { from, to } = await dashboard({ days: 1 });
+  const { from, to, current } = await dashboard({ days: 1 });
   const behind = async (filter) =>
     (await shop.auditor.http.get(`/audit/calls?from=${from}&to=${to}&${filter}`)).body.items.map(
       ({ step_id }) => step_id,
@@ -135,6 +135,8 @@ test('a figure opens the calls behind it', async () => {
     await behind('verdict=expired'),
     await behind('risk_level=low'),
   ]).toEqual([['g'], ['f'], ['g']]);
+  // The edit's replacement asked for approval too, and never waited.
+  expect([await behind('only=closed_requests'), current.closed]).toEqual([['f', 'e'], 2]);
 });
 
 needing(test, 'promtool')(

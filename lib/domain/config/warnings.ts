@@ -34,18 +34,40 @@ function lacks({ host, port }: Endpoint): string {
   return `its network_egress lacks ${host}:${port}${both}`;
 }
 
-function contextWarnings({ spec, tools, mayReach }: CompiledContext, policy: Policy): string[] {
+/** The context's tools that need a host which it may not reach. */
+function shutOut({ tools, mayReach }: CompiledContext, policy: Policy) {
+  return [...tools.values()].flatMap(({ spec, endpoint }) => {
+    const needed = [endpoint, ...readersOf(spec).map((reader) => policy.tools.get(reader)?.endpoint)];
+    const shut = needed.find((each) => each && !mayReach(each));
+    return shut ? { tool: spec.tool, shut } : [];
+  });
+}
+
+export interface LackingHost {
+  context: string;
+  host: string;
+  /** It has to be in `allow_private` too. */
+  local: boolean;
+}
+
+export function lackingHosts(policy: Policy): LackingHost[] {
+  return [...policy.contexts].flatMap(([context, compiled]) => {
+    const hosts = shutOut(compiled, policy).map(({ shut }) => [`${shut.host}:${shut.port}`, shut] as const);
+    return [...new Map(hosts)].map(([host, shut]) => ({ context, host, local: isLocalName(shut.host) }));
+  });
+}
+
+function contextWarnings(context: CompiledContext, policy: Policy): string[] {
+  const { spec, mayReach } = context;
   const idle = [...spec.allowed_tools, ...spec.denied_tools]
     .filter((selector) => !policy.config.tools.some(selects([selector])))
     .map((selector) => (typeof selector === 'string' ? selector : JSON.stringify(selector)));
   const recording = spec.record_mode_until
     ? [`context ${spec.name} holds nothing for approval until ${spec.record_mode_until}`]
     : [];
-  const closed = [...tools.values()].flatMap(({ spec: registered, endpoint }) => {
-    const needed = [endpoint, ...readersOf(registered).map((reader) => policy.tools.get(reader)?.endpoint)];
-    const shut = needed.find((each) => each && !mayReach(each));
-    return shut ? [`context ${spec.name} allows ${registered.tool}, but ${lacks(shut)}`] : [];
-  });
+  const closed = shutOut(context, policy).map(
+    ({ tool, shut }) => `context ${spec.name} allows ${tool}, but ${lacks(shut)}`,
+  );
   const start = spec.start && endpointOf(spec.start.url);
   return [
     ...idle.map((glob) => `context ${spec.name} lists ${glob}, which matches no tool`),

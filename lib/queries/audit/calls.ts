@@ -2,15 +2,18 @@ import type { Database } from '@/lib/db/database';
 import { holds, member } from '@/lib/queries/json-text';
 import { firstRows, type Holding, holdsText, type Sought } from '@/lib/queries/runs/search';
 import { and, rows, sql, verbatim } from '@/lib/queries/sql';
+import { hasClosed } from '@/lib/queries/watch/tally';
 import { PERMITTED, type ToolUse } from '@/lib/views/audit/calls';
 import { findAdminEvents } from './events';
 
 const COLUMNS = ['agent', 'tool', 'status', 'reference', 'run_id', 'environment', 'risk_level'] as const;
 
-const HAS_APPROVAL = sql`EXISTS (SELECT 1 FROM approvals a
-  WHERE a.tenant_id = s.tenant_id AND a.run_id = s.run_id AND a.step_id = s.step_id)`;
+const APPROVAL = sql`SELECT 1 FROM approvals a
+  WHERE a.tenant_id = s.tenant_id AND a.run_id = s.run_id AND a.step_id = s.step_id`;
+const HAS_APPROVAL = sql`EXISTS (${APPROVAL})`;
 const ONLY = {
   requests: HAS_APPROVAL,
+  closed_requests: sql`EXISTS (${APPROVAL} AND ${hasClosed('a')})`,
   recoveries: sql`s.recovered`,
   with_tokens: sql`EXISTS (SELECT 1 FROM steps m WHERE m.tenant_id = s.tenant_id AND m.run_id = s.run_id AND m.tokens > 0)`,
 };

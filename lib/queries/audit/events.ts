@@ -39,6 +39,15 @@ export async function findAdminEvents<Type extends keyof AdminPayloads>(
   return found.map(({ seq, hash, body }) => ({ ...(JSON.parse(body) as Logged), seq, hash }));
 }
 
+/** Raw: a join on what an event's text holds. The steps whose events name each of these blobs. */
+export function findHolders(db: Database, tenantId: string, blobs: { stream_id: string; digest: string }[]) {
+  return rows<{ stream_id: string; digest: string; step_id: string }>(db)`
+    SELECT b.stream_id, b.digest, e.step_id
+    FROM unnest(${blobs.map(({ stream_id }) => stream_id)}::text[], ${blobs.map(({ digest }) => digest)}::text[]) AS b (stream_id, digest)
+    JOIN events e ON e.tenant_id = ${tenantId} AND e.stream_id = b.stream_id AND strpos(e.body, b.digest) > 0
+    WHERE e.step_id IS NOT NULL GROUP BY 1, 2, 3 ORDER BY min(e.seq)`;
+}
+
 /** Raw: three tables in one round trip. Rows of keys, tokens and accounts outlive their revocation. */
 export async function namesOf(db: Database, tenantId: string, ids: string[]): Promise<Map<string, string>> {
   const named = await rows<{ id: string; name: string }>(db)`

@@ -21,8 +21,12 @@ function narrowed({ tenantId, agent, tool, environment }: Slice, environmentOf =
   );
 }
 
-/** An edit that its editor's vote completes was never before anyone else. */
-const CLOSED = sql`s.status IN ('approved', 'rejected', 'edited', 'expired') AND s.closed_at > s.requested_at`;
+/** Of a row of `approvals`. An edit that its editor's vote completes was never before anyone else. */
+export const hasClosed = (row: 'a' | 's') =>
+  verbatim(
+    `${row}.status IN ('approved', 'rejected', 'edited', 'expired') AND ${row}.closed_at > ${row}.requested_at`,
+  );
+const CLOSED = hasClosed('s');
 
 /** Conditions on `approvals s`: the closed requests that were made from the first bound up to the last. */
 function requestsIn(slice: Slice, bounds: number[]): Sql {

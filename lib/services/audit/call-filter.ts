@@ -38,8 +38,8 @@ export const AuditFilter = z.strictObject({
   run_id: id.optional(),
   environment: searchText.optional(),
   risk_level: z.enum(RISK_LEVELS).optional(),
-  /** Calls that asked for approval, whose outcome or sender was lost, or whose runs used tokens. */
-  only: z.enum(['requests', 'recoveries', 'with_tokens']).optional(),
+  /** Calls that asked for approval, that waited until a decision or expiry, whose outcome or sender was lost, or whose runs used tokens. */
+  only: z.enum(['requests', 'closed_requests', 'recoveries', 'with_tokens']).optional(),
 });
 export type AuditFilter = z.output<typeof AuditFilter>;
 

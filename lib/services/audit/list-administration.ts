@@ -3,8 +3,8 @@ import { pageOf, readCursor } from '@/lib/core/cursor';
 import type { JsonObject } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
 import { type List, Page } from '@/lib/core/wire';
-import { ADMIN_STREAM } from '@/lib/domain/admin-events';
-import { namesOf } from '@/lib/queries/audit/events';
+import { ADMIN_STREAM, type AdminPayloads } from '@/lib/domain/admin-events';
+import { findHolders, namesOf } from '@/lib/queries/audit/events';
 import { service } from '@/lib/services/service';
 import type { AdminEntry } from '@/lib/views/audit/calls';
 
@@ -35,11 +35,27 @@ export const listAdministration = service(
       who.tenantId,
       events.flatMap(({ payload }) => idsIn(payload).map(([, id]) => id)),
     );
+    const erased = events.flatMap(({ seq, event_type, payload }) =>
+      event_type === 'blob_erased' ? { seq, ...(payload as AdminPayloads['blob_erased']) } : [],
+    );
+    const holders = erased.length > 0 ? await findHolders(gate.db, who.tenantId, erased) : [];
+    const steps = new Map(
+      erased.map(({ seq, stream_id, digest }) => [
+        seq,
+        holders
+          .filter((one) => one.stream_id === stream_id && one.digest === digest)
+          .map((one) => one.step_id),
+      ]),
+    );
     const items = events.map((event) => {
       const named = idsIn(event.payload).flatMap(([field, id]) =>
         names.has(id) ? [[field, names.get(id)]] : [],
       );
-      return { ...event, names: Object.fromEntries(named) as Record<string, string> };
+      return {
+        ...event,
+        names: Object.fromEntries(named) as Record<string, string>,
+        steps: steps.get(event.seq),
+      };
     });
     return { ...page, items };
   },

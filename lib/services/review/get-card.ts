@@ -114,6 +114,7 @@ export const getCard = service('read_approvals', async (gate, who, approvalId: s
     registration: { ...registration, preview: wholePreview(card, read) },
     gaps: masked ? [] : gapsIn(card, spec, params),
     grounds: verdict?.grounds ?? [],
+    is_replacement: step.replaces !== undefined,
     limits: verdict?.limits ?? [],
     params: JSON.stringify(params),
     schema: JSON.stringify(schema),

@@ -78,5 +78,7 @@ export interface AdminEntry {
   payload: JsonObject;
   /** What the payload's ids stand for: a person's email, a key's agent, a token's holder. */
   names: Record<string, string>;
+  /** Of an erased blob: the steps that held it. */
+  steps?: string[];
   hash: string;
 }

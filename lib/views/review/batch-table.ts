@@ -1,4 +1,5 @@
 import type { JsonObject } from '@/lib/core/json';
+import { isNamedAsId, leavesOf } from '@/lib/domain/flags/leaves';
 import { type Caption, captionAt, orderedKeys } from './schema';
 import { leaves, pathName, sameValue, valueAt } from '@/lib/core/values';
 
@@ -17,11 +18,15 @@ export function batchTable(requests: JsonObject[], schema: JsonObject): BatchTab
       .sort((a, b) => order.indexOf(a.path[0] ?? '') - order.indexOf(b.path[0] ?? ''))
       .map(({ path }) => [pathName(path), path]),
   );
+  // Equal amounts add up too, so they keep a column and its total.
+  const amounts = leavesOf(requests[1] ?? {})
+    .filter((leaf) => typeof leaf.value === 'number' && !isNamedAsId(leaf))
+    .map(({ path }) => pathName(path));
   const table: BatchTable = { shared: [], columns: [] };
   for (const [name, path] of paths) {
     const values = requests.map((params) => valueAt(params, path));
     const head = { name, ...captionAt(schema, path) };
-    if (values.every((value) => sameValue(value, values[0]))) {
+    if (!amounts.includes(name) && values.every((value) => sameValue(value, values[0]))) {
       table.shared.push({ ...head, value: JSON.stringify(values[0]) });
     } else {
       table.columns.push({ ...head, cells: values.map((value) => JSON.stringify(value) ?? null) });

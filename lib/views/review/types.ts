@@ -183,6 +183,8 @@ export interface Card extends Likeness {
   registration: Omit<CardBlob, 'before' | 'suggested' | 'target_summary'>;
   gaps: Gap[];
   grounds: Ground[];
+  /** It takes the place of another request, and needs at least as many approvers. */
+  is_replacement: boolean;
   limits: LimitUse[];
   /** JSON text, which reaches the browser with every key. */
   params: string;

@@ -28,6 +28,12 @@ export function extendOutline(known: Outline, news: Outline): Outline {
   return { seq: news.seq, marks: [...bySeq.values()].sort((a, b) => a.seq - b.seq) };
 }
 
+/** The mark as it stood at event `seq`, when these steps were open. A step that had ended by then is as it is now. */
+export function markAt(mark: Mark, seq: number, open: StepState[]): Mark {
+  const then = mark.last_seq > seq && open.find(({ step_id }) => step_id === mark.step_id);
+  return then ? markOf(then) : mark;
+}
+
 /** From its start to its end, less its wait for people. */
 export function workMs({ at, until, waited_ms = 0 }: Mark): number | undefined {
   return until === undefined ? undefined : until - at - waited_ms;

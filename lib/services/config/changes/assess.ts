@@ -11,7 +11,7 @@ import { newPrograms, type Widening, wideningsOf } from '@/lib/domain/config/cha
 import { describeChanges, describeDefinitionChanges } from '@/lib/domain/config/changes';
 import { serversInUse } from '@/lib/domain/config/definitions';
 import { holdsMask, MASKED } from '@/lib/domain/config/mask';
-import { policyWarnings } from '@/lib/domain/config/warnings';
+import { type LackingHost, lackingHosts, policyWarnings } from '@/lib/domain/config/warnings';
 import { loadParsers, parseCall } from '@/lib/domain/effects/parse-call';
 import { compilePolicy } from '@/lib/domain/policy/compile';
 import { policyAt } from '@/lib/domain/policy/policy-at';
@@ -26,6 +26,7 @@ export interface Assessment {
   diff: Edit[];
   changes: string[];
   warnings: string[];
+  lacking_hosts: LackingHost[];
   widenings: Widening[];
   /** The servers and tools that would start a new program on the gate's host. */
   programs: string[];
@@ -51,6 +52,7 @@ export function assess(current: Setup, draft: Setup): Assessment {
         .map(({ name }) => `removing context ${name} revokes its keys for good`),
       ...policyWarnings(policy),
     ],
+    lacking_hosts: lackingHosts(policy),
     widenings,
     programs,
     waits_for: programs.length > 0 ? 'operator' : widenings.length > 0 ? 'admin' : undefined,

@@ -4,6 +4,7 @@ import { AdminRow } from '@/components/audit/admin-row';
 import { AuditHead } from '@/components/audit/audit-head';
 import { ListFoot } from '@/components/audit/list-foot';
 import { listAdministration } from '@/lib/services/audit/list-administration';
+import { adminLines } from '@/lib/views/audit/admin-lines';
 import { pickSearch } from '@/lib/web/links';
 import { load, type SearchParams } from '@/lib/web/page';
 
@@ -19,8 +20,8 @@ export default async function AdministrationPage({ searchParams }: { searchParam
     <>
       <AuditHead current="administration" />
       <ul aria-label={t('administration')}>
-        {page.items.map((entry) => (
-          <AdminRow key={entry.seq} entry={entry} />
+        {adminLines(page.items).map((line) => (
+          <AdminRow key={line[0].seq} line={line} />
         ))}
       </ul>
       <ListFoot path="/audit/administration" cursor={cursor} next={page.next_cursor} />
