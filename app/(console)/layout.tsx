@@ -5,9 +5,11 @@ import { StopBanner } from '@/components/operations/stops/stop-banner';
 import { AccountMenu } from '@/components/shell/account-menu';
 import { Brand } from '@/components/shell/brand';
 import { Navigation } from '@/components/shell/navigation';
+import { NextStepBar } from '@/components/shell/next-step';
 import { Palette } from '@/components/shell/palette';
 import { SectionBar } from '@/components/shell/section-bar';
 import { can } from '@/lib/domain/permissions';
+import { getNextStep } from '@/lib/services/config/next-step';
 import { tenantsOf } from '@/lib/services/people/sessions';
 import { countNeeds } from '@/lib/services/review/needs';
 import { getGate } from '@/lib/web/gate';
@@ -21,6 +23,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
   const person = await requirePerson();
   const t = await getTranslations('shell');
   const pending = can(person, 'read_approvals') ? await countNeeds(getGate(), person) : 0;
+  const nextStep = can(person, 'configure') && (await getNextStep(getGate(), person));
   const sections = sectionsOf(person);
   return (
     <div className="flex h-dvh flex-col md:flex-row print:block print:h-auto">
@@ -49,6 +52,7 @@ export default async function ConsoleLayout({ children }: { children: ReactNode 
       </header>
       <div className="flex min-h-0 min-w-0 flex-1 flex-col print:block">
         <StopBanner />
+        {nextStep && <NextStepBar initial={nextStep} />}
         <SectionBar sections={sections} />
         <main
           id="main"

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   DESKTOP,
   expect,
@@ -10,15 +12,19 @@ import {
   submitSignIn,
   test,
 } from '@/e2e/support/browser';
-import { startServer } from '@/e2e/support/server';
+import { spawnCli, startServer } from '@/e2e/support/server';
 
-test('the link that a new server prints makes the first admin, once', async ({ page, openBrowser }) => {
+test('the link that a new server prints makes the first admin, once, and the console leads them to a first approval', async ({
+  page,
+  openBrowser,
+}) => {
   const server = await startServer();
   try {
     const [link = ''] = await server.printed(/http\S+\/setup\?token=\S+(?=\n)/);
     await page.goto(link);
     await hydrated(page);
     await expectAccessible(page);
+    await screenshots(page, 'first-0-setup');
     await page.getByLabel('Tenant').fill('acme');
     await submitSignIn(page, { email: 'first@acme.example', password: 'short' });
     await expect(page.getByText('Use 10 to 1,024 characters.')).toBeVisible();
@@ -27,6 +33,47 @@ test('the link that a new server prints makes the first admin, once', async ({ p
     await expect(page.getByRole('button', { name: 'Account: first@acme.example' })).toContainText(
       'Approver · Auditor · Admin',
     );
+
+    const next = page.getByRole('complementary', { name: 'Next step' });
+    const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
+    const dialog = page.getByRole('dialog');
+    for (const path of ['/tools', '/runs', '/inbox']) {
+      await page.goto(server.url + path);
+      await expect(next).toContainText('Try an approval first.');
+    }
+    await hydrated(page);
+    await expectAccessible(page);
+    await screenshots(page, 'first-1-inbox');
+    await press('Add the practice tool');
+    await expect(dialog).toContainText('You are the only admin');
+    await screenshots(page, 'first-2-review');
+    await press('Send for confirmation');
+    await expect(next).toContainText('Next, confirm the change.');
+    await page.waitForURL(/\/changes\//);
+    await screenshots(page, 'first-3-change');
+    await press('Confirm alone');
+    await press('Put in force');
+    await expect(next).toContainText('Next, let an agent ask.');
+    await screenshots(page, 'first-4-in-force');
+    await press('Send a practice request');
+    const card = page.getByRole('article');
+    await expect(card).toContainText('Pretends to refund order A-1001.');
+    await expect(next).toContainText('Next, decide the request.');
+    await screenshots(page, 'first-5-card');
+    await page.getByRole('button', { name: /^Approve/ }).click();
+    await expect(page.getByRole('main')).toContainText('Succeeded');
+    await expect(next).toContainText('You have had your first approval.');
+    await screenshots(page, 'first-6-approved');
+
+    await press('Remove the practice tool');
+    await press('Save', dialog);
+    await expect(page).toHaveURL(`${server.url}/servers`);
+    await expect(next).toBeHidden();
+    await screenshots(page, 'first-7-onward');
+    const file = join(server.dataDir, 'own.yaml');
+    writeFileSync(file, 'tenant: acme\ncontexts: [{ name: desk }]');
+    const applied = await spawnCli(['apply', file, '--data', server.dataDir]).ended;
+    expect(applied, 'the practice leaves nothing that a file would overwrite').toMatchObject({ code: 0 });
 
     const latecomer = await openBrowser();
     await latecomer.goto(link);

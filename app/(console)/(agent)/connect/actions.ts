@@ -1,5 +1,6 @@
 'use server';
 
+import { sendPractice } from '@/lib/services/config/send-practice';
 import { createKey } from '@/lib/services/people/create-key';
 import { firstCallOf } from '@/lib/services/people/list-keys';
 import { act } from '@/lib/web/act';
@@ -11,4 +12,8 @@ export async function connectAction(form: FormData) {
 
 export async function firstCallAction(keyId: string) {
   return act((gate, person) => firstCallOf(gate, person, keyId));
+}
+
+export async function sendPracticeAction() {
+  return act(sendPractice);
 }

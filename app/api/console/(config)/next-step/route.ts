@@ -1,0 +1,4 @@
+import { getNextStep } from '@/lib/services/config/next-step';
+import { query } from '@/lib/web/query';
+
+export const GET = query(getNextStep);
