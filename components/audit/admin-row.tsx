@@ -7,7 +7,6 @@ import { JsonView } from '@/components/ui/json-view';
 import { MarkedText } from '@/components/ui/marked-text';
 import { Time } from '@/components/ui/time';
 import { isJsonObject } from '@/lib/core/json';
-import { type Role, ROLES } from '@/lib/core/vocabulary';
 import { runStream } from '@/lib/domain/run/state';
 import type { AdminLine } from '@/lib/views/audit/admin-lines';
 import type { AdminEntry } from '@/lib/views/audit/calls';
@@ -15,24 +14,38 @@ import { runLink } from '@/lib/web/links';
 import { useActor } from './actor';
 
 const CHANGES_SHOWN = 5;
+/** The log keeps its lines in English. These, which are most of them, are shown in the reader's language. */
+const ENTRY_LINE = /^(environment|server|tool|context) (\S+) (added|retired|removed|changed)(: .*)?$/;
 
 type Words = Record<string, string | ((text: ReactNode) => ReactNode)>;
 /** The kinds are open: a later version's may be in the stream. */
-type Sentences = { has(kind: string): boolean; rich(kind: string, words: Words): ReactNode };
+type Sentences = { (kind: string): string; has(kind: string): boolean; rich(kind: string, words: Words): ReactNode };
+
+/** Where the words are for a field's values. */
+const NAMED_VALUES: Record<string, (value: string) => string> = {
+  roles: (role) => `common.roles.${role}`,
+  from: (level) => `oversight.autonomy.levels.${level}`,
+  to: (level) => `oversight.autonomy.levels.${level}`,
+  kind: (alert) => `alerts.kinds.${alert}.label`,
+};
 
 function Sentence({ entry: { event_type, actor, payload, names } }: { entry: AdminEntry }) {
   const t = useTranslations('audit.administration');
   const sentences = useTranslations('audit.administration.events') as unknown as Sentences;
-  const [role, actorName, formatter] = [useTranslations('common.roles'), useActor(), useFormatter()];
-  const word = (field: string, value: unknown) =>
-    field === 'roles' && ROLES.includes(value as Role) ? role(value as Role) : String(value);
+  const [actorName, formatter] = [useActor(), useFormatter()];
+  const all = useTranslations() as unknown as Sentences;
+  function word(field: string, value: unknown) {
+    const key = NAMED_VALUES[field]?.(String(value));
+    return key && all.has(key) ? all(key) : String(value);
+  }
   const fields = Object.entries({ ...payload, ...names }).map(([field, value]) => {
-    const text = Array.isArray(value) ? formatter.list(value.map((one) => word(field, one))) : String(value);
+    const text = formatter.list([value].flat().map((one) => word(field, one)));
     return [field, text || 'none'];
   });
   const words: Words = {
     ...(Object.fromEntries(fields) as Words),
     actor: actorName(actor),
+    time: (value) => <Time value={[value].flat().join('')} />,
     b: (text) => (
       <bdi className="font-medium">
         <MarkedText text={[text].flat().join('')} />
@@ -49,6 +62,10 @@ function Notes({ entry: { payload } }: { entry: AdminEntry }) {
   const actorName = useActor();
   const { reason, changes, review, stand_in } = payload;
   const lines = Array.isArray(changes) ? changes.map(String) : [];
+  function inWords(line: string) {
+    const [, kind, name = '', verb = '', keys = ''] = ENTRY_LINE.exec(line) ?? [];
+    return kind ? t('line', { kind, name, verb }) + keys : line;
+  }
   return (
     <div className="text-muted text-xs/5">
       {typeof reason === 'string' && (
@@ -60,7 +77,7 @@ function Notes({ entry: { payload } }: { entry: AdminEntry }) {
       {typeof stand_in === 'string' && <p>{t('standIn', { who: stand_in })}</p>}
       {lines.length > 0 && (
         <p>
-          <MarkedText text={lines.slice(0, CHANGES_SHOWN).join(' · ')} />
+          <MarkedText text={lines.slice(0, CHANGES_SHOWN).map(inWords).join(' · ')} />
           {lines.length > CHANGES_SHOWN && ` · ${t('more', { count: lines.length - CHANGES_SHOWN })}`}
         </p>
       )}

@@ -35,6 +35,7 @@ export const SAMPLE_CONFIG = {
       environment: 'prod',
       allowed_tools: ['sample_*'],
       quotas: { calls: 50, tokens: 200_000, duration_seconds: 7_200 },
+      prices: { sample: { input: 3, output: 15 } },
     },
   ],
 };
