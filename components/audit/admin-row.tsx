@@ -19,7 +19,11 @@ const ENTRY_LINE = /^(environment|server|tool|context) (\S+) (added|retired|remo
 
 type Words = Record<string, string | ((text: ReactNode) => ReactNode)>;
 /** The kinds are open: a later version's may be in the stream. */
-type Sentences = { (kind: string): string; has(kind: string): boolean; rich(kind: string, words: Words): ReactNode };
+type Sentences = {
+  (kind: string): string;
+  has(kind: string): boolean;
+  rich(kind: string, words: Words): ReactNode;
+};
 
 /** Where the words are for a field's values. */
 const NAMED_VALUES: Record<string, (value: string) => string> = {

@@ -27,7 +27,8 @@ export function VerdictBadges({ verdict, status }: Pick<AuditCall, 'verdict' | '
 
 const SUMMARY_CHARS = 160;
 
-export function CallRow({ call }: { call: AuditCall }) {
+/** A call that was found by a value shows its values, which its sentence may leave out. */
+export function CallRow({ call, byValue }: { call: AuditCall; byValue: boolean }) {
   const t = useTranslations('audit.calls');
   const code = useTranslations('common.callCodes');
   const people = call.decisions.map(({ by }) => by).join(', ');
@@ -49,7 +50,10 @@ export function CallRow({ call }: { call: AuditCall }) {
             </span>
           </span>
           {call.params ? (
-            <AgentLine text={summarise(namedLeaves(call.params), SUMMARY_CHARS)} className="text-muted" />
+            <AgentLine
+              text={(!byValue && call.summary) || summarise(namedLeaves(call.params), SUMMARY_CHARS)}
+              className="text-muted"
+            />
           ) : (
             <span className="text-muted italic">{t(`omitted.${call.params_omitted ?? 'damaged'}`)}</span>
           )}

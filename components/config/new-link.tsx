@@ -12,7 +12,7 @@ export async function NewLink({ kind }: { kind: FormKind }) {
   if (!can(await requirePerson(), 'configure'))
     return <Button disabledReason={t('adminsOnly')}>{t(`new.${kind}`)}</Button>;
   return (
-    <Link href={`/new/${kind}`} prefetch={false} className={buttonStyle({ variant: 'primary' })}>
+    <Link href={`/new/${kind}`} prefetch={false} className={buttonStyle()}>
       <Plus aria-hidden />
       {t(`new.${kind}`)}
     </Link>

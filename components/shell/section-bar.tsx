@@ -21,7 +21,8 @@ export function SectionBar({ sections }: { sections: Section[] }) {
   if (!current || !isOwnPage || siblings.length < 2) return null;
   return (
     <nav
-      data-sections
+      // A button does not read as a title, so its page keeps its own.
+      data-sections={current.name === 'connect' ? undefined : true}
       aria-label={t('within', { entry: t(`entries.${current.entry}`) })}
       className={clsx(
         'flex h-11 shrink-0 items-center gap-1 overflow-x-auto border-b px-2 md:px-4 print:hidden',

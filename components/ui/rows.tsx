@@ -24,7 +24,7 @@ export function RowTitle({
   children?: ReactNode;
 }) {
   return (
-    <div className="min-w-0 flex-1 basis-64 wrap-anywhere">
+    <div className="min-w-0 flex-1 basis-64 wrap-anywhere max-sm:has-[~button~button]:basis-full">
       <p className="font-medium">
         {href ? (
           <Link href={href} prefetch={false} className="link">

@@ -33,7 +33,7 @@ export const SAMPLE_CONFIG = {
     {
       name: 'sample',
       environment: 'prod',
-      allowed_tools: ['sample_*'],
+      allowed_tools: ['sample_find_order', 'sample_give_voucher', 'sample_refund'],
       quotas: { calls: 50, tokens: 200_000, duration_seconds: 7_200 },
       prices: { sample: { input: 3, output: 15 } },
     },

@@ -32,8 +32,8 @@ export function SealList({ seals }: { seals: Seal[] }) {
         {seals.map((one) => (
           <li key={one.number} className={ROW}>
             <span className="w-24 font-medium">{t('seal', { number: one.number })}</span>
-            <Time value={one.sealed_at} className="text-muted" />
-            <code className="text-muted mr-auto text-xs" title={one.root}>
+            <Time value={one.sealed_at} className="text-muted max-sm:mr-auto" />
+            <code className="text-muted mr-auto text-xs max-sm:hidden" title={one.root}>
               {one.root.slice(0, 16)}
             </code>
             <DownloadLink

@@ -17,6 +17,7 @@ export function ShownCard({ approval: { card, target } }: { approval: Asking }) 
         </Part>
       </Chapter>
     );
+  const effects = card.side_effects.length > 0 ? card.side_effects : [card.description ?? []].flat();
   const lines = (texts: string[]) =>
     texts.map((text, index) => (
       <p key={index}>
@@ -25,9 +26,7 @@ export function ShownCard({ approval: { card, target } }: { approval: Asking }) 
     ));
   return (
     <Chapter title={t('card')}>
-      <Part label={t('effects')}>
-        {lines(card.side_effects.length > 0 ? card.side_effects : [card.description ?? '–'])}
-      </Part>
+      {effects.length > 0 && <Part label={t('effects')}>{lines(effects)}</Part>}
       {card.warnings && <Part label={t('warnings')}>{lines(card.warnings)}</Part>}
       <Part label={impact('affects')}>
         {card.affected_count !== undefined &&

@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl';
 import { stringify } from 'yaml';
+import { useActor } from '@/components/audit/actor';
 import { Effects } from '@/components/review/card/effects';
 import { FlagSentence } from '@/components/review/card/flags';
 import { Part } from '@/components/runs/timeline/part';
@@ -20,6 +21,7 @@ function linesOf([key, value]: [string, unknown]): string[] {
 
 export function Policy({ call: { policy, configuration, flags, grant } }: { call: Explanation }) {
   const [t, code] = [useTranslations('audit.why'), useTranslations('common.callCodes')];
+  const actorName = useActor();
   const rules = Object.entries({ ...policy.registration, ...policy.context })
     .filter(isSet)
     .flatMap(linesOf);
@@ -66,7 +68,7 @@ export function Policy({ call: { policy, configuration, flags, grant } }: { call
           {configuration && (
             <>
               {' '}
-              · {configuration.by.replace(/^user:/, '')} · <Moment at={configuration.at} />
+              · {actorName(configuration.by)} · <Moment at={configuration.at} />
             </>
           )}
         </p>

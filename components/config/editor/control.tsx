@@ -8,6 +8,7 @@ import { useHydrated } from '@/components/ui/use-now';
 import { textOf } from '@/lib/views/config/form/typed';
 import { localTime } from '@/lib/web/local-time';
 import { FormContext, type FieldProps } from './form-context';
+import { useChoiceWords } from './use-choice-words';
 
 const MONO = 'font-mono text-xs';
 
@@ -17,6 +18,7 @@ type ControlProps = Omit<FieldProps, 'path'> & AriaAttributes & { id?: string };
 export function Control({ field, typed, onChange, ...named }: ControlProps) {
   const t = useTranslations('editor');
   const { listId } = useContext(FormContext);
+  const choiceWords = useChoiceWords();
   const hydrated = useHydrated();
   const value = 'yaml' in typed ? typed.yaml : textOf(typed);
   const change = (text: string) => onChange('yaml' in typed ? { yaml: text } : { text });
@@ -42,7 +44,7 @@ export function Control({ field, typed, onChange, ...named }: ControlProps) {
   switch (field.type) {
     case 'choice': {
       const word = (option: string | boolean) =>
-        typeof option === 'boolean' ? t(option ? 'yes' : 'no') : option;
+        typeof option === 'boolean' ? t(option ? 'yes' : 'no') : choiceWords(option, field.options);
       return (
         <Select {...shared} className="w-full">
           <option value="">

@@ -1,6 +1,7 @@
 'use client';
 
 import { useTranslations } from 'next-intl';
+import { useChoiceWords } from '@/components/config/editor/use-choice-words';
 import Link from 'next/link';
 import { entryLink } from '@/components/config/links';
 import { AgentText } from '@/components/ui/agent-text';
@@ -34,6 +35,7 @@ function LabelFields({
   onChange(labels: Labels): void;
 }) {
   const t = useTranslations('servers.offered');
+  const choiceWords = useChoiceWords();
   const set =
     (key: keyof Labels) =>
     ({ target }: { target: { value: string } }) =>
@@ -48,7 +50,9 @@ function LabelFields({
           <Select value={labels[key] ?? ''} onChange={set(key)}>
             <option value="">{t('strictest')}</option>
             {CHOICES[key].map((option) => (
-              <option key={option}>{option}</option>
+              <option key={option} value={option}>
+                {choiceWords(option, CHOICES[key])}
+              </option>
             ))}
           </Select>
         </Field>

@@ -13,7 +13,7 @@ export function IncidentFigureList({ figures, href }: { figures: IncidentFigures
   const t = useTranslations('incidents.figures');
   const { unauthorised_executions: unauthorised, recovery_ms } = figures;
   return (
-    <dl className="grid gap-3 sm:grid-cols-2 xl:grid-cols-4">
+    <dl className="grid grid-cols-2 gap-3 xl:grid-cols-4">
       {SHARES.map((name) => (
         <Figure
           key={name}
@@ -30,7 +30,7 @@ export function IncidentFigureList({ figures, href }: { figures: IncidentFigures
         value={unauthorised.of > 0 ? t('share', { ...unauthorised }) : undefined}
         alarming={unauthorised.count > 0}
       />
-      <div className="grid sm:col-span-full">
+      <div className="col-span-full grid">
         <dt className="sr-only">{t('recovery.label')}</dt>
         <dd>
           <RecoveryTime recovery={recovery_ms ?? undefined} label={t('recovery.mean')} />

@@ -42,6 +42,8 @@ function useWide(): boolean {
 }
 
 const FETCH_AHEAD_ROWS = 5;
+/** So many requests fit above all else that needs the reader. */
+const ROWS_ON_A_PHONE = 3;
 
 interface InboxProps {
   initial: { decides: boolean; filters: Filters; page: List<InboxRow>; overview: InboxOverview };
@@ -111,7 +113,7 @@ export function Inbox({ initial }: InboxProps) {
           <div className="lg:hidden">{empty}</div>
           {empty && <p className="text-muted p-4 text-center max-lg:hidden">{t('noRows')}</p>}
         </RequestList>
-        <OtherNeeds needs={overview.needs} />
+        <OtherNeeds needs={overview.needs} brief={list.rows.length > ROWS_ON_A_PHONE} />
         <ListFoot list={list} groups={filters.tab === 'decided' ? [] : overview.groups} />
       </div>
       <PaneBar

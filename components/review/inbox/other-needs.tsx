@@ -23,8 +23,11 @@ const KINDS: Record<Needs['kind'], { Icon: LucideIcon; all: string; one?(id: str
   spot_check: { Icon: ScanSearch, all: '/spot-checks' },
 };
 
-/** All else that needs this person. It stands below the requests, so that its coming moves none, and keeps still under the pointer. */
-export function OtherNeeds({ needs }: { needs: Needs[] }) {
+/**
+ * All else that needs this person. It stands below the requests, so that its coming moves none, and keeps still under the pointer.
+ * With `brief`, a phone shows only each kind's count, and leaves its room to the requests.
+ */
+export function OtherNeeds({ needs, brief }: { needs: Needs[]; brief: boolean }) {
   const t = useTranslations('inbox.needs');
   const [held, setHeld] = useState<Needs[]>();
   return (
@@ -46,7 +49,7 @@ export function OtherNeeds({ needs }: { needs: Needs[] }) {
               <Icon aria-hidden className="text-warn size-4 shrink-0" />
               {t(kind, { count })}
             </Link>
-            <ul aria-label={t(kind, { count })}>
+            <ul aria-label={t(kind, { count })} className={brief ? 'max-md:hidden' : undefined}>
               {first.map(({ id, title, line, since }) => (
                 <li key={id}>
                   <Link

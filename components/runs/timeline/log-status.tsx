@@ -34,7 +34,9 @@ export function LogStatus({ runId, seq }: { runId: string; seq: number }) {
             : t('fault', { seq: data.fault.seq, problem: data.fault.problem })}
         </span>
       ) : data ? (
-        t('sound', { verified: data.verified_to, sealed: data.sealed_to })
+        <span title={t('extent', { verified: data.verified_to, sealed: data.sealed_to })}>
+          {t(data.sealed_to < data.verified_to ? 'unsealed' : 'sound')}
+        </span>
       ) : (
         <span className="text-muted">{t(error ? 'unread' : 'checking')}</span>
       )}

@@ -28,7 +28,7 @@ import { Relatives } from './relatives';
 
 function Facts({ head }: { head: TimelineHead }) {
   const t = useTranslations('timeline.head');
-  const { run, brief, versions } = head;
+  const { run, brief } = head;
   return (
     <dl className="flex flex-wrap gap-x-8 gap-y-2">
       <Fact label={t('context')}>
@@ -41,13 +41,6 @@ function Facts({ head }: { head: TimelineHead }) {
         <Time value={run.started_at} />
       </Fact>
       <QuotaMeters head={head} />
-      <Fact label={t('versions')}>
-        Trisluice {versions.gate}
-        {versions.config !== undefined && ` · ${t('config', { version: versions.config })}`}
-        {Object.entries(versions.servers).map(([name, version]) => (
-          <AgentText key={name} text={` · ${name} ${String(version)}`} foldAt={80} />
-        ))}
-      </Fact>
       <LogStatus runId={run.run_id} seq={run.seq} />
       {run.forked_from && (
         <Fact label={t('forkedFrom')}>
@@ -67,7 +60,7 @@ function Facts({ head }: { head: TimelineHead }) {
 
 export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
   const t = useTranslations('timeline');
-  const { run, brief } = head;
+  const { run, brief, versions } = head;
   return (
     <div className="flex flex-col gap-3 px-4 pt-3 pb-1 md:px-6">
       <div>
@@ -83,7 +76,7 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
           <h1 className="min-w-0 text-lg font-semibold tracking-tight wrap-anywhere">{run.agent}</h1>
           <StatusBadge status={run.status} />
           <RatingBadge rating={run.rating?.verdict} />
-          <span className="ml-auto flex flex-wrap items-center gap-2">
+          <span className="flex flex-wrap items-center gap-2 max-md:my-1 md:ml-auto">
             {head.may_rate && <RateRun runId={run.run_id} />}
             {!head.masked && (
               <Link href={compareLink(run.run_id)} prefetch={false} className={buttonStyle({ size: 'sm' })}>
@@ -126,6 +119,13 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
               <FetchedOriginal runId={run.run_id} digest={run.output_digest} what={t('head.output')} />
             </Part>
           )}
+          <Part label={t('head.versions')}>
+            Trisluice {versions.gate}
+            {versions.config !== undefined && ` · ${t('head.config', { version: versions.config })}`}
+            {Object.entries(versions.servers).map(([name, version]) => (
+              <AgentText key={name} text={` · ${name} ${String(version)}`} foldAt={80} />
+            ))}
+          </Part>
           {brief.env && (
             <Part label={t('head.env')}>
               <JsonView value={brief.env} />

@@ -69,7 +69,7 @@ export function TimeChart({ title, unit, series, mark, until, note, timeZone }: 
           title={title}
           data={times.map((at) => rows.get(at))}
           className="h-40 w-full"
-          margin={{ top: 18, right: 12 }}
+          margin={{ top: 18, right: 20 }}
         >
           <CartesianGrid vertical={false} stroke="var(--color-line)" />
           <XAxis

@@ -30,7 +30,7 @@ export function DashboardFilters({ search, choices }: FiltersProps) {
   }, [router, search]);
 
   return (
-    <div className="flex flex-wrap items-center gap-2">
+    <div className="grid grid-cols-2 items-center gap-2 sm:flex sm:flex-wrap">
       <Select
         aria-label={t('period')}
         value={days}
@@ -46,7 +46,7 @@ export function DashboardFilters({ search, choices }: FiltersProps) {
         <Select
           key={name}
           aria-label={t(`${name}.label`)}
-          className="max-w-48"
+          className="sm:max-w-48"
           value={search[name] ?? ''}
           onChange={({ target }) => router.push(link({ [name]: target.value }))}
         >
@@ -56,7 +56,7 @@ export function DashboardFilters({ search, choices }: FiltersProps) {
           ))}
         </Select>
       ))}
-      <span className="text-muted text-xs">{t('zone', { zone: time_zone ?? 'UTC' })}</span>
+      <span className="text-muted col-span-2 text-xs">{t('zone', { zone: time_zone ?? 'UTC' })}</span>
     </div>
   );
 }

@@ -93,7 +93,7 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
                 })}
               </p>
             )}
-            {now !== null && unit === 'share' && <p>{t('of', { count: current[basis] ?? 0 })}</p>}
+            {now !== null && unit === 'share' && <p>{t('of', { basis, count: current[basis] ?? 0 })}</p>}
             {name === 'cost' && current.unpriced_tokens > 0 && (
               <p>{t('unpriced', { count: current.unpriced_tokens })}</p>
             )}

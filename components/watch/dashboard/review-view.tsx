@@ -38,11 +38,9 @@ export function ReviewQualityView({
           </Rows>
         )}
       </Part>
-      <Part title={t('flags')}>
-        <p className="text-muted">{t('flagsHow')}</p>
-        {quality.flags.length === 0 ? (
-          t('noFlags')
-        ) : (
+      {quality.flags.length > 0 && (
+        <Part title={t('flags')}>
+          <p className="text-muted">{t('flagsHow')}</p>
           <Rows label={t('flags')}>
             {quality.flags.map(({ kind, ...counts }) => (
               <li key={kind}>
@@ -51,8 +49,8 @@ export function ReviewQualityView({
               </li>
             ))}
           </Rows>
-        )}
-      </Part>
+        </Part>
+      )}
       <Part title={t('candidates')}>
         <p className="text-muted">{t('candidatesHow', CANDIDATE)}</p>
         {quality.candidates.length === 0 && t('noCandidates')}

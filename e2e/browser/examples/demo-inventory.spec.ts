@@ -75,7 +75,7 @@ test('a visitor starts a run and answers its question, which is then on the time
   await expect(page.locator('[data-step^="question"]')).toContainText('SKU-3307');
   await page.locator('[data-step^="model"]').last().getByRole('button').first().click();
   await expect(page.locator('[data-step^="model"]').last()).toContainText('Result of');
-  await expect(page.getByRole('main')).toContainText(/Verified to event \d+/);
+  await expect(page.getByRole('main')).toContainText(/Record\s*Verified/);
   await expectAccessible(page);
   await screenshots(page, 'timeline-model');
 });

@@ -47,7 +47,7 @@ test('the run list is live, filtered and paged, and an approver sees only the ru
   await page.keyboard.press('Enter');
   await expect(page.getByText('No run matches')).toBeVisible();
   await page.goto('/runs?parent_run_id=quiet');
-  await expect(runsOf(page)).toHaveText([/Child run.*Move the surplus to B.*1 open/]);
+  await expect(runsOf(page)).toHaveText([/Child run.*Move the surplus to B.*1 unfinished/]);
 
   const phone = await openBrowser({ locale: 'zh-CN', viewport: PHONE });
   await signIn(phone, await tenant.person('approver', ['approver']), '/runs');

@@ -11,6 +11,7 @@ import { readReferences, supportedReference } from '@/lib/log/references';
 import { type CallRow, findCalls } from '@/lib/queries/audit/calls';
 import { runsOf } from '@/lib/queries/runs/runs';
 import type { Gate } from '@/lib/runtime/gate';
+import { summaryOf } from '@/lib/services/review/summaries';
 import { masksFor } from '@/lib/services/runs/masks';
 import { service } from '@/lib/services/service';
 import { type AuditCall, verdictOf } from '@/lib/views/audit/calls';
@@ -42,21 +43,33 @@ export const searchCalls = service('audit', async (gate, who, input: unknown): P
   return readCalls(gate, who, parseInput(SearchCalls, input));
 });
 
+/** The same calls for the console, where each also says what it does. */
+export const browseCalls = service('audit', async (gate, who, input: unknown): Promise<List<AuditCall>> => {
+  return readCalls(gate, who, parseInput(SearchCalls, input), { summarised: true });
+});
+
 /** Newest first. */
 export async function readCalls(
   gate: Gate,
   who: Staff,
   { cursor, limit, ...filter }: z.output<typeof SearchCalls>,
+  { summarised = false } = {},
 ): Promise<List<AuditCall>> {
   const search = await searchOf(gate, who, filter);
   const rows = await findCalls(gate.db, search, limit + 1, readCursor(Cursor, cursor));
   const page = pageOf(rows, limit, (row) => [row.created_at, row.run_id, row.step_id]);
-  return { ...page, items: await present(gate, who, page.items), incomplete: search.sought?.incomplete };
+  return {
+    ...page,
+    items: await present(gate, who, page.items, summarised),
+    incomplete: search.sought?.incomplete,
+  };
 }
 
-async function present(gate: Gate, who: Staff, rows: CallRow[]): Promise<AuditCall[]> {
+async function present(gate: Gate, who: Staff, rows: CallRow[], summarised: boolean): Promise<AuditCall[]> {
   const calls = rows.map((row) => ({ ...row, step: JSON.parse(row.state) as CallStep }));
-  const refs = calls.map(({ run_id, step }) => ({ run_id, digest: step.params_digest }));
+  const refs = calls.flatMap(({ run_id, step }) =>
+    [step.params_digest, ...(summarised ? [step.target_digest] : [])].map((digest) => ({ run_id, digest })),
+  );
   const [runs, stored, masks] = await Promise.all([
     runsOf(gate.db, who.tenantId, calls),
     readBlobs(gate.db, who.tenantId, refs, PARAMS_BYTES),
@@ -69,7 +82,10 @@ async function present(gate: Gate, who: Staff, rows: CallRow[]): Promise<AuditCa
     return { ...call, run };
   });
   const references = await readReferences(gate, who.tenantId, inRuns);
-  return inRuns.map(({ run, reference: indexed, step }): AuditCall => {
+  const summaries = summarised
+    ? await Promise.all(inRuns.map((call) => summaryOf(gate, who.tenantId, call, blobs)))
+    : [];
+  return inRuns.map(({ run, reference: indexed, step }, at): AuditCall => {
     const { run_id, agent, context, environment } = run;
     const reference = supportedReference(references.get(step), indexed);
     const { step_id, tool, risk_level, status, code, approval } = step;
@@ -90,6 +106,7 @@ async function present(gate: Gate, who: Staff, rows: CallRow[]): Promise<AuditCa
       decisions: approval?.votes.map(({ kind, email, at }) => ({ kind, by: email, at })) ?? [],
       params: blobs.get<JsonObject>(step.params_digest),
       params_omitted: omissionOf(stored, step.params_digest),
+      summary: summaries[at],
       masked: masks.hides(step) || undefined,
       replaces,
       exempt_until,

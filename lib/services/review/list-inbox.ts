@@ -3,15 +3,16 @@ import { z } from 'zod';
 import type { JsonObject } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
 import type { List } from '@/lib/core/wire';
+import type { Policy } from '@/lib/domain/policy/compile';
 import type { CardBlob } from '@/lib/domain/run/blobs';
 import type { Blobs } from '@/lib/log/read-blobs';
 import { service } from '@/lib/services/service';
-import { shorten, summarise } from '@/lib/views/review/summary';
+import { shorten } from '@/lib/views/review/summary';
 import { INBOX_TABS, type InboxRow } from '@/lib/views/review/types';
-import { namedLeaves } from '@/lib/core/values';
 import { listHeld } from './list-approvals';
 import type { Held } from './load-approval';
 import { readBlobsOf } from './requests';
+import { codeAndValues } from './summaries';
 
 const PAGE_ROWS = 50;
 const SUMMARY_CHARS = 160;
@@ -38,11 +39,15 @@ export const listInbox = service(
       (step) => [step.params_digest, step.approval.card_digest],
       SUMMARISED_BYTES,
     );
-    return { items: items.map((held) => toRow(held, blobs)), next_cursor };
+    const rows = items.map(async (held) =>
+      toRow(held, blobs, await gate.authorities.policy(who.tenantId, held.step.config_version)),
+    );
+    return { items: await Promise.all(rows), next_cursor };
   },
 );
 
-function toRow({ run, step }: Held, blobs: Blobs): InboxRow {
+function toRow({ run, step }: Held, blobs: Blobs, { tools }: Policy): InboxRow {
+  const spec = tools.get(step.tool)?.spec;
   const { votes, card_digest } = step.approval;
   const effects = blobs.get<CardBlob>(card_digest)?.side_effects.join(' · ');
   const params = effects ? undefined : blobs.get<JsonObject>(step.params_digest);
@@ -53,8 +58,6 @@ function toRow({ run, step }: Held, blobs: Blobs): InboxRow {
     call_status: step.status,
     flagged: step.approval.flagged,
     approvals: votes.filter(({ kind }) => kind === 'approve').length,
-    summary: effects
-      ? shorten(effects, SUMMARY_CHARS)
-      : params && summarise(namedLeaves(params), SUMMARY_CHARS),
+    summary: effects ? shorten(effects, SUMMARY_CHARS) : params && codeAndValues(spec, params),
   };
 }

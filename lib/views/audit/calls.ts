@@ -46,6 +46,8 @@ export interface AuditCall {
   decisions: { kind: Vote['kind']; by: string; at: string }[];
   params?: JsonObject;
   /** Why `params` is left out. JSONL holds them whatever their size. */
+  /** What it does, on one line. Only the console asks for it. */
+  summary?: string;
   params_omitted?: 'too_large' | 'erased' | 'damaged';
   /** Set if sensitive fields were masked for this reader. */
   masked?: true;

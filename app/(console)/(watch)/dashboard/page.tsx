@@ -70,7 +70,13 @@ export default async function DashboardPage({ searchParams }: { searchParams: Se
       <PageHead
         title={t('title')}
         tabs={tabs}
-        badges={getGate().sampleData && <Badge tone="warn">{t('sample')}</Badge>}
+        badges={
+          getGate().sampleData && (
+            <span className="flex py-1.5">
+              <Badge tone="warn">{t('sample')}</Badge>
+            </span>
+          )
+        }
       />
       {tab === 'overview' && <Live seconds={60} />}
       <PageBody wide={tab === 'overview'}>

@@ -7,7 +7,7 @@ import { ListFoot } from '@/components/audit/list-foot';
 import { loadSearch } from '@/components/audit/load-search';
 import { NoCalls } from '@/components/audit/no-calls';
 import { StillIndexing } from '@/components/ui/still-indexing';
-import { searchCalls } from '@/lib/services/audit/search-calls';
+import { browseCalls } from '@/lib/services/audit/search-calls';
 import { withSearch } from '@/lib/web/links';
 import type { SearchParams } from '@/lib/web/page';
 
@@ -17,7 +17,7 @@ export async function generateMetadata() {
 
 export default async function AuditPage({ searchParams }: { searchParams: SearchParams }) {
   const t = await getTranslations('audit');
-  const { filter, cursor, choices, found, problem } = await loadSearch(searchParams, searchCalls);
+  const { filter, cursor, choices, found, problem } = await loadSearch(searchParams, browseCalls);
   return (
     <>
       <AuditHead current="calls" />
@@ -28,7 +28,7 @@ export default async function AuditPage({ searchParams }: { searchParams: Search
           <ExportLinks filter={filter} />
           <ul aria-label={t('tabs.calls')}>
             {found.items.map((call) => (
-              <CallRow key={`${call.run_id} ${call.step_id}`} call={call} />
+              <CallRow key={`${call.run_id} ${call.step_id}`} call={call} byValue={Boolean(filter.q)} />
             ))}
           </ul>
           <ListFoot path="/audit" filter={filter} cursor={cursor} next={found.next_cursor}>
