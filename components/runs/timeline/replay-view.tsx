@@ -21,6 +21,16 @@ const COLUMNS = 'grid grid-cols-2 gap-x-4 px-4 py-2 md:px-6 @2xl:grid-cols-3';
 function Decisions({ report: { run_id, decisions, first_difference } }: { report: ReplayReport }) {
   const t = useTranslations('timeline.replay');
   const rows = useVirtualRows({ count: decisions.length, rowPx: 37 });
+  const words = useTranslations('timeline.replay.words') as unknown as {
+    (name: string): string;
+    has(name: string): boolean;
+  };
+  // A report names events as the log does. One that has no words here keeps its name.
+  const inWords = (names: string) =>
+    names
+      .split(', ')
+      .map((named) => named.replace(/^\w+/, (name) => (words.has(name) ? words(name) : name)))
+      .join(' · ');
 
   function draw(index: number) {
     const decision = decisions[index];
@@ -43,19 +53,19 @@ function Decisions({ report: { run_id, decisions, first_difference } }: { report
             </PlaceLink>
           )}
         </span>
-        <code className="text-xs/5 wrap-anywhere">
+        <span className="wrap-anywhere">
           <span className="sr-only">{t('recorded')}: </span>
-          {recorded}
-        </code>
-        <code className="flex justify-between gap-2 text-xs/5 wrap-anywhere">
+          {inWords(recorded)}
+        </span>
+        <span className="flex justify-between gap-2 wrap-anywhere">
           <span className="sr-only">{t('replayed')}: </span>
-          {replayed}
+          {inWords(replayed)}
           <Sign
             role="img"
             aria-label={t(differs ? 'differs' : 'same')}
             className={clsx('mt-0.75 size-3.5 shrink-0', differs ? 'text-danger' : 'text-ok')}
           />
-        </code>
+        </span>
       </div>
     );
   }

@@ -117,8 +117,8 @@ test('a run reads as steps, events, states and a replay, in both languages', asy
     const requests = target.requests.length;
     await page.goto(`${run.link}?view=replay`);
     await expect(page.getByText(/^Identical\. All \d+ decisions/)).toBeVisible();
-    await expect(linesOf(page).filter({ hasText: 'deny' })).toContainText(
-      'Recorded: deny (constraint_violated)Replayed: deny (constraint_violated)',
+    await expect(linesOf(page).filter({ hasText: 'Blocked' })).toContainText(
+      'Recorded: Blocked (constraint_violated)Replayed: Blocked (constraint_violated)',
     );
     expect(target.requests).toHaveLength(requests);
     await screenshots(page, 'replay');
