@@ -29,14 +29,20 @@ function createQueryClient(): QueryClient {
   });
 }
 
+/** A component of its own, since its words come from the provider around it. */
+function ValidityWords() {
+  useValidityWords();
+  return null;
+}
+
 /** The words are part of the script, which a browser keeps. Passed from the server, they would be most of every page. */
 export function Providers({ locale, children }: { locale: Locale; children: ReactNode }) {
   const [client] = useState(createQueryClient);
-  useValidityWords();
   // Whatever drives the page by script can wait for this before it clicks.
   useEffect(() => document.documentElement.setAttribute('data-hydrated', ''), []);
   return (
     <NextIntlClientProvider locale={locale} messages={CATALOG[locale]} timeZone="UTC">
+      <ValidityWords />
       <QueryClientProvider client={client}>
         <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
       </QueryClientProvider>
