@@ -45,7 +45,7 @@ export function ReviewDialog({ change, saving, reason, onReason, onSave, onClose
             />
           </Field>
         )}
-        <div className="flex justify-end gap-2">
+        <div className="bg-surface sticky -bottom-4 -mb-4 flex justify-end gap-2 border-t py-3 md:-bottom-5 md:-mb-5">
           <Button onClick={close}>{t('back')}</Button>
           {fate !== 'unchanged' && (
             <Button variant="primary" busy={saving} onClick={() => onSave(reason.trim() || undefined)}>

@@ -46,6 +46,7 @@ test('the link that a new server prints makes the first admin, once, and the con
     await screenshots(page, 'first-1-inbox');
     await press('Add the practice tool');
     await expect(dialog).toContainText('You are the only admin');
+    await expect(dialog.getByRole('button', { name: 'Send for confirmation' })).toBeInViewport();
     await screenshots(page, 'first-2-review');
     await press('Send for confirmation');
     await expect(next).toContainText('Next, confirm the change.');

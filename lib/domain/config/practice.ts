@@ -6,6 +6,7 @@ export const PRACTICE_TOOL = {
   tool: 'practice_refund',
   description: 'For practice. It pretends to refund an order, and reaches nothing.',
   risk_level: 'high',
+  reversible: 'full',
   impact_scope: 'single_record',
   input_schema: {
     type: 'object',

@@ -4,7 +4,7 @@ import { hasPractice, PRACTICE_CONTEXT, PRACTICE_TOOL } from '@/lib/domain/confi
 import type { Agent } from '@/lib/domain/permissions';
 import type { Gate } from '@/lib/runtime/gate';
 import { claimCall, reportOutcome } from '@/lib/services/agent/claim-call';
-import { getCall } from '@/lib/services/agent/follow-call';
+import { getCall, replyToApprover } from '@/lib/services/agent/follow-call';
 import { finishRun, openRun } from '@/lib/services/agent/open-run';
 import { proposeCall } from '@/lib/services/agent/propose-call';
 import { createKey } from '@/lib/services/people/create-key';
@@ -12,7 +12,8 @@ import { service } from '@/lib/services/service';
 
 const HOLDER = { context: PRACTICE_CONTEXT.name, agent: 'practice_agent' };
 const STEP = 'refund';
-const WAIT = { seconds: 60 };
+const WAIT = { seconds: 60, questions: true };
+const REPLY = 'I am a script, and this is my only answer. A real agent would answer your question here.';
 
 /** A scripted agent asks for the practice tool, through the services that any agent uses. Nobody is shown its key. */
 export const sendPractice = service('configure', async (gate, who): Promise<{ approval_id: string }> => {
@@ -35,19 +36,22 @@ export const sendPractice = service('configure', async (gate, who): Promise<{ ap
     tool: PRACTICE_TOOL.tool,
     params: { order, amount: 25 },
     reason: 'The parcel arrived damaged.',
-    require_approval: true,
   };
-  const { approval_id, reason = '' } = await proposeCall(gate, agent, run_id, call, { seconds: 0 });
+  const { approval_id, reason } = await proposeCall(gate, agent, run_id, call, { seconds: 0 });
   void gate.background.run('finish a practice run', { run_id }, () => finish(gate, agent, run_id));
-  if (!approval_id) throw new GateError('wrong_state', reason);
+  if (!approval_id) throw new GateError('wrong_state', reason ?? 'The practice call needed no approval.');
   return { approval_id };
 });
 
 /** If the node stops first, the request ends as that of any agent that has gone. */
 async function finish(gate: Gate, agent: Agent, runId: string): Promise<void> {
   let call = await getCall(gate, agent, runId, STEP, WAIT);
-  while (call.status === 'pending' && !gate.signals.closed)
-    call = await getCall(gate, agent, runId, STEP, WAIT);
+  while (call.status === 'pending' && !gate.signals.closed) {
+    const question_id = call.question?.question_id;
+    call = question_id
+      ? await replyToApprover(gate, agent, runId, STEP, { question_id, text: REPLY }, WAIT)
+      : await getCall(gate, agent, runId, STEP, WAIT);
+  }
   if (call.status === 'pending') return;
   const claim_id = newId('claim');
   if (call.status === 'approved')
