@@ -116,7 +116,7 @@ export function Filters({ path, filter, choices, anyTime }: FiltersProps) {
             </Field>
           </div>
         ))}
-      <div className="flex flex-wrap gap-2 text-sm">
+      <div className="flex gap-2 text-sm max-sm:col-span-2">
         <Button type="submit" variant="primary" busy={searching}>
           {!searching && <Search aria-hidden />}
           {t('filter.search')}

@@ -30,7 +30,7 @@ export function DashboardFilters({ search, choices }: FiltersProps) {
   }, [router, search]);
 
   return (
-    <div className="grid grid-cols-2 items-center gap-2 sm:flex sm:flex-wrap">
+    <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,4fr)] items-center gap-2 sm:flex sm:flex-wrap">
       <Select
         aria-label={t('period')}
         value={days}

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { browseCalls } from '@/lib/services/audit/search-calls';
 import { getCard } from '@/lib/services/review/get-card';
 import { getConversation } from '@/lib/services/runs/get-conversation';
 import { getTimelineStep } from '@/lib/services/runs/get-timeline-step';
@@ -69,5 +70,9 @@ test('a sensitive field is shown to auditors and to whoever is asked, and to nob
     expect(seen).not.toContain(IBAN);
   }
   expect(await seenBy(await tenant.person('auditor@example.com', ['auditor']))).toContain(IBAN);
+  const auditRowOf = async (role) =>
+    (await browseCalls(node.gate, (await tenant.person(`${role}-2@example.com`, [role])).who, {})).items[0];
+  expect((await auditRowOf('auditor')).summary).toBe(`Pays ${IBAN}`);
+  expect((await auditRowOf('admin')).summary).toMatch(/^Pays •+$/);
   expect(await seenBy(await tenant.person('finance@example.com', ['approver'], ['finance']))).toContain(IBAN);
 });
