@@ -57,7 +57,7 @@ test('the runaway transfer is flagged, edited down, and reaches the ERP once', a
 test('a visitor starts a run and answers its question, which is then on the timeline', async ({ page }) => {
   await signIn(page, await account('admin'), `${demo.url}/runs`);
   await button(page, 'Start a run').click();
-  await page.getByLabel('Goal').fill('Move the overstock from warehouse A to C');
+  await page.getByRole('dialog').getByLabel('Goal').fill('Move the overstock from warehouse A to C');
   await button(page, 'Start').click();
   const timeline = await page.getByRole('link', { name: 'Open the run' }).getAttribute('href');
   await page.goto(`${demo.url}/questions`);
@@ -100,8 +100,8 @@ test('the sample history fills the dashboard, in both languages, and a figure op
     const context = await browser.newContext({ locale, timezoneId, baseURL: demo.url });
     const page = await context.newPage();
     await signIn(page, await account('admin'), '/dashboard');
-    await expect(page.getByText(new RegExp(` ${timezoneId}`))).toBeVisible();
-    await expect(page.locator('.recharts-surface')).toHaveCount(6);
+    await expect(page.getByText(new RegExp(`[ ：]${timezoneId}$`))).toBeVisible();
+    await expect(page.locator('.recharts-surface')).toHaveCount(7);
     await screenshots(page, `dashboard-${locale}`, [{ width: 1440, height: 1700 }, PHONE]);
     if (locale === 'zh-CN') {
       await context.close();
