@@ -1,8 +1,8 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { Part } from '@/components/config/page-head';
-import { AgentText } from '@/components/ui/agent-text';
 import { Notice } from '@/components/ui/notice';
+import { ServerWords } from '@/components/ui/server-words';
 import type { Widening } from '@/lib/domain/config/change/widenings';
 import type { Assessment, BacktestReport } from '@/lib/services/config/changes/assess';
 import type { ShownEdit } from '@/lib/services/config/changes/load-change';
@@ -69,7 +69,7 @@ export function AssessmentView({ change }: { change: Assessed }) {
           <ul className={LIST}>
             {warnings.map((warning, at) => (
               <li key={at}>
-                <AgentText text={warning} />
+                <ServerWords message={warning} otherwise={t('otherWarning')} />
               </li>
             ))}
           </ul>

@@ -67,7 +67,7 @@ const ZH: typeof EN = {
   standsIn: (by, lender) => `${by}（代理 ${lender}）`,
   until: (time) => `截止时间 ${time}。`,
   approve: '批准',
-  reject: { replan: '驳回', terminate: '驳回并终止运行' },
+  reject: { replan: '拒绝', terminate: '拒绝并终止运行' },
   linkOnly: {
     off: '请在控制台中决定。',
     critical: '此请求为极高风险，请在控制台中决定。',
@@ -76,7 +76,7 @@ const ZH: typeof EN = {
     masked: '此请求含有敏感字段，请在控制台中决定。',
     shortened: '这里未显示全部内容，请在控制台中决定。',
   },
-  pressed: { approve: '已记录你的批准。', reject: '已记录你的驳回。' },
+  pressed: { approve: '已记录你的批准。', reject: '已记录你的拒绝。' },
   refused: {
     unknown: '此消息已失效，请在控制台中打开该请求。',
     late: '这次点击已过期或是重复的。',

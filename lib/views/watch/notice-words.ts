@@ -57,7 +57,7 @@ const ZH: typeof EN = {
   closed: ({ agent, tool, environment }, how) => `${agent} 在 ${environment} 执行 ${tool} 的请求：${how}`,
   endings: {
     approved: (by) => (by ? `已由 ${by} 批准。` : '已由授权放行。'),
-    rejected: (by) => `已由 ${by} 驳回。`,
+    rejected: (by) => `已由 ${by} 拒绝。`,
     edited: (by) => `已由 ${by} 修改，并产生了新的请求。`,
     expired: () => '无人及时决定，已过期，调用未执行。',
     cancelled: () => '在有人决定之前已关闭，调用未执行。',
@@ -75,7 +75,7 @@ const ZH: typeof EN = {
   alerts: {
     request_near_sla: '有请求即将超时。',
     slow_approvals: '待审批时长接近 SLA。',
-    low_rejection_rate: '驳回率接近零。',
+    low_rejection_rate: '拒绝率接近零。',
     block_rate_zero: '拦截率归零。',
     replay_failures: '有运行的回放与记录不一致。',
     frequent_recoveries: '异常恢复频繁。',
