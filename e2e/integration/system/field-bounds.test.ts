@@ -34,7 +34,7 @@ function withValue(holder, [part, ...rest], make) {
 
 const ENDED = { endings: [{ run_id: 'r', use_id: 'u', how: 'refused' }] };
 
-/** What else must hold for a field to reach its bound. */
+/** What else must hold for a body's field to reach its bound. */
 const COMPANIONS = {
   endings: ENDED,
   'endings[].run_id': ENDED,
@@ -85,7 +85,7 @@ test.each(ROUTE_BOUNDS)(
         });
       const ask = (size) => {
         const given = withValue(
-          { ...branchOf(request[part], bound), ...COMPANIONS[nameOf(bound)] },
+          { ...branchOf(request[part], bound), ...(part === 'body' && COMPANIONS[nameOf(bound)]) },
           bound.path,
           (sample) => valueOf(bound, size, sample),
         );

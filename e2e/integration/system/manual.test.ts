@@ -4,7 +4,11 @@ import { examplesOf, missingFrom } from '@/e2e/support/manual/examples';
 import { openReader } from '@/e2e/support/manual/reader';
 import { packagePath } from '@/lib/settings/package-path';
 
-const GUIDES = readdirSync(packagePath('docs/guides')).filter((name) => name !== 'README.md');
+/** All of their steps are taken in a browser, and the browser tests take them. */
+const IN_A_BROWSER = ['passkeys.md', 'phone.md'];
+const GUIDES = readdirSync(packagePath('docs/guides')).filter(
+  (name) => name !== 'README.md' && !IN_A_BROWSER.includes(name),
+);
 
 let reader;
 beforeAll(async () => void (reader = await openReader()));
@@ -22,6 +26,10 @@ describe('after the tutorial', () => {
   });
 
   test.each(GUIDES)('the guide %s works as it is written', (name) => reader.follow(`docs/guides/${name}`));
+});
+
+test.each(IN_A_BROWSER)('the guide %s has no example that goes untried', (name) => {
+  expect(examplesOf(`docs/guides/${name}`)).toEqual([]);
 });
 
 test('a block that would not be run is refused, unless the page says why', () => {
