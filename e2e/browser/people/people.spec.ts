@@ -214,9 +214,9 @@ test('a key is made, shows its last use, and is revoked, and the last admin cann
   expect((await agent.get('/tools')).status).toBe(401);
 
   await visit(page, '/people');
-  await press(page, 'Remove');
-  await press(dialog(page), 'Remove');
-  await expect(dialog(page)).toContainText('That would leave the tenant with no admin.');
+  const remove = page.getByRole('button', { name: 'Remove', exact: true });
+  await expect(remove).toBeDisabled();
+  await expect(remove).toHaveAccessibleDescription('This is the only admin. Make another one first.');
 });
 
 needing(test, 'curl')(
