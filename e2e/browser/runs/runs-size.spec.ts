@@ -73,6 +73,7 @@ test('ten thousand steps scroll and scrub with few rows in the page and few requ
   });
 
   await test.step('the one blocked call is found at once, and so is any event', async () => {
+    await page.getByRole('slider').press('End');
     await page.getByLabel('Steps to show').selectOption('trouble');
     await expect(linesOf(page)).toHaveText([/Blocked.*drop_shelf.*P-7777/]);
     await page.goto(`${run.link}?view=events&event=19000`);

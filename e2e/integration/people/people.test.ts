@@ -108,6 +108,14 @@ describe('keys and tokens', () => {
     for (const secret of [key, admin.token, session, password]) expect(everything).not.toContain(secret);
   });
 
+  test('the last admin cannot leave', async () => {
+    const { admin, person } = await withAdmin();
+    const leave = () => admin.http.delete('/users/admin@example.com');
+    expect(refusal(await leave())).toEqual([409, 'wrong_state']);
+    await person('second@example.com', ['admin']);
+    expect((await leave()).status).toBe(200);
+  });
+
   test('only admins change things, and only in their own tenant', async () => {
     const [home, foreign] = [await withAdmin(), await withAdmin()];
     const { who } = await home.agent('prod');
