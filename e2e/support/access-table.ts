@@ -45,7 +45,7 @@ const BY_AUDIENCE = {
     DELETE /grants/:id, revokeGrantAction, releaseKeyAction, resolveOperationAction, setStopAction, startRunAction`,
   'auditor admin': `GET /runs/:run/bundle, POST /runs/:run/proof, POST /verify, GET /seals, POST /seals,
     GET /suites/:suite/files, /api/console/suites/[suite]/files, GET /config/policy,
-    GET /seal-keys, GET /audit/calls, GET /audit/export, GET /audit/tools, GET /audit/calls/:run/:step, GET /audit/administration,
+    GET /events, GET /seal-keys, GET /audit/calls, GET /audit/export, GET /audit/tools, GET /audit/calls/:run/:step, GET /audit/administration,
     GET /changes, GET /changes/:id, GET /config, GET /config/tools, GET /config/retired-tools, GET /config/tools/:name/history,
     POST /config/tools/:name/try, GET /config/contexts, GET /config/contexts/:name/history, GET /config/contexts/:name/preview,
     GET /config/matrix, GET /servers, GET /servers/:name, GET /servers/:name/tools, GET /credentials, GET /users,

@@ -15,8 +15,14 @@ export interface ChannelSecret {
   allow_private?: boolean;
 }
 
-/** What waits, in words for people. `id` and `event` are of its first notice, for programs. */
-export type Parcel = Message & { id: string; event: object };
+/** A message for a program. */
+export interface Bulletin {
+  id: string;
+  event: object;
+}
+
+/** What waits, in words for people, and its first notice for programs. */
+export type Parcel = Message & Bulletin;
 
 export interface HttpRefusal {
   status: number;
@@ -45,7 +51,7 @@ export interface Undelivered {
 /** Posts JSON to the channel's address, or to `url`, and gives the answer's body. */
 export type Post = (body: object, more?: { url?: URL; headers?: object }) => Promise<string>;
 /** Throws if nobody got it. */
-export type Send = (to: ChannelSecret, parcel: Parcel, post: Post) => Promise<Undelivered | undefined>;
+export type Send<What = Parcel> = (to: ChannelSecret, parcel: What, post: Post) => Promise<Undelivered | undefined>;
 
 export const reachFor = ({ allow_private }: ChannelSecret): Reach => (allow_private ? 'private' : 'public');
 

@@ -6,11 +6,13 @@ import { refusalIn } from '@/lib/outbound/refused';
 import type { PushMessage } from '@/lib/views/watch/push-message';
 import type { ChatApp, Request } from './app';
 import {
+  type Bulletin,
   type ChannelSecret,
   Declined,
   type Parcel,
   type Post,
   reachFor,
+  type Send,
   TIMEOUT_MS,
   type Undelivered,
 } from './channel';
@@ -47,16 +49,12 @@ export class Channels {
     return this.clients.close();
   }
 
-  async send(
-    kind: keyof typeof SENDERS,
-    to: ChannelSecret,
-    parcel: Parcel,
-  ): Promise<Undelivered | undefined> {
-    const post: Post = (...request) => this.post(to, ...request);
-    return SENDERS[kind](to, parcel, post).then(
-      (problem) => problem && withoutSecrets(to, problem),
-      (error: unknown) => this.explain(to, error),
-    );
+  send(kind: keyof typeof SENDERS, to: ChannelSecret, parcel: Parcel): Promise<Undelivered | undefined> {
+    return this.sendBy(SENDERS[kind], to, parcel);
+  }
+
+  sendEvent(to: ChannelSecret, bulletin: Bulletin): Promise<Undelivered | undefined> {
+    return this.sendBy(webhook, to, bulletin);
   }
 
   async push(to: PushAddress, message: PushMessage, vapid: Vapid): Promise<Undelivered | undefined> {
@@ -80,6 +78,13 @@ export class Channels {
   explain(to: ChannelSecret, thrown: unknown): Undelivered {
     const error = refusalIn(thrown) ?? declinedIn(thrown) ?? thrown;
     return withoutSecrets(to, { error: messageOf(error), http: declinedIn(error)?.http });
+  }
+
+  private sendBy<What>(send: Send<What>, to: ChannelSecret, what: What): Promise<Undelivered | undefined> {
+    return send(to, what, (...request) => this.post(to, ...request)).then(
+      (problem) => problem && withoutSecrets(to, problem),
+      (error: unknown) => this.explain(to, error),
+    );
   }
 
   private async request(to: ChannelSecret, request: HttpRequest): ReturnType<Request> {

@@ -7,6 +7,8 @@ interface Kind {
   secret?: 'given' | 'made';
   /** A program reads it, so it gets each notice by itself. People get all that waits as one message. */
   singly?: true;
+  /** It can take the topic `events`. */
+  follows?: true;
   /** An app of its service: it keeps a message for each request up to date, and hears of presses. */
   app?: {
     url: string;
@@ -29,7 +31,7 @@ const KINDS = {
   dingtalk: { gapMs: 3_100, secret: 'given' },
   wecom: { gapMs: 3_100 },
   email: { gapMs: 10_000, mails: true },
-  webhook: { gapMs: 0, secret: 'made', singly: true },
+  webhook: { gapMs: 0, secret: 'made', singly: true, follows: true },
 } satisfies Record<string, Kind>;
 
 export type ChannelKind = keyof typeof KINDS;

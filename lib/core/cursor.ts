@@ -16,11 +16,13 @@ export function readCursor<Schema extends z.ZodType>(
   }
 }
 
+export const writeCursor = (key: unknown) => Buffer.from(JSON.stringify(key)).toString('base64url');
+
 /** `rows` is read with one more than `limit`, which is how a next page is known to exist. */
 export function pageOf<Row>(rows: Row[], limit: number, keyOf: (row: Row) => unknown): List<Row> {
   const items = rows.slice(0, limit);
   const last = rows.length > limit ? items.at(-1) : undefined;
-  return { items, next_cursor: last ? Buffer.from(JSON.stringify(keyOf(last))).toString('base64url') : null };
+  return { items, next_cursor: last ? writeCursor(keyOf(last)) : null };
 }
 
 const TextPage = Page.refine(({ cursor }) => !cursor?.includes('\0'), {

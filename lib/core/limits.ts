@@ -100,6 +100,8 @@ export const LIMITS = {
   grantMinutes: 480,
   grantUses: 100,
   channels: 50,
+  /** In one message of a webhook that follows the feed. */
+  webhookEvents: 100,
   /** Of a tenant. Each owner's counts as one. */
   credentials: 2_000,
   credentialDestinations: 100,

@@ -2,10 +2,11 @@ import { labelOf, type ChannelSecret, type Undelivered } from '@/lib/channels/ch
 import { CHANNELS, type ChannelKind, isApp } from '@/lib/channels/kinds';
 import { isAboutMessage, pauseAfter, retryAt } from '@/lib/channels/retry';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
-import { type Notice, urgedIn } from '@/lib/views/watch/notice';
+import { FEED, type Notice, urgedIn } from '@/lib/views/watch/notice';
 import { messageFor } from '@/lib/views/watch/notice-words';
 import type { Gate } from './gate';
 import { push } from './push';
+import { sendFeed } from './send-feed';
 
 const CHANNELS_AT_ONCE = 20;
 /** A turn ends before its lease does. If the node dies, another takes the channel after this long. */
@@ -13,13 +14,15 @@ const LEASE_MS = 60_000;
 const TURN_MS = 20_000;
 const DIGEST_NOTICES = 1_000;
 const SINGLES_A_TURN = 50;
+const LOCKED = { error: 'This node’s vault key does not open the channel’s address. Set the channel again.' };
 
 const CLAIM = `
   UPDATE channels SET free_at = $2 WHERE (tenant_id, name) IN (
-    SELECT tenant_id, name FROM channels c WHERE free_at <= $1 AND retry_at <= $1 AND (app_key IS NOT NULL) = $3 AND EXISTS (
+    SELECT tenant_id, name FROM channels c WHERE free_at <= $1 AND retry_at <= $1 AND (app_key IS NOT NULL) = $3 AND (EXISTS (
       SELECT 1 FROM deliveries d WHERE d.tenant_id = c.tenant_id AND d.channel = c.name
         AND ((d.status IN ('waiting', 'failed') AND d.retry_at IS NULL)
           OR (d.status IN ('failed', 'partial') AND d.retry_at <= $1)))
+      OR ('${FEED}' = ANY(topics) AND feed_position < (SELECT max(size) FROM seals s WHERE s.tenant_id = c.tenant_id)))
     ORDER BY free_at LIMIT ${CHANNELS_AT_ONCE} FOR UPDATE SKIP LOCKED)
   RETURNING *`;
 
@@ -118,12 +121,13 @@ async function takeTurn(gate: Gate, channel: Channel, apps?: AppSender): Promise
   const { prisma } = gate.db;
   const { tenant_id, name, sealed } = channel;
   const endsAt = performance.now() + TURN_MS;
+  const mayGoOn = () => performance.now() <= endsAt && !gate.background.closing;
   const { singly = false, gapMs } = CHANNELS[channel.kind as ChannelKind];
   const statuses: string[] = [];
   /** What holds up the whole channel. */
   let setback: Undelivered | undefined;
   for (const due of await batchesFor(gate, channel, apps)) {
-    if (setback || performance.now() > endsAt || gate.background.closing) break;
+    if (setback || !mayGoOn()) break;
     const batch = await withoutDecided(gate, channel, due);
     if (batch.length === 0) continue;
     const problem = await send(gate, channel, batch, apps);
@@ -134,6 +138,14 @@ async function takeTurn(gate: Gate, channel: Channel, apps?: AppSender): Promise
     statuses.push(outcome.status);
     if (outcome.status === 'failed' && !waitsAlone) setback = problem;
   }
+  let feed_error: string | null | undefined;
+  if (!setback && channel.topics.includes(FEED)) {
+    const address = addressOf(gate, channel);
+    const { sent, problem } = address ? await sendFeed(gate, channel, address, mayGoOn) : { problem: LOCKED };
+    if (sent) statuses.push('sent');
+    if (problem) statuses.push('failed');
+    [setback, feed_error] = [problem, problem?.error ?? null];
+  }
 
   const now = gate.clock.now();
   const free_at = new Date(now + gapMs);
@@ -142,6 +154,7 @@ async function takeTurn(gate: Gate, channel: Channel, apps?: AppSender): Promise
     failures: setback ? channel.failures + 1 : Number(last !== 'sent'),
     retry_at: new Date(setback ? retryAt(setback.http, channel.failures, now) : now),
     delivered_at: statuses.includes('sent') ? new Date(now) : undefined,
+    feed_error,
   };
   // What the turn found says nothing of an address that was set meanwhile.
   if (standing) await prisma.channel.updateMany({ where: { tenant_id, name, sealed }, data: standing });
@@ -155,8 +168,7 @@ async function send(
   apps?: AppSender,
 ): Promise<Undelivered | undefined> {
   const address = addressOf(gate, channel);
-  if (!address)
-    return { error: 'This node’s vault key does not open the channel’s address. Set the channel again.' };
+  if (!address) return LOCKED;
   if (channel.user_id) return push(gate, channel, address, batch);
   const { status, deferred } = batch[0] as Delivery;
   const to = status === 'partial' ? { ...address, to: deferred } : address;

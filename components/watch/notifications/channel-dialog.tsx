@@ -11,7 +11,7 @@ import { Input, Select } from '@/components/ui/input';
 import { type AppKind, CHANNEL_KINDS, CHANNELS, type ChannelKind, isApp } from '@/lib/channels/kinds';
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
 import type { ChannelItem } from '@/lib/services/watch/list-channels';
-import { TOPICS } from '@/lib/views/watch/notice';
+import { NOTICE_TOPICS, TOPICS } from '@/lib/views/watch/notice';
 
 function AddressFields({ kind, channel }: { kind: ChannelKind; channel?: ChannelItem }) {
   const t = useTranslations('notifications');
@@ -102,8 +102,8 @@ function ChannelFields({ channel }: { channel?: ChannelItem }) {
       <Checkboxes
         legend={t('takes')}
         name="topics"
-        options={TOPICS.map((value) => [value, t(`topics.${value}`)])}
-        checked={channel?.topics ?? [...TOPICS]}
+        options={(CHANNELS[kind].follows ? TOPICS : NOTICE_TOPICS).map((value) => [value, t(`topics.${value}`)])}
+        checked={channel?.topics ?? [...NOTICE_TOPICS]}
       />
       <Checkboxes
         legend={t('risks')}

@@ -24,6 +24,19 @@ const TONES = {
   skipped: 'neutral',
 } as const;
 
+function FeedState({ feed: { behind_since, error, missed_at } }: { feed: NonNullable<ChannelItem['feed']> }) {
+  const t = useTranslations('notifications.feed');
+  return (
+    <>
+      <p>
+        {behind_since ? t.rich('behind', { time: () => <Time value={behind_since} /> }) : t('upToDate')}{' '}
+        {error && <AgentText text={error} className="text-danger" />}
+      </p>
+      {missed_at && <p className="text-danger">{t.rich('missed', { time: () => <Time value={missed_at} /> })}</p>}
+    </>
+  );
+}
+
 export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; disabledReason?: string }) {
   const t = useTranslations('notifications');
   const router = useRouter();
@@ -45,6 +58,7 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
             {t('apps.cannotConnect')} <AgentText text={connection.error} />
           </p>
         )}
+        {channel.feed && <FeedState feed={channel.feed} />}
         {gone && <p className="text-danger">{t('gone')}</p>}
         <p role="status" className={test.data?.status === 'sent' ? 'text-ok' : 'text-danger'}>
           {test.data && test.data.status !== 'skipped' && t(`tested.${test.data.status}`)}{' '}

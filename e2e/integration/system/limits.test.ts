@@ -629,6 +629,16 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     for (let n = 1; n <= most; n++) accepted(await set(n));
     await edge(most, set, 409);
   },
+  async webhookEvents(most) {
+    const { admin, agent, gate, target } = await open();
+    for (let n = 0; n < most; n++) await agent.http.post('/runs', { run_id: `r${n}` });
+    await admin.post('/channels', { name: 'siem', kind: 'webhook', url: target.url, topics: ['events'] });
+    await admin.post('/seals');
+    await Promise.all(await startDeliveries(gate));
+    await expect.poll(() => target.requests.length).toBeGreaterThan(1);
+    expect(target.requests[0].body.data.events).toHaveLength(most);
+    await admin.delete('/channels/siem');
+  },
   async credentials(most) {
     const { admin, gate, ref } = await open({
       note: { executor: { kind: 'http', url: 'http://a.invalid', credential: 'bank' } },

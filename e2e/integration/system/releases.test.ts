@@ -28,6 +28,8 @@ async function expectWhole(store, { key, events }) {
   onTestFinished(async () => void (await Promise.all([server.stop(), target.close()])));
   const [operator, agent] = [httpAs(server.url, server.operatorToken), httpAs(server.url, key)];
   expect((await operator.get('/runs/r/events?limit=500')).body.items).toMatchObject(events);
+  const { items: followed } = (await operator.get('/events?limit=500')).body;
+  expect(followed.filter(({ run_id }) => run_id === 'r')).toMatchObject(events);
   for (const [step, status] of Object.entries(OUTCOMES))
     expect((await agent.get(`/runs/r/calls/${step}`)).body).toMatchObject({ status });
 

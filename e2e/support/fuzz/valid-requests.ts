@@ -33,7 +33,7 @@ export const INCIDENT = {
 
 const LISTS = `/approvals /runs /operations /incidents /incident-figures /questions /spot-checks /autonomy /autonomy/changes /grants /absences
   /dashboard /dashboard/review-quality /dashboard/replays /alerts /alert-rules /channels /deliveries /readiness /seals
-  /seal-keys /audit/calls /audit/export /audit/tools /audit/administration /stops /suites /changes /config /config/policy /config/tools
+  /events /seal-keys /audit/calls /audit/export /audit/tools /audit/administration /stops /suites /changes /config /config/policy /config/tools
   /config/retired-tools /config/contexts /config/matrix /servers /credentials /users /tokens /passkeys /keys /invitations /sso-rules
   /api/health /api/metrics /openapi.json /docs /api/oauth/client.json /.well-known/oauth-protected-resource
   /.well-known/oauth-protected-resource/api/mcp /.well-known/oauth-authorization-server`;

@@ -7,6 +7,7 @@ import { eraseBlobs, EraseBlobsInput } from '@/lib/services/audit/erase';
 import { explainCall } from '@/lib/services/audit/explain-call';
 import { exportBundle, ExportBundleInput } from '@/lib/services/audit/export-bundle';
 import { exportCalls, ExportCalls } from '@/lib/services/audit/export-calls';
+import { EventsPage, followEvents, FollowEvents } from '@/lib/services/audit/follow-events';
 import { listAdministration, ListAdministration } from '@/lib/services/audit/list-administration';
 import { listToolUse, ListToolUse } from '@/lib/services/audit/list-tool-use';
 import { proveEvents, ProveEventsInput } from '@/lib/services/audit/prove-events';
@@ -54,6 +55,14 @@ export const auditRoutes = [
       const verify = await prepareVerification(gate, who, isJsonObject(body) ? { ...body, tenant } : body);
       return query.progress === 'true' ? streamProgress(gate, verify) : verify();
     },
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/events',
+    summary: 'Follow all of the tenant’s events, in an order that never changes',
+    input: FollowEvents,
+    output: EventsPage,
+    handle: ({ gate, who, query }) => followEvents(gate, who, query),
   }),
   staffRoute({
     method: 'GET',

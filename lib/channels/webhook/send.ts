@@ -1,7 +1,7 @@
 import { Webhook } from 'standardwebhooks';
-import type { Send } from '@/lib/channels/channel';
+import type { Bulletin, Send } from '@/lib/channels/channel';
 
-export const webhook: Send = async ({ secret = '' }, { id, event }, post) => {
+export const webhook: Send<Bulletin> = async ({ secret = '' }, { id, event }, post) => {
   const at = new Date();
   const headers = {
     'webhook-id': id,

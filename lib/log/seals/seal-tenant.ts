@@ -54,6 +54,11 @@ export async function unsealedTenants({ pool }: Database): Promise<string[]> {
   return rows.map(({ tenant_id }) => tenant_id);
 }
 
+export async function isAllSealed({ pool }: Database, tenantId: string): Promise<boolean> {
+  const waiting = `SELECT 1 FROM streams WHERE unsealed_since IS NOT NULL AND tenant_id || '' = $1 ORDER BY unsealed_since LIMIT 1`;
+  return (await pool.query(waiting, [tenantId])).rows.length === 0;
+}
+
 /**
  * Adds the heads that have moved to the tenant's tree, and signs its root. `streamId` is among them however many
  * wait. It resolves to the latest seal, which is the old one if nothing has moved.

@@ -6,9 +6,11 @@ import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, Page, type List, searchTime } from '@/lib/core/wire';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
+import { readSealOver } from '@/lib/log/seals/read-seals';
 import { addressOf } from '@/lib/runtime/deliver';
+import type { Gate } from '@/lib/runtime/gate';
 import { service } from '@/lib/services/service';
-import type { Notice } from '@/lib/views/watch/notice';
+import { FEED, type Notice } from '@/lib/views/watch/notice';
 
 export const UNDELIVERED = { notIn: ['sent', 'skipped'] };
 
@@ -36,6 +38,24 @@ export interface ChannelItem {
   /** Its address answered 410, and is sent nothing until an admin edits or tests the channel. */
   gone: boolean;
   undelivered: number;
+  /** With the topic `events`. */
+  feed?: {
+    /** When the oldest event that it lacks was sealed. Absent if it has them all. */
+    behind_since?: string;
+    error?: string;
+    /** When it last found that events had been removed before it got them. */
+    missed_at?: string;
+  };
+}
+
+async function feedOf(gate: Gate, row: Channel): Promise<ChannelItem['feed']> {
+  if (!row.topics.includes(FEED)) return undefined;
+  const awaited = await readSealOver(gate.db, row.tenant_id, Number(row.feed_position));
+  return {
+    behind_since: awaited?.sealed_at,
+    error: row.feed_error ?? undefined,
+    missed_at: row.feed_missed_at?.toISOString(),
+  };
 }
 
 export const listChannels = service('read_config', async (gate, who): Promise<List<ChannelItem>> => {
@@ -60,7 +80,8 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
     const { allow_private = false, from, to, chat } = addressOf(gate, row) ?? {};
     return { allow_private, from, to, chat };
   };
-  const items = rows.map((row) => ({
+  const feeds = await Promise.all(rows.map((row) => feedOf(gate, row)));
+  const items = rows.map((row, at) => ({
     ...pick(row, ['name', 'shown', 'topics', 'groups', 'risk_levels', 'locale', 'decides']),
     kind: row.kind as ChannelKind,
     ...readable(row),
@@ -69,6 +90,7 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
     failing: row.failures > 0,
     gone: row.retry_at.getTime() === NEVER,
     undelivered: unsent.find((each) => each.channel === row.name)?._count ?? 0,
+    feed: feeds[at],
   }));
   return { items, next_cursor: null };
 });

@@ -15,7 +15,7 @@ import { stopOwingOthers } from '@/lib/queries/watch/sweeps';
 import { addressOf } from '@/lib/runtime/deliver';
 import { email, group } from '@/lib/services/people/fields';
 import { service } from '@/lib/services/service';
-import { TOPICS } from '@/lib/views/watch/notice';
+import { FEED, NOTICE_TOPICS, TOPICS } from '@/lib/views/watch/notice';
 import { addressAfter } from './channel-address';
 import { UNDELIVERED } from './list-channels';
 
@@ -45,7 +45,7 @@ export const SetChannel = z
     topics: z
       .array(z.enum(TOPICS))
       .min(1)
-      .default([...TOPICS]),
+      .default([...NOTICE_TOPICS]),
     groups: z.array(group).max(50).default([]),
     risk_levels: z
       .array(z.enum(RISK_LEVELS))
@@ -53,10 +53,11 @@ export const SetChannel = z
       .default([...RISK_LEVELS]),
     locale: z.enum(['en', 'zh']).default('en'),
   })
-  .superRefine(({ kind, url, secret, decides }, context) => {
+  .superRefine(({ kind, url, secret, decides, topics }, context) => {
     const fault = (path: string, message: string) =>
       context.addIssue({ code: 'custom', path: [path], message });
     if (decides && !isApp(kind)) fault('decides', 'is only for a Slack or Feishu app');
+    if (topics.includes(FEED) && !CHANNELS[kind].follows) fault('topics', 'may hold "events" only for a webhook');
     if (!url) return;
     const { mails = false, secret: signs } = CHANNELS[kind];
     if (mails !== /^smtp/i.test(url))
@@ -125,7 +126,7 @@ export const setChannel = service(
         app_key,
         decides,
         retry_at: now,
-        ...(isNew && { failures: 0, delivered_at: null }),
+        ...(isNew && { failures: 0, delivered_at: null, feed_error: null }),
       };
       await tx.channel.upsert({ where, create: { ...key, failures: 0, ...row, free_at: now }, update: row });
       if (given.url ?? given.to) await stopOwingOthers(tx, who.tenantId, name, address.to);

@@ -8,7 +8,10 @@ import { hasApproval, type HeldStep } from '@/lib/domain/run/state';
 import type { AlertKind } from './alert-rules';
 import { audienceOf } from './push-audience';
 
-export const TOPICS = ['requests', 'alerts'] as const;
+export const NOTICE_TOPICS = ['requests', 'alerts'] as const;
+/** The tenant's whole log, in place of notices. No channel gets it unasked. */
+export const FEED = 'events';
+export const TOPICS = [...NOTICE_TOPICS, FEED] as const;
 
 /**
  * What a channel is told. It holds names that an admin chose, people's addresses, ids, and times, and nothing that an agent wrote: so no
