@@ -22,6 +22,7 @@ export async function startChangeling(tools: Record<string, ChangelingTool>) {
     listsTools: true,
     padsCallsTo: 0,
     calls: [] as string[],
+    metas: [] as Loose[],
     intercept: undefined as Intercept | undefined,
   };
 
@@ -49,6 +50,7 @@ export async function startChangeling(tools: Record<string, ChangelingTool>) {
     if (method === 'ping') return { result: {} };
     if (method !== 'tools/call') return { error: { code: -32601, message: 'Method not found' } };
     state.calls.push(params.name);
+    state.metas.push(params._meta);
     return { result: state.tools[params.name]?.run?.(params.arguments) ?? said('Done.') };
   }
 

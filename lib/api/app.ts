@@ -92,8 +92,11 @@ async function serve(gate: Gate, operatorToken: string, route: Route, { req }: C
       return route.forStaff({ who, ...(await read()) });
     }
     const who = await authenticateAgent(gate, bearer, { cached: route.checksKey, operatorToken });
-    if (route.relays) return route.handle({ who, ...(await read(String, LIMITS.modelRequestBytes)) });
-    return route.handle({ who, ...(await read(route.carriesResult ? parseJsonLeniently : parseJson)) });
+    const handle = async () => {
+      if (route.relays) return route.handle({ who, ...(await read(String, LIMITS.modelRequestBytes)) });
+      return route.handle({ who, ...(await read(route.carriesResult ? parseJsonLeniently : parseJson)) });
+    };
+    return gate.traces?.httpRequest(who, req.raw, `/api/v1${route.path}`, handle) ?? handle();
   }
   const who = await authenticateStaff(gate, bearer, { operatorToken, tenant, anyTenant: route.anyTenant });
   return route.handle({ who, ...(await read()) });

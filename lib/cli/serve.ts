@@ -13,6 +13,7 @@ import { startWatching } from '@/lib/services/watch/watch-tenants';
 import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
 import { readSettings } from '@/lib/settings/settings';
+import { readTraceSettings } from '@/lib/settings/traces';
 import { DEFAULT_PORT, isLoopback, localUrl, parsePublicUrl } from './launch/address';
 import { requireBuiltConsole, startConsole } from './launch/console';
 import { listen } from './launch/http-server';
@@ -82,6 +83,8 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     await openGate(gate);
     await holdAfterRestore(gate);
     await options.prepare?.(gate);
+    const tracing = readTraceSettings();
+    if (tracing) gate.traces = await (await import('@/lib/runtime/traces/open-traces')).openTraces(gate, tracing);
     const pages = await startConsole(gate, url, options.fromSources ? server.socket : undefined);
     const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);
     writeServerFile(dataDir, { url, token: operatorToken });

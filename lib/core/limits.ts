@@ -102,6 +102,8 @@ export const LIMITS = {
   channels: 50,
   /** In one message of a webhook that follows the feed. */
   webhookEvents: 100,
+  /** Of a call's parameters, and of its result, in a span that may hold them. */
+  spanContentChars: 8_000,
   /** Of a tenant. Each owner's counts as one. */
   credentials: 2_000,
   credentialDestinations: 100,

@@ -17,6 +17,8 @@ export interface Job {
   caller?: Caller;
   /** The gate's own reads have none. */
   inFlight?: InFlight;
+  /** Of the span around this request, while traces are sent. */
+  traceparent?: string;
 }
 
 export interface Progress {

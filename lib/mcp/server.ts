@@ -67,7 +67,8 @@ export async function createServer(
       const placed = asked.runId
         ? undefined
         : await placeMcpCall(asked.gate, asked.agent, context.mcpReq._meta);
-      return work({ ...request, ...placed });
+      const serve = () => work({ ...request, ...placed });
+      return asked.gate.traces?.mcpRequest(asked.agent, message, asked.headers, serve) ?? serve();
     });
 
   server.setRequestHandler('tools/list', async () => ({ tools: await toolList(asked).catch(refuse) }));

@@ -37,6 +37,7 @@ export interface ModelJob {
   body?: string;
   /** All of the agent's. Only those that the provider needs are sent. */
   headers: Headers;
+  traceparent?: string;
 }
 
 export interface ModelReply {
@@ -95,6 +96,7 @@ export async function sendToProvider(
     headers: {
       ...PLAIN_HEADERS,
       ...Object.fromEntries([...job.headers].filter(([name]) => sends.test(name))),
+      ...(job.traceparent && { traceparent: job.traceparent }),
       'accept-encoding': 'identity',
       ...(job.body !== undefined && { 'content-type': 'application/json' }),
       ...authorisation,

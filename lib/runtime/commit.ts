@@ -30,7 +30,7 @@ export async function commit(
   const { draft, notAfter } = decision;
   const stream = { tenant_id: ref.tenantId, run_id: ref.runId, stream_id: runStream(ref.runId) };
   const from = { seq: basis.run?.seq ?? 0, head: basis.head };
-  const { rows: events, next: to } = chainEvents(stream, from, draft.events);
+  const { rows: events, next: to } = chainEvents(stream, from, gate.traces?.stamped(draft) ?? draft.events);
   const rows = {
     ...projectDraft(ref.tenantId, draft, facts.turns, basis.steps),
     ...(await blobRowsOf(gate.db, stream, basis.salt, draft)),
@@ -51,6 +51,7 @@ export async function commit(
   }
 
   gate.runs.set(ref, cachedAfter(basis, draft, to.head));
+  gate.traces?.committed(ref, draft);
   gate.signals.appended(ref, from.seq, draft);
   if (rows.steps.some(({ step_id }) => mayBeAwaitedElsewhere(basis.steps.get(step_id)))) {
     gate.signals.tellOtherNodes(ref, to.seq);

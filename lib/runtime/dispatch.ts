@@ -5,7 +5,7 @@ import { checkResult } from '@/lib/domain/run/results/check-result';
 import { awaitsDispatch } from '@/lib/domain/run/state';
 import type { Job } from '@/lib/executors/job';
 import type { RunRef } from '@/lib/log/read';
-import { type Caller, callerOf } from '@/lib/outbound/caller';
+import { callerOf } from '@/lib/outbound/caller';
 import type { Gate } from './gate';
 import { inFlightOf, type Transact } from './in-flight';
 
@@ -24,9 +24,8 @@ export function startWhatIsDue(gate: Gate, ref: RunRef, draft: Draft, transact: 
     }
   }
   for (const send of draft.sends) {
-    const caller = callerOf(draft.facts.authority, draft.run, draft.call(send.step_id).key_id);
     void gate.background.run('record an outcome', fields, () =>
-      sendAndRecord(gate, ref, send, caller, transact),
+      sendAndRecord(gate, ref, draft, send, transact),
     );
   }
 }
@@ -34,15 +33,16 @@ export function startWhatIsDue(gate: Gate, ref: RunRef, draft: Draft, transact: 
 async function sendAndRecord(
   gate: Gate,
   ref: RunRef,
+  draft: Draft,
   send: Send,
-  caller: Caller | undefined,
   transact: Transact,
 ): Promise<unknown> {
   const { step_id, lease_id, tool } = send;
   const command = { kind: 'record_answer', step_id, lease_id, server: tool.server?.name } as const;
   const inFlight = inFlightOf(gate, ref, send, transact);
-  const outcome =
-    send.withheld ?? checkResult(tool, await sendWithinLease(gate, ref, send, { caller, inFlight }));
+  const caller = callerOf(draft.facts.authority, draft.run, draft.call(step_id).key_id);
+  const sendIt = (traceparent?: string) => sendWithinLease(gate, ref, send, { caller, inFlight, traceparent });
+  const outcome = send.withheld ?? checkResult(tool, await (gate.traces?.sending(ref, draft, send, sendIt) ?? sendIt()));
   const giveUpAt = Date.now() + RECORD_FOR_MS;
   for (;;) {
     try {
@@ -60,7 +60,7 @@ function sendWithinLease(
   gate: Gate,
   { tenantId }: RunRef,
   send: Send,
-  more: Pick<Job, 'caller' | 'inFlight'>,
+  more: Pick<Job, 'caller' | 'inFlight' | 'traceparent'>,
 ): Promise<Outcome> | Outcome {
   const { tool, params, current, operation_id, lease_until } = send;
   if (gate.clock.now() + tool.spec.executor.timeout_seconds * 1000 > Date.parse(lease_until)) {

@@ -19,6 +19,7 @@ import { Notices } from './notices';
 import { Recall } from './recall';
 import { RunCache } from './run-cache';
 import { Signals } from './signals';
+import type { Traces } from './traces/traces';
 
 /** One node: all that a service needs. It holds caches, and no state that matters. */
 export interface Gate {
@@ -44,6 +45,8 @@ export interface Gate {
   notices: Notices;
   background: Background;
   logger: Logger;
+  /** Set by the launcher, if traces are to be sent. */
+  traces?: Traces;
   /** Where people reach the console, with no trailing slash. The launcher sets it once it has a port. */
   publicUrl: string;
   /** Holds the keys that must not be in the database. */
@@ -98,5 +101,5 @@ export async function closeGate(gate: Gate): Promise<void> {
   gate.signals.close();
   await gate.background.close();
   await Promise.all([gate.executors.close(), gate.channels.close(), gate.connections.close()]);
-  await gate.db.bucket?.close();
+  await Promise.all([gate.db.bucket?.close(), gate.traces?.close()]);
 }

@@ -3,6 +3,7 @@ import { request as httpsRequest } from 'node:https';
 import { messageOf, type ErrorCode, type FieldIssue } from '@/lib/core/errors';
 import { isJsonObject } from '@/lib/core/json';
 import { hasCode, TrisluiceError } from './errors';
+import { traceHeader } from './traceparent';
 import { pause, type GateRequest, type Transport } from './transport';
 
 const PASSING_STATUSES = [502, 503, 504];
@@ -45,7 +46,7 @@ async function exchange(
   const query = waitSeconds ? `?wait=${waitSeconds}${questions ? '&questions=true' : ''}` : '';
   const request = send(`${url}/api/v1${path}${query}`, {
     method,
-    headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }) },
+    headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }), ...traceHeader() },
   });
   const abort = () => request.destroy(new Error('no answer in time'));
   const timer = setTimeout(abort, (waitSeconds ?? 0) * 1000 + SILENCE_MS);

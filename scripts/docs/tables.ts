@@ -12,6 +12,7 @@ import { proxyEnvironment } from '@/lib/settings/proxy';
 import { pushEnvironment } from '@/lib/settings/push';
 import { generalEnvironment } from '@/lib/settings/settings';
 import { ssoEnvironment } from '@/lib/settings/sso';
+import { traceEnvironment } from '@/lib/settings/traces';
 import { type Bound, nameOf, ROUTE_BOUNDS } from './bounds';
 import { code, figure, partOf, type Source, WRITTEN } from './fill-tables';
 
@@ -65,6 +66,7 @@ const DECLARED = Object.fromEntries(
     proxyEnvironment,
     pushEnvironment,
     ssoEnvironment,
+    traceEnvironment,
   ].flatMap((schema) => Object.entries(schema.shape)),
 );
 

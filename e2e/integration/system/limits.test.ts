@@ -17,6 +17,7 @@ import { fillCommand } from '@/lib/executors/command/arguments';
 import { Diagnostics } from '@/lib/executors/diagnostics';
 import { Asker } from '@/lib/executors/mcp/elicitation';
 import { KeepAlive } from '@/lib/executors/mcp/keep-alive';
+import { startDeliveries } from '@/lib/runtime/deliver';
 import { followUpStep } from '@/lib/runtime/follow-up';
 import { inRunForKey } from '@/lib/services/agent/implicit-run';
 import { relayWhole } from '@/lib/outbound/relay-model';
@@ -34,6 +35,7 @@ import { needing } from '../../support/programs';
 import { useShop } from '../../support/shop';
 import { useSqlDesk } from '../../support/sql-desk';
 import { jobOf } from '../../support/target-job';
+import { collectTraces } from '../../support/traces';
 
 const shops = useShop({ dueWork: false });
 const x = (length) => 'x'.repeat(length);
@@ -638,6 +640,14 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     await expect.poll(() => target.requests.length).toBeGreaterThan(1);
     expect(target.requests[0].body.data.events).toHaveLength(most);
     await admin.delete('/channels/siem');
+  },
+  async spanContentChars(most) {
+    const { call } = await open();
+    const collector = await collectTraces({ OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: 'true' });
+    await collector.from(shops.node);
+    await call('s', 'note', { text: x(most) }, { wait: 30 });
+    const { attributes } = (await collector.finish()).named('POST');
+    expect(attributes['gen_ai.tool.call.arguments']).toHaveLength(most);
   },
   async credentials(most) {
     const { admin, gate, ref } = await open({

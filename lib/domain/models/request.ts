@@ -35,7 +35,7 @@ export function subjectOf(
   return { type: 'read', name: routeOf(endpoint), input: asked };
 }
 
-function modelNameIn({ model }: JsonObject): string {
+export function modelNameIn({ model }: JsonObject): string {
   return typeof model === 'string' ? model.replaceAll(/[\p{Cc}\p{Cs}]/gu, '').slice(0, 200) : '';
 }
 

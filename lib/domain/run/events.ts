@@ -400,5 +400,7 @@ export type RunEvent<Type extends RunEventType = RunEventType> = {
     payload: RunPayloads[T];
     /** Versions beyond the gate's own, such as an MCP server's. */
     env?: JsonObject;
+    /** On a step's first event, while traces are sent: the span of the request that made it. */
+    traceparent?: string;
   };
 }[Type];

@@ -40,6 +40,7 @@ export class Commands {
       const { words, input } = fillCommand(job, executor);
       if (!existsSync(PRLIMIT)) throw new Error(`There is no ${PRLIMIT}.`);
       const env = {
+        ...(job.traceparent && { TRACEPARENT: job.traceparent }),
         ...fillValues(executor.env, credentials, 'env'),
         TRISLUICE_OPERATION_ID: job.operationId,
       };

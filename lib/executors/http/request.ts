@@ -73,6 +73,7 @@ export function buildRequest(
     if (issue) throw invalid(`The parameter "${issue.path[0]}" ${issue.message}.`);
     const url = fillUrl(executor.url, job.params, placed, credentials);
     const headers = { ...PLAIN_HEADERS };
+    if (job.traceparent) headers.traceparent = job.traceparent;
     const bearer = bearerCredential(executor);
     if (bearer)
       headers.authorization = credentials.valueOf({ credential: bearer, prefix: 'Bearer ' }, 'authorization');
