@@ -23,7 +23,11 @@ function spansIn({ resourceSpans }) {
 export async function collectTraces(env: Record<string, string> = {}) {
   const collector = await startTarget();
   const gates = [];
-  const set = { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json', ...env };
+  const set = {
+    OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
+    OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json',
+    ...env,
+  };
   for (const [name, value] of Object.entries(set)) vi.stubEnv(name, value);
   async function stop() {
     for (const gate of gates.splice(0)) {

@@ -51,7 +51,11 @@ export interface Undelivered {
 /** Posts JSON to the channel's address, or to `url`, and gives the answer's body. */
 export type Post = (body: object, more?: { url?: URL; headers?: object }) => Promise<string>;
 /** Throws if nobody got it. */
-export type Send<What = Parcel> = (to: ChannelSecret, parcel: What, post: Post) => Promise<Undelivered | undefined>;
+export type Send<What = Parcel> = (
+  to: ChannelSecret,
+  parcel: What,
+  post: Post,
+) => Promise<Undelivered | undefined>;
 
 export const reachFor = ({ allow_private }: ChannelSecret): Reach => (allow_private ? 'private' : 'public');
 

@@ -84,7 +84,8 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     await holdAfterRestore(gate);
     await options.prepare?.(gate);
     const tracing = readTraceSettings();
-    if (tracing) gate.traces = await (await import('@/lib/runtime/traces/open-traces')).openTraces(gate, tracing);
+    if (tracing)
+      gate.traces = await (await import('@/lib/runtime/traces/open-traces')).openTraces(gate, tracing);
     const pages = await startConsole(gate, url, options.fromSources ? server.socket : undefined);
     const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);
     writeServerFile(dataDir, { url, token: operatorToken });

@@ -41,8 +41,10 @@ async function sendAndRecord(
   const command = { kind: 'record_answer', step_id, lease_id, server: tool.server?.name } as const;
   const inFlight = inFlightOf(gate, ref, send, transact);
   const caller = callerOf(draft.facts.authority, draft.run, draft.call(step_id).key_id);
-  const sendIt = (traceparent?: string) => sendWithinLease(gate, ref, send, { caller, inFlight, traceparent });
-  const outcome = send.withheld ?? checkResult(tool, await (gate.traces?.sending(ref, draft, send, sendIt) ?? sendIt()));
+  const sendIt = (traceparent?: string) =>
+    sendWithinLease(gate, ref, send, { caller, inFlight, traceparent });
+  const outcome =
+    send.withheld ?? checkResult(tool, await (gate.traces?.sending(ref, draft, send, sendIt) ?? sendIt()));
   const giveUpAt = Date.now() + RECORD_FOR_MS;
   for (;;) {
     try {

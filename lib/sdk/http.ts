@@ -46,7 +46,11 @@ async function exchange(
   const query = waitSeconds ? `?wait=${waitSeconds}${questions ? '&questions=true' : ''}` : '';
   const request = send(`${url}/api/v1${path}${query}`, {
     method,
-    headers: { authorization: `Bearer ${key}`, ...(body && { 'content-type': 'application/json' }), ...traceHeader() },
+    headers: {
+      authorization: `Bearer ${key}`,
+      ...(body && { 'content-type': 'application/json' }),
+      ...traceHeader(),
+    },
   });
   const abort = () => request.destroy(new Error('no answer in time'));
   const timer = setTimeout(abort, (waitSeconds ?? 0) * 1000 + SILENCE_MS);

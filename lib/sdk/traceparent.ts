@@ -1,7 +1,11 @@
 interface OpenTelemetry {
   context?: { active(): unknown };
   propagation?: {
-    inject(context: unknown, carrier: object, setter: { set(carrier: object, key: string, value: string): void }): void;
+    inject(
+      context: unknown,
+      carrier: object,
+      setter: { set(carrier: object, key: string, value: string): void },
+    ): void;
   };
 }
 

@@ -102,7 +102,10 @@ function ChannelFields({ channel }: { channel?: ChannelItem }) {
       <Checkboxes
         legend={t('takes')}
         name="topics"
-        options={(CHANNELS[kind].follows ? TOPICS : NOTICE_TOPICS).map((value) => [value, t(`topics.${value}`)])}
+        options={(CHANNELS[kind].follows ? TOPICS : NOTICE_TOPICS).map((value) => [
+          value,
+          t(`topics.${value}`),
+        ])}
         checked={channel?.topics ?? [...NOTICE_TOPICS]}
       />
       <Checkboxes

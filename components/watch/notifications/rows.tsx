@@ -32,7 +32,9 @@ function FeedState({ feed: { behind_since, error, missed_at } }: { feed: NonNull
         {behind_since ? t.rich('behind', { time: () => <Time value={behind_since} /> }) : t('upToDate')}{' '}
         {error && <AgentText text={error} className="text-danger" />}
       </p>
-      {missed_at && <p className="text-danger">{t.rich('missed', { time: () => <Time value={missed_at} /> })}</p>}
+      {missed_at && (
+        <p className="text-danger">{t.rich('missed', { time: () => <Time value={missed_at} /> })}</p>
+      )}
     </>
   );
 }

@@ -94,7 +94,11 @@ test('followers on two nodes miss nothing while both nodes commit and seal', asy
       const http = httpAs(nodes[writer % 2].url, agent.key);
       await http.post('/runs', { run_id: `w${writer >> 1}` });
       for (let n = 0; n < 8; n++)
-        await http.post(`/runs/w${writer >> 1}/records`, { step_id: `${writer}-${n}`, type: 'model', input: n });
+        await http.post(`/runs/w${writer >> 1}/records`, {
+          step_id: `${writer}-${n}`,
+          type: 'model',
+          input: n,
+        });
     }),
   );
   writing = false;
@@ -113,30 +117,39 @@ test('a follower is told if events were removed before it read them, and not oth
   await remove({ events: `stream_id = 'run:gone'` });
 
   const kept = Array(3).fill({ run_id: 'kept' });
-  for (const cursor of [early, within]) expect(await page(cursor)).toMatchObject({ items: kept, missed: true });
+  for (const cursor of [early, within])
+    expect(await page(cursor)).toMatchObject({ items: kept, missed: true });
   const { items, missed } = await page(late);
   expect([items, missed]).toMatchObject([kept, undefined]);
   await remove({ events: `stream_id = 'run:kept' AND seq = 2` });
   expect(await page(late)).toMatchObject({ items: [{ seq: 1 }, { seq: 3 }], missed: true });
 });
 
-test.each([0, 1, 4])('a cursor from after a backup goes back to it, %i seals after its restore', async (seals) => {
-  const { run, follow, page, seal, remove } = await open();
-  const { number, size } = (await seal()).body;
-  const atBackup = await follow();
-  for (const lost of ['lost-1', 'lost-2']) await run(lost).then(seal);
-  const [ahead, behind] = [await follow(), await page('', 2)];
-  const isLost = `stream_id LIKE 'run:lost-%'`;
-  await remove({ events: isLost, streams: isLost, seals: `number > ${number}`, seal_leaves: `position >= ${size}` });
-  for (let n = 0; n < seals; n++) await run(`new-${n}`).then(seal);
+test.each([0, 1, 4])(
+  'a cursor from after a backup goes back to it, %i seals after its restore',
+  async (seals) => {
+    const { run, follow, page, seal, remove } = await open();
+    const { number, size } = (await seal()).body;
+    const atBackup = await follow();
+    for (const lost of ['lost-1', 'lost-2']) await run(lost).then(seal);
+    const [ahead, behind] = [await follow(), await page('', 2)];
+    const isLost = `stream_id LIKE 'run:lost-%'`;
+    await remove({
+      events: isLost,
+      streams: isLost,
+      seals: `number > ${number}`,
+      seal_leaves: `position >= ${size}`,
+    });
+    for (let n = 0; n < seals; n++) await run(`new-${n}`).then(seal);
 
-  const all = hashes((await follow()).events);
-  const resumed = await follow(ahead.cursor, 2);
-  expect(hashes([...atBackup.events, ...resumed.events])).toEqual(all);
-  expect(resumed.pages.map(({ restored }) => restored)).toEqual([true, ...Array(resumed.pages.length - 1)]);
-  expect(hashes([...behind.items, ...(await follow(behind.next_cursor)).events])).toEqual(all);
-  expect((await page(atBackup.cursor)).restored).toBeUndefined();
-});
+    const all = hashes((await follow()).events);
+    const resumed = await follow(ahead.cursor, 2);
+    expect(hashes([...atBackup.events, ...resumed.events])).toEqual(all);
+    expect(resumed.pages.map(({ restored }) => restored)).toEqual([true, ...Array(resumed.pages.length - 1)]);
+    expect(hashes([...behind.items, ...(await follow(behind.next_cursor)).events])).toEqual(all);
+    expect((await page(atBackup.cursor)).restored).toBeUndefined();
+  },
+);
 
 async function openWebhook() {
   const shop = await open();
@@ -173,7 +186,10 @@ test('a webhook gets the feed in order, signed, and after a failure waits and se
   await deliver();
   await deliver(1_000);
   expect(posts).toHaveLength(2);
-  expect(await state()).toMatchObject({ failing: true, feed: { behind_since: sealed_at, error: 'HTTP 500' } });
+  expect(await state()).toMatchObject({
+    failing: true,
+    feed: { behind_since: sealed_at, error: 'HTTP 500' },
+  });
 
   receiver.refuse = () => undefined;
   await deliver(5_000);
@@ -200,7 +216,9 @@ test('a webhook that finds a page too large gets smaller ones, and is told of ev
 
 test('only a webhook that asks for the events gets them', async () => {
   const { admin, channel, seal, deliver, posts } = await openWebhook();
-  expect((await admin.post('/channels', { ...channel, kind: 'slack' })).body.detail).toContain('only for a webhook');
+  expect((await admin.post('/channels', { ...channel, kind: 'slack' })).body.detail).toContain(
+    'only for a webhook',
+  );
   await admin.post('/channels', { ...channel, topics: undefined, url: undefined });
   await seal();
   await deliver();

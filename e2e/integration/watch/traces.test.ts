@@ -5,7 +5,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { randomHex } from '@/lib/core/ids';
 import { openTraces } from '@/lib/runtime/traces/open-traces';
 import { Trisluice } from '@/lib/sdk';
-import { replayRun } from '@/lib/services/runs/replay-run';
 import { readTraceSettings } from '@/lib/settings/traces';
 import { httpAs } from '../../support/http';
 import { connectMcp } from '../../support/mcp';
@@ -31,7 +30,8 @@ async function open(changes?, more?, env?) {
   const from = caller();
   const send = async (step_id, tool, params = { amount: 1, note: SECRET }, { traceparent } = from) => {
     const http = httpAs(gate.node.url, shop.agent.key, { traceparent, tracestate: 'a=4111-1111' });
-    return (await http.post(`/runs/r/calls?wait=${tool === 'note' ? 30 : 0}`, { step_id, tool, params })).body;
+    return (await http.post(`/runs/r/calls?wait=${tool === 'note' ? 30 : 0}`, { step_id, tool, params }))
+      .body;
   };
   return { ...shop, collector, from, send };
 }
@@ -82,12 +82,14 @@ test('a call that is edited an hour later, on another node, stays in its trace w
   );
   const request = named('POST /api/v1/runs/:run/calls').spanId;
   expect(calls.map(({ parentSpanId }) => parentSpanId)).toEqual([request, request]);
-  const wait = own.find(({ name, parentSpanId }) => name === 'wait_for_approval' && parentSpanId === edited.spanId);
+  const wait = own.find(
+    ({ name, parentSpanId }) => name === 'wait_for_approval' && parentSpanId === edited.spanId,
+  );
   expect(Math.round(wait.ms / 60_000)).toBe(60);
   expect(named('POST').parentSpanId).toBe(ran.spanId);
   expect(target.effects[0].headers.traceparent).toBe(traceparentOf(named('POST')));
   expect(text).not.toMatch(/4111-|example\.test/);
-  expect(await replayRun(gate.node.gate, auditor.who, 'r')).toMatchObject({ identical: true });
+  expect((await auditor.http.post('/runs/r/replay')).body).toMatchObject({ identical: true });
 });
 
 test('a call that did not succeed is an error with its code, and one that is not sampled sends nothing', async () => {
@@ -114,15 +116,35 @@ test('over MCP, `_meta` is the parent and the header a link, and the server behi
   onTestFinished(upstream.close);
   const tenant = await gate.node.tenant({
     servers: [{ name: 'up', url: upstream.url }],
-    tools: [{ tool: 'say', action: 'read', risk_level: 'low', executor: { kind: 'mcp', server: 'up', name: 'echo' } }],
-    contexts: [{ name: 'desk', allowed_tools: ['*'], network_egress: { allow: [new URL(upstream.url).host] } }],
+    tools: [
+      {
+        tool: 'say',
+        action: 'read',
+        risk_level: 'low',
+        executor: { kind: 'mcp', server: 'up', name: 'echo' },
+      },
+    ],
+    contexts: [
+      { name: 'desk', allowed_tools: ['*'], network_egress: { allow: [new URL(upstream.url).host] } },
+    ],
   });
   const collector = await collectTraces();
   await collector.from(gate.node);
   const [inMeta, inHeader] = [caller(), caller()];
   const { key } = await tenant.agent('desk');
-  const { client } = await connectMcp('2025', gate.node.url, key, 'r', {}, { traceparent: inHeader.traceparent });
-  await client.callTool({ name: 'say', arguments: { text: SECRET }, _meta: { traceparent: inMeta.traceparent } });
+  const { client } = await connectMcp(
+    '2025',
+    gate.node.url,
+    key,
+    'r',
+    {},
+    { traceparent: inHeader.traceparent },
+  );
+  await client.callTool({
+    name: 'say',
+    arguments: { text: SECRET },
+    _meta: { traceparent: inMeta.traceparent },
+  });
   const { tree, named, text } = await collector.finish();
 
   expect(tree(inMeta)).toEqual({ 'tools/call say': { 'execute_tool say': { 'tools/call echo': {} } } });
@@ -131,7 +153,7 @@ test('over MCP, `_meta` is the parent and the header a link, and the server behi
     links: [{ traceId: inHeader.traceId }],
     attributes: { 'mcp.method.name': 'tools/call', 'gen_ai.tool.name': 'say' },
   });
-  expect(upstream.state.metas).toMatchObject([{ traceparent: traceparentOf(named('tools/call echo')) }]);
+  expect(upstream.metas).toMatchObject([{ traceparent: traceparentOf(named('tools/call echo')) }]);
   expect(text).not.toContain('4111-');
 });
 
@@ -160,7 +182,11 @@ test('the SDK sends the span that is active in the agent, for a call and for a q
   const { collector, from, agent } = await open();
   const storage = new AsyncLocalStorage();
   const active = () => storage.getStore() ?? ROOT_CONTEXT;
-  context.setGlobalContextManager({ active, with: (to, work) => storage.run(to, work), disable: () => undefined });
+  context.setGlobalContextManager({
+    active,
+    with: (to, work) => storage.run(to, work),
+    disable: () => undefined,
+  });
   propagation.setGlobalPropagator(new W3CTraceContextPropagator());
   onTestFinished(() => (context.disable(), propagation.disable()));
   const run = await new Trisluice({ url: gate.node.url, key: agent.key }).openRun({ run_id: 'sdk' });
@@ -184,7 +210,10 @@ test('content is sent only when asked for, and never of a tool with a sensitive 
   const { named, text } = await collector.finish();
   expect(named('POST')).toMatchObject({
     service: 'gate-eu',
-    attributes: { 'gen_ai.tool.call.arguments': '{"note":"plain"}', 'gen_ai.tool.call.result': '{"ok":true}' },
+    attributes: {
+      'gen_ai.tool.call.arguments': '{"note":"plain"}',
+      'gen_ai.tool.call.result': '{"ok":true}',
+    },
   });
   expect(text).not.toContain('4111-');
 });

@@ -72,7 +72,10 @@ export async function callMcpServer(
       onprogress,
       allowInputRequired: true,
     };
-    const _meta = { [OPERATION_ID]: job.operationId, ...(job.traceparent && { traceparent: job.traceparent }) };
+    const _meta = {
+      [OPERATION_ID]: job.operationId,
+      ...(job.traceparent && { traceparent: job.traceparent }),
+    };
     const outcome = await askers
       .during(asker, () =>
         withInput((input) => send(client, { ...input, _meta }, options), asker, time.signal),

@@ -71,7 +71,11 @@ export function mcpRequestSpan(agent: Agent, message: unknown, headers: Headers)
 }
 
 /** A step from its first event. Its ids follow from which step it is. */
-export function stepSpan({ tenantId, runId }: RunRef, run: RunState, step: CallStep | QuestionStep): SpanPlan {
+export function stepSpan(
+  { tenantId, runId }: RunRef,
+  run: RunState,
+  step: CallStep | QuestionStep,
+): SpanPlan {
   const common = {
     kind: 'INTERNAL',
     from: step.created_at,
@@ -132,7 +136,10 @@ const toMcp =
   ({ spec, server }) => {
     const { name, attributes } = ofMcp(method, abilitiesOf(spec.executor).served?.name);
     const url = server && 'url' in server ? server.url : undefined;
-    return { name, attributes: { ...attributes, ...ofServer(url), 'network.transport': url ? 'tcp' : 'pipe' } };
+    return {
+      name,
+      attributes: { ...attributes, ...ofServer(url), 'network.transport': url ? 'tcp' : 'pipe' },
+    };
   };
 
 const plain: Sending = ({ spec }) => ({ name: `run ${spec.tool}`, attributes: {} });
@@ -140,7 +147,10 @@ const plain: Sending = ({ spec }) => ({ name: `run ${spec.tool}`, attributes: {}
 const SENDINGS: Record<ExecutorKind, Sending> = {
   http({ spec: { executor } }) {
     const method = 'method' in executor ? executor.method : 'HTTP';
-    return { name: method, attributes: { 'http.request.method': method, ...ofServer(abilitiesOf(executor).url) } };
+    return {
+      name: method,
+      attributes: { 'http.request.method': method, ...ofServer(abilitiesOf(executor).url) },
+    };
   },
   mcp: toMcp('tools/call'),
   resources: toMcp('resources/read'),
@@ -158,7 +168,11 @@ export const targetSpan = (tool: CompiledTool): SpanPlan => ({
   kind: 'CLIENT',
 });
 
-export const modelSpan = ({ tenantId, caller, endpoint, upstream }: ModelJob, model: string, stream: boolean): SpanPlan => ({
+export const modelSpan = (
+  { tenantId, caller, endpoint, upstream }: ModelJob,
+  model: string,
+  stream: boolean,
+): SpanPlan => ({
   name: `chat ${model}`.trim(),
   kind: 'CLIENT',
   attributes: {

@@ -1,4 +1,9 @@
-import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
+import {
+  defaultResource,
+  detectResources,
+  envDetector,
+  resourceFromAttributes,
+} from '@opentelemetry/resources';
 import { BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { throttle } from 'es-toolkit';
 import type { Logger } from 'pino';
@@ -13,7 +18,10 @@ import { Traces } from './traces';
 
 const WARN_EVERY_MS = 60_000;
 
-const EXPORTERS = new Map<string, () => Promise<{ OTLPTraceExporter: new (options: object) => SpanExporter }>>([
+const EXPORTERS = new Map<
+  string,
+  () => Promise<{ OTLPTraceExporter: new (options: object) => SpanExporter }>
+>([
   ['http/protobuf', () => import('@opentelemetry/exporter-trace-otlp-proto')],
   ['http/json', () => import('@opentelemetry/exporter-trace-otlp-http')],
 ]);
@@ -22,7 +30,9 @@ const EXPORTERS = new Map<string, () => Promise<{ OTLPTraceExporter: new (option
 export async function openTraces(gate: Gate, settings: TraceSettings): Promise<Traces | undefined> {
   const load = EXPORTERS.get(settings.protocol);
   if (!load || !/^https?:\/\//i.test(settings.endpoint) || !URL.canParse(settings.endpoint)) {
-    gate.logger.warn('No traces are sent. They need an http:// or https:// endpoint, and the protocol http/protobuf or http/json.');
+    gate.logger.warn(
+      'No traces are sent. They need an http:// or https:// endpoint, and the protocol http/protobuf or http/json.',
+    );
     return undefined;
   }
   const exporter = new (await load()).OTLPTraceExporter(throughProxy(new URL(settings.endpoint)));
@@ -36,7 +46,10 @@ export async function openTraces(gate: Gate, settings: TraceSettings): Promise<T
 /** Without a proxy the exporter makes its own agent, with the certificates that its variables name. */
 function throughProxy({ protocol, hostname, port }: URL) {
   const proxy = readProxySettings();
-  const to = { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port) || (protocol === 'https:' ? 443 : 80) };
+  const to = {
+    host: hostname.replace(/^\[|\]$/g, ''),
+    port: Number(port) || (protocol === 'https:' ? 443 : 80),
+  };
   return proxyFor(proxy, protocol, to) ? { httpAgentOptions: () => createNodeAgent(proxy, protocol) } : {};
 }
 

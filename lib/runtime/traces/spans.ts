@@ -87,7 +87,11 @@ export class Spans {
     };
     const above = parent ?? link;
     this.seed = seed;
-    const span = this.tracer.startSpan(name, options, above ? trace.setSpanContext(ROOT_CONTEXT, above) : ROOT_CONTEXT);
+    const span = this.tracer.startSpan(
+      name,
+      options,
+      above ? trace.setSpanContext(ROOT_CONTEXT, above) : ROOT_CONTEXT,
+    );
     return opened(span, this.clock);
   }
 

@@ -19,9 +19,22 @@ import type { Ending, OpenSpan, SpanPlan, Spans } from './spans';
 type Step = CallStep | QuestionStep;
 
 const BEGINS: RunEventType[] = ['tool_call', 'question_asked'];
-const STOPS: RunEventType[] = ['call_rejected', 'call_edited', 'call_expired', 'call_cancelled', 'call_stale'];
+const STOPS: RunEventType[] = [
+  'call_rejected',
+  'call_edited',
+  'call_expired',
+  'call_cancelled',
+  'call_stale',
+];
 const CLOSES_REQUEST: RunEventType[] = [...STOPS, 'approval_granted'];
-const MAY_END: RunEventType[] = [...BEGINS, ...STOPS, 'call_blocked', 'call_outcome', 'question_answered', 'question_closed'];
+const MAY_END: RunEventType[] = [
+  ...BEGINS,
+  ...STOPS,
+  'call_blocked',
+  'call_outcome',
+  'question_answered',
+  'question_closed',
+];
 const UNDER_WAY: Step['status'][] = ['pending', 'approved', 'executing'];
 
 /** A call is not kept waiting longer than this for its trace. */
@@ -112,10 +125,11 @@ export class Traces {
     const span = this.spans.start({ ...named.targetSpan(tool), parent });
     const outcome = await work(span.traceparent);
     const { status, code, httpStatus, resultJson } = outcome;
-    const content = this.content && !tool.spec.sensitive?.length && {
-      'gen_ai.tool.call.arguments': JSON.stringify(params).slice(0, LIMITS.spanContentChars),
-      'gen_ai.tool.call.result': resultJson?.slice(0, LIMITS.spanContentChars),
-    };
+    const content = this.content &&
+      !tool.spec.sensitive?.length && {
+        'gen_ai.tool.call.arguments': JSON.stringify(params).slice(0, LIMITS.spanContentChars),
+        'gen_ai.tool.call.result': resultJson?.slice(0, LIMITS.spanContentChars),
+      };
     span.end({
       error: status !== 'succeeded' && (code ?? status),
       attributes: { 'http.response.status_code': httpStatus, ...content },
@@ -126,12 +140,18 @@ export class Traces {
   /** Of a request to a model's provider. A lookup there has none. */
   askingModel(job: ModelJob, model: string, stream: boolean) {
     if (!job.endpoint.dialect) return undefined;
-    const span = this.spans.start({ ...named.modelSpan(job, model, stream), parent: this.serving.getStore() });
+    const span = this.spans.start({
+      ...named.modelSpan(job, model, stream),
+      parent: this.serving.getStore(),
+    });
     return {
       traceparent: span.traceparent,
       failed: (error: unknown) => span.end({ error: errorOf(error) }),
       answered: (status: number, tokens: Tokens, failed: boolean) =>
-        span.end({ attributes: named.usageOf(tokens), error: failed && (status >= 300 ? String(status) : '_OTHER') }),
+        span.end({
+          attributes: named.usageOf(tokens),
+          error: failed && (status >= 300 ? String(status) : '_OTHER'),
+        }),
     };
   }
 

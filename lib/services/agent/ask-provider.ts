@@ -27,7 +27,9 @@ export async function askProvider(
     return record({ output, failed, ...tokens, duration_ms: Math.round(performance.now() - began) });
   };
   try {
-    const reply = await gate.executors.askModel({ ...job, traceparent: span?.traceparent }).catch(asGateError);
+    const reply = await gate.executors
+      .askModel({ ...job, traceparent: span?.traceparent })
+      .catch(asGateError);
     return await relayReply(gate, reply, keep, { dialect: job.endpoint.dialect, hidesUsage, asksForStream });
   } catch (error) {
     span?.failed(error);
@@ -38,5 +40,8 @@ export async function askProvider(
 function asGateError(error: unknown): never {
   const refusal = refusalIn(error);
   if (!refusal) throw error;
-  throw new GateError(refusal.code === 'target_unreachable' ? 'upstream_failed' : 'forbidden', refusal.message);
+  throw new GateError(
+    refusal.code === 'target_unreachable' ? 'upstream_failed' : 'forbidden',
+    refusal.message,
+  );
 }

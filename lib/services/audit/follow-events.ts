@@ -40,7 +40,13 @@ async function pageUnder(gate: Gate, seal: Seal, cursor: Cursor | undefined, lim
   const { events, next, missed } = await readFeed(gate.db, tenant_id, from, size, limit);
   return {
     items: events,
-    next_cursor: writeCursor([tenant_id, next.position, next.seq, seal.number, seal.sealed_at] satisfies Cursor),
+    next_cursor: writeCursor([
+      tenant_id,
+      next.position,
+      next.seq,
+      seal.number,
+      seal.sealed_at,
+    ] satisfies Cursor),
     has_more: next.position < size,
     ...(missed && cursor && { missed }),
     ...(shared !== undefined && { restored: true as const }),
@@ -48,20 +54,23 @@ async function pageUnder(gate: Gate, seal: Seal, cursor: Cursor | undefined, lim
 }
 
 /** The tenant's events, oldest first. A reader who reaches the latest seal has the rest sealed, and so sees all that was logged before asking. */
-export const followEvents = service('audit', async (gate, { tenantId }, input: unknown): Promise<EventsPage> => {
-  const { cursor: given, limit } = parseInput(FollowEvents, input);
-  const cursor = readCursor(cursorIn(tenantId), given);
-  const wasAllSealed = await isAllSealed(gate.db, tenantId);
-  const last = await readLatestSeal(gate.db, tenantId);
-  if (last) {
-    const page = await pageUnder(gate, last, cursor, limit);
-    if (page.has_more || wasAllSealed) return page;
-    if (page.items.length === limit) return { ...page, has_more: true };
-    const ageMs = gate.clock.now() - Date.parse(last.sealed_at);
-    await gate.background.pause(clamp(SEAL_GAP_MS - ageMs, 0, SEAL_GAP_MS));
-  }
-  const { seal, more } = await sealTenant(gate, tenantId);
-  if (!seal) throw damaged('the tenant’s events are hidden from the sealer');
-  const page = await pageUnder(gate, seal, cursor, limit);
-  return { ...page, has_more: page.has_more || more };
-});
+export const followEvents = service(
+  'audit',
+  async (gate, { tenantId }, input: unknown): Promise<EventsPage> => {
+    const { cursor: given, limit } = parseInput(FollowEvents, input);
+    const cursor = readCursor(cursorIn(tenantId), given);
+    const wasAllSealed = await isAllSealed(gate.db, tenantId);
+    const last = await readLatestSeal(gate.db, tenantId);
+    if (last) {
+      const page = await pageUnder(gate, last, cursor, limit);
+      if (page.has_more || wasAllSealed) return page;
+      if (page.items.length === limit) return { ...page, has_more: true };
+      const ageMs = gate.clock.now() - Date.parse(last.sealed_at);
+      await gate.background.pause(clamp(SEAL_GAP_MS - ageMs, 0, SEAL_GAP_MS));
+    }
+    const { seal, more } = await sealTenant(gate, tenantId);
+    if (!seal) throw damaged('the tenant’s events are hidden from the sealer');
+    const page = await pageUnder(gate, seal, cursor, limit);
+    return { ...page, has_more: page.has_more || more };
+  },
+);

@@ -57,7 +57,8 @@ export const SetChannel = z
     const fault = (path: string, message: string) =>
       context.addIssue({ code: 'custom', path: [path], message });
     if (decides && !isApp(kind)) fault('decides', 'is only for a Slack or Feishu app');
-    if (topics.includes(FEED) && !CHANNELS[kind].follows) fault('topics', 'may hold "events" only for a webhook');
+    if (topics.includes(FEED) && !CHANNELS[kind].follows)
+      fault('topics', 'may hold "events" only for a webhook');
     if (!url) return;
     const { mails = false, secret: signs } = CHANNELS[kind];
     if (mails !== /^smtp/i.test(url))
