@@ -63,12 +63,12 @@ export function chainEvents(
   return { rows, next: { seq, head } };
 }
 
-/** Why `row` cannot follow `previous` in this stream, if it cannot. If it can, `take` gets its payload. */
+/** Why `row` cannot follow `previous` in this stream, if it cannot. If it can, `take` gets its body, parsed. */
 export function linkProblem(
   stream: Omit<StreamRef, 'run_id'>,
   previous: Head,
   row: EventRow,
-  take?: (payload: unknown) => void,
+  take?: (event: unknown) => void,
 ): string | undefined {
   if (row.seq !== previous.seq + 1) return `event ${previous.seq + 1} is missing`;
   if (sha256(row.body) !== row.hash) return 'its text does not match its hash';
@@ -84,6 +84,6 @@ export function linkProblem(
   if (event.seq !== row.seq) return `it was written as event ${event.seq}`;
   if (event.step_id !== row.step_id) return 'it is filed under another step';
   if (event.prev_hash !== previous.head) return 'it does not follow the event before it';
-  take?.(event.payload);
+  take?.(event);
   return undefined;
 }

@@ -20,12 +20,10 @@ interface Stretch {
   heads: Pick<Leaf, 'seq' | 'hash'>[];
 }
 
-export function walkChain(
-  db: Database,
-  { tenantId, runId }: RunRef,
-  stretch: Stretch,
-  take?: (event: EventRow) => void,
-) {
+/** `event` is the row's body, parsed. */
+type Take = (row: EventRow, event: unknown) => void;
+
+export function walkChain(db: Database, { tenantId, runId }: RunRef, stretch: Stretch, take?: Take) {
   return walkStream(db, { tenant_id: tenantId, stream_id: runStream(runId) }, stretch, take);
 }
 
@@ -34,7 +32,7 @@ export async function walkStream(
   { pool }: Database,
   stream: { tenant_id: string; stream_id: string },
   { from, toSeq, heads }: Stretch,
-  take: (event: EventRow) => void = () => undefined,
+  take: Take = () => undefined,
 ): Promise<ChainFault | undefined> {
   const sealed = new Map(heads.map(({ seq, hash }) => [seq, hash]));
   let previous = from ?? { seq: 0, head: GENESIS };
@@ -46,11 +44,12 @@ export async function walkStream(
     );
     if (rows.length === 0) return { seq: previous.seq + 1, problem: 'it is missing' };
     for (const row of rows) {
+      let event: unknown;
       const problem =
-        linkProblem(stream, previous, row) ??
+        linkProblem(stream, previous, row, (parsed) => (event = parsed)) ??
         ((sealed.get(row.seq) ?? row.hash) === row.hash ? undefined : NOT_SEALED);
       if (problem) return { seq: previous.seq + 1, problem };
-      take(row);
+      take(row, event);
       previous = { seq: row.seq, head: row.hash };
     }
   }

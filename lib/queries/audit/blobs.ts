@@ -2,7 +2,7 @@ import type { Database } from '@/lib/db/database';
 import type { Blob } from '@/lib/db/generated/client';
 import { SALT_CHARS } from '@/lib/domain/run/blobs';
 import { ERASING_EVENT } from '@/lib/log/erasures';
-import { rows, sql, verbatim } from '@/lib/queries/sql';
+import { rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
 import { inScope, PAGE, type Place, type Walk } from './walks';
 
 const PAGE_BYTES = 16 * 1024 * 1024;
@@ -16,21 +16,27 @@ const HASHED = verbatim(`tenant_id, stream_id, digest, salt, erased_seq, bucket_
     length(salt) = ${SALT_CHARS} AND encode(sha256(convert_to(salt || content, 'UTF8')), 'hex') = digest END AS sound`);
 
 /** A page is bounded in bytes too, so that large blobs hold nobody up for long. */
-export const BLOBS: Walk<HashedBlob & { full: boolean }> = {
-  page: ({ tenant_id, stream_id = '', digest = '' }, tenant) => sql`
+const hashedAmong = (next: (after: Partial<HashedBlob>) => Sql): Walk<HashedBlob & { full: boolean }> => ({
+  page: (after, tenant) => sql`
     SELECT ${HASHED}, bytes >= ${PAGE_BYTES} AS full FROM (
       SELECT *, sum(coalesce(octet_length(content), 0)) OVER (ORDER BY tenant_id, stream_id, digest) AS bytes
-      FROM (SELECT * FROM blobs WHERE (tenant_id, stream_id, digest) > (${tenant_id}, ${stream_id}, ${digest})
-        ORDER BY tenant_id, stream_id, digest LIMIT ${PAGE}) page
+      FROM (SELECT * FROM blobs WHERE ${next(after)} ORDER BY tenant_id, stream_id, digest LIMIT ${PAGE}) page
       WHERE ${inScope('page', tenant)}) b
     WHERE bytes - coalesce(octet_length(content), 0) < ${PAGE_BYTES} ORDER BY tenant_id, stream_id, digest`,
   more: (page) => page.length === PAGE || page.some(({ full }) => full),
-};
+});
 
 /** Raw: blobs are hashed where they lie. */
-export const findDoubtfulBlobs = (db: Database, { tenant_id, stream_id }: Place) => rows<HashedBlob>(db)`
-  SELECT * FROM (SELECT ${HASHED} FROM blobs b WHERE tenant_id = ${tenant_id} AND stream_id = ${stream_id}) own
-  WHERE sound IS NOT TRUE`;
+export const BLOBS = hashedAmong(
+  ({ tenant_id, stream_id = '', digest = '' }) =>
+    sql`(tenant_id, stream_id, digest) > (${tenant_id}, ${stream_id}, ${digest})`,
+);
+
+export const blobsOfStream = (stream_id: string) =>
+  hashedAmong(
+    ({ tenant_id, digest = '' }) =>
+      sql`tenant_id = ${tenant_id} AND stream_id = ${stream_id} AND digest > ${digest}`,
+  );
 
 /** `seq` is the event that names it. */
 export type NamedBlob = Place & { seq: number; digest: string };

@@ -1,43 +1,64 @@
 import type { Database } from '@/lib/db/database';
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
-import type { RunRef } from '@/lib/log/read';
+import { runStream } from '@/lib/domain/run/state';
 import { SLOT_MS, STEP_TALLIES, TALLY_COUNTS, TALLY_KEY } from '@/lib/log/tallies';
 import { rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
-import { inScope, type Place, type Walk } from './walks';
-
-const RUNS_A_PAGE = 20;
+import { PAGE, type Walk } from './walks';
 
 export type Row = Record<string, unknown>;
 
 const rowsOf = (table: string, where: string) =>
   `(SELECT coalesce(json_agg(r), '[]') FROM ${table} r WHERE ${where})`;
 
-export type StoredRun = Place & { run_id: string; seq: number | null; tables: Record<string, Row[]> };
-
-const OWN = 'r.tenant_id = page.tenant_id AND r.run_id = page.run_id';
-const OWN_ROWS = ['steps', 'snapshots', 'approvals'].map((table) => `'${table}', ${rowsOf(table, OWN)}`);
-
-const withTables = (runs: Sql, tenant?: string) => sql`
-  SELECT page.tenant_id, page.run_id, s.stream_id, s.seq, json_build_object(
-    'streams', json_build_array(json_build_object('state', s.state, 'run_id', page.run_id)),
-    'runs', json_build_array(page), ${verbatim(OWN_ROWS.join(', '))},
-    'decisions', (SELECT coalesce(json_agg(d), '[]') FROM approvals r JOIN decisions d USING (tenant_id, approval_id) WHERE ${verbatim(OWN)})
-  ) AS tables
-  FROM (SELECT * FROM runs WHERE ${runs}) page
-  LEFT JOIN LATERAL (SELECT * FROM streams WHERE tenant_id = page.tenant_id AND stream_id = 'run:' || page.run_id LIMIT 1) s ON true
-  WHERE ${inScope('page', tenant)} ORDER BY page.tenant_id, page.run_id`;
-
-export const RUN_TABLES: Walk<StoredRun> = {
-  page: ({ tenant_id, run_id = '' }, tenant) => {
-    const next = sql`(tenant_id, run_id) > (${tenant_id}, ${run_id}) ORDER BY tenant_id, run_id LIMIT ${RUNS_A_PAGE}`;
-    return withTables(next, tenant);
+/** The tables that folding a run gives: where the rows are, their key within a run, and how many make a page. */
+export const RUN_TABLES = {
+  streams: { from: 'streams', key: ['run_id'], page: PAGE },
+  runs: { from: 'runs', key: ['run_id'], page: PAGE },
+  steps: { from: 'steps', key: ['step_id'], page: PAGE },
+  approvals: { from: 'approvals', key: ['approval_id'], page: PAGE },
+  decisions: {
+    from: '(SELECT a.run_id, d.* FROM approvals a JOIN decisions d USING (tenant_id, approval_id)) decisions',
+    key: ['approval_id', 'user_id'],
+    page: PAGE,
   },
-  more: ({ length }) => length === RUNS_A_PAGE,
-};
+  snapshots: { from: 'snapshots', key: ['seq'], page: 200 },
+} as const;
+export type RunTable = keyof typeof RUN_TABLES;
 
-/** Raw: one statement reads a run's head and its rows, so they are of one moment. */
-export const readRunTables = (db: Database, { tenantId, runId }: RunRef) =>
-  rows<StoredRun>(db)`${withTables(sql`tenant_id = ${tenantId} AND run_id = ${runId}`)}`;
+/** `head_seq` is the run's head as the statement that read the row saw it. */
+export type RunRow = Row & { tenant_id: string; run_id: string; head_seq: number | null };
+
+/** Raw: it compares whole keys, to walk one tenant's rows from run `first` to run `last`. */
+export function rowsOfRuns(table: RunTable, first: string, last: string): Walk<RunRow> {
+  const { from, key, page } = RUN_TABLES[table];
+  const more = (found: RunRow[]) => found.length === page;
+  if (table === 'streams') {
+    return {
+      page: ({ tenant_id, run_id }) => sql`
+        SELECT tenant_id, substr(stream_id, ${runStream('').length + 1}) AS run_id, state, seq AS head_seq FROM streams
+        WHERE tenant_id = ${tenant_id} AND stream_id <= ${runStream(last)}
+          AND ${run_id ? sql`stream_id > ${runStream(run_id)}` : sql`stream_id >= ${runStream(first)}`}
+        ORDER BY stream_id LIMIT ${page}`,
+      more,
+    };
+  }
+  const columns = [...new Set(['run_id', ...key])];
+  const order = verbatim(columns.join(', '));
+  const valuesOf =
+    (row: Row): Sql =>
+    (values) =>
+      columns.map((column) => `$${values.push(row[column])}`).join(', ');
+  return {
+    page: (after) => sql`
+      SELECT r.*, s.seq AS head_seq FROM (
+        SELECT * FROM ${verbatim(from)} WHERE tenant_id = ${after.tenant_id} AND run_id <= ${last}
+          AND ${after.run_id ? sql`(${order}) > (${valuesOf(after)})` : sql`run_id >= ${first}`}
+        ORDER BY ${order} LIMIT ${page}) r
+      LEFT JOIN LATERAL (SELECT seq FROM streams WHERE tenant_id = r.tenant_id AND stream_id = 'run:' || r.run_id LIMIT 1) s ON true
+      ORDER BY ${verbatim(columns.map((column) => `r.${column}`).join(', '))}`,
+    more,
+  };
+}
 
 /** The tables that say who may do what: each one's key, and which of its rows are in force. */
 export const ADMIN_TABLES = {

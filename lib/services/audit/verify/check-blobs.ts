@@ -1,29 +1,69 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { chunk } from 'es-toolkit';
 import { isGateError } from '@/lib/core/errors';
 import { isSound } from '@/lib/domain/run/blobs';
 import { bucketOf } from '@/lib/log/bucket';
 import { erasureOf } from '@/lib/log/erasures';
 import { BlobReader, latestFirst } from '@/lib/log/read-blobs';
-import {
-  BLOBS,
-  findDoubtfulBlobs,
-  findMissingBlobs,
-  type HashedBlob,
-  type NamedBlob,
-} from '@/lib/queries/audit/blobs';
+import { blobsNamedIn } from '@/lib/proof/named-blobs';
+import { findMissingBlobs, type HashedBlob, type NamedBlob } from '@/lib/queries/audit/blobs';
 import { findEvents } from '@/lib/queries/audit/events';
-import type { Place } from '@/lib/queries/audit/walks';
+import { PAGE, type Place } from '@/lib/queries/audit/walks';
+import type { Follower } from './check-chains';
 import type { Verification } from './verification';
 
-export async function checkBlobContents(check: Verification): Promise<void> {
-  for await (const rows of check.pages(BLOBS)) {
-    check.checked.blobs += rows.length;
-    await checkRows(check, rows);
-  }
-}
+const isAfter = (one: Place, other: Place) =>
+  one.tenant_id === other.tenant_id ? one.stream_id > other.stream_id : one.tenant_id > other.tenant_id;
 
-export async function checkBlobsOfStream(check: Verification, stream: Place): Promise<void> {
-  await checkRows(check, await findDoubtfulBlobs(check.db, stream));
+/** Reads the blobs in step with the events, which are in the same order. Each is sound, and each that an event names exists. */
+export class BlobCheck implements Follower {
+  private named: NamedBlob[] = [];
+  /** Of the streams that have not ended. */
+  private streams: (Place & { digests: Set<string> })[] = [];
+
+  constructor(
+    private readonly check: Verification,
+    private readonly pages: AsyncGenerator<HashedBlob[]>,
+  ) {}
+
+  take({ tenant_id, stream_id, seq }: Place & { seq: number }, event: unknown): void {
+    for (const digest of blobsNamedIn((event as { payload?: unknown }).payload))
+      this.named.push({ tenant_id, stream_id, seq, digest });
+  }
+
+  async settle(last?: Place): Promise<void> {
+    await this.readPast(last);
+    // One that was written after its page was read is found by its key.
+    for (const page of chunk(this.unseen(), PAGE)) {
+      for (const row of await findMissingBlobs(this.check.db, page))
+        this.check.fault(row, `blob ${row.digest} is missing`, row.seq);
+    }
+    this.named = [];
+    this.streams = this.streams.filter((stream) => last && !isAfter(last, stream));
+  }
+
+  private async readPast(last: Place | undefined): Promise<void> {
+    for (let stream = this.streams.at(-1); !last || !stream || !isAfter(stream, last);) {
+      const { done, value: rows } = await this.pages.next();
+      if (done) return;
+      for (const { tenant_id, stream_id, digest } of rows) {
+        if (stream?.stream_id !== stream_id || stream.tenant_id !== tenant_id)
+          this.streams.push((stream = { tenant_id, stream_id, digests: new Set() }));
+        stream.digests.add(digest);
+      }
+      this.check.checked.blobs += rows.length;
+      await checkRows(this.check, rows);
+    }
+  }
+
+  private unseen(): NamedBlob[] {
+    let at = 0;
+    return this.named.filter((blob) => {
+      let stream = this.streams[at];
+      while (stream && isAfter(blob, stream)) stream = this.streams[++at];
+      return !stream || isAfter(stream, blob) || !stream.digests.has(blob.digest);
+    });
+  }
 }
 
 async function checkRows(check: Verification, rows: HashedBlob[]): Promise<void> {
@@ -68,9 +108,4 @@ async function unlessErasedSince({ db }: Verification, blob: HashedBlob, problem
   const { tenant_id, stream_id, digest } = blob;
   const where = { tenant_id, stream_id, digest, erased_seq: { not: null } };
   return (await db.prisma.blob.count({ where })) > 0 ? undefined : problem;
-}
-
-export async function checkBlobsExist(check: Verification, named: NamedBlob[]): Promise<void> {
-  for (const row of await findMissingBlobs(check.db, named))
-    check.fault(row, `blob ${row.digest} is missing`, row.seq);
 }

@@ -1,44 +1,42 @@
 import { GENESIS, linkProblem } from '@/lib/proof/chain';
-import { blobsNamedIn } from '@/lib/proof/named-blobs';
-import type { NamedBlob } from '@/lib/queries/audit/blobs';
 import { EVENTS, type Link } from '@/lib/queries/audit/walks';
-import { checkBlobsExist } from './check-blobs';
 import type { Verification } from './verification';
 
-/** Each event follows the one before it, each chain ends at its stream's head, and the blobs that it names exist. */
-export async function checkChains(check: Verification): Promise<void> {
+/** What else is checked in the same reading of the events. */
+export interface Follower {
+  /** Hears of each sound event, with its body parsed. */
+  take(row: Link, event: unknown): void;
+  /** After each page. Every stream has ended, except that of `last`. */
+  settle(last?: Link): Promise<void>;
+}
+
+/** Each event follows the one before it, and each chain ends at its stream's head. */
+export async function checkChains(check: Verification, followers: Follower[] = []): Promise<void> {
   let last: Link | undefined;
   let broken = false;
-  let lookingUp = Promise.resolve();
   for await (const rows of check.pages(EVENTS)) {
-    const named: NamedBlob[] = [];
     for (const row of rows) {
       const before = last?.stream_id === row.stream_id && last.tenant_id === row.tenant_id ? last : undefined;
       if (!before) {
         checkEnd(check, last);
         broken = false;
       }
-      broken ||= !checkLink(check, before, row, named);
+      broken ||= !checkLink(check, before, row, followers);
       last = row;
     }
     check.checked.events += rows.length;
-    // The store looks them up while the next page is hashed.
-    await lookingUp;
-    lookingUp = checkBlobsExist(check, named);
-    lookingUp.catch(() => undefined);
+    for (const follower of followers) await follower.settle(last);
   }
-  await lookingUp;
   checkEnd(check, last);
+  for (const follower of followers) await follower.settle();
 }
 
-function checkLink(check: Verification, before: Link | undefined, row: Link, named: NamedBlob[]): boolean {
+function checkLink(check: Verification, before: Link | undefined, row: Link, followers: Follower[]): boolean {
   const previous = { seq: before?.seq ?? 0, head: before?.hash ?? GENESIS };
-  const { tenant_id, stream_id, seq } = row;
-  const noteBlobs = (payload: unknown) => {
-    for (const digest of blobsNamedIn(payload)) named.push({ tenant_id, stream_id, seq, digest });
-  };
-  const problem = linkProblem(row, previous, row, noteBlobs) ?? headProblem(row);
+  let event: unknown;
+  const problem = linkProblem(row, previous, row, (parsed) => (event = parsed)) ?? headProblem(row);
   if (problem) check.fault(row, problem, Math.min(row.seq, previous.seq + 1));
+  else for (const follower of followers) follower.take(row, event);
   return !problem;
 }
 

@@ -1,14 +1,12 @@
 import { isGateError } from '@/lib/core/errors';
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
-import type { RunEvent } from '@/lib/domain/run/events';
 import { runStream } from '@/lib/domain/run/state';
-import { readHead, type RunRef } from '@/lib/log/read';
+import { readHead, type RunRef, type StoredEvent } from '@/lib/log/read';
 import { walkChain, walkStream } from '@/lib/log/seals/check-run';
 import { type PlacedLeaf, readKeys, readLeaves, readSealOver } from '@/lib/log/seals/read-seals';
 import { trustProblem } from '@/lib/proof/keys';
-import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import type { Seal } from '@/lib/proof/seal';
-import type { NamedBlob } from '@/lib/queries/audit/blobs';
+import { blobsOfStream } from '@/lib/queries/audit/blobs';
 import { findEvents } from '@/lib/queries/audit/events';
 import { member } from '@/lib/queries/json-text';
 import { configVersionsOf } from '@/lib/replay/recording';
@@ -16,9 +14,10 @@ import type { Gate } from '@/lib/runtime/gate';
 import { anchorOf } from '@/lib/services/audit/anchor';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { service } from '@/lib/services/service';
-import { checkBlobsExist, checkBlobsOfStream } from './check-blobs';
+import { BlobCheck } from './check-blobs';
 import { versionProblem } from './check-config-versions';
-import { checkTablesOfRun } from './check-run-tables';
+import { checkRunTables } from './check-run-tables';
+import { FoldedRun } from './folded-run';
 import { type Fault, Verification } from './verification';
 
 export type RunFault = Pick<Fault, 'seq' | 'problem'>;
@@ -46,22 +45,21 @@ export async function checkOneRun(gate: Gate, ref: RunRef): Promise<RunIntegrity
   const { run, head } = await readHead(gate.db, ref);
   const events = Math.max(run?.seq ?? 0, heads.at(-1)?.seq ?? 0);
 
-  const named: NamedBlob[] = [];
+  const blobs = new BlobCheck(check, check.pages(blobsOfStream(stream.stream_id)));
+  const folded = new FoldedRun(check, ref.tenantId, ref.runId);
   const versions = new Set<number>();
-  let lastHash: string | undefined;
-  const broken = await walkChain(gate.db, ref, { toSeq: events, heads }, ({ seq, hash, body }) => {
-    const event = JSON.parse(body) as RunEvent;
-    for (const digest of blobsNamedIn(event.payload)) named.push({ ...stream, seq, digest });
+  const broken = await walkChain(gate.db, ref, { toSeq: events, heads }, (row, body) => {
+    const event = body as StoredEvent;
+    blobs.take({ seq: row.seq, ...stream }, event);
+    folded.take(row, event);
     for (const version of configVersionsOf([event])) if (version > 0) versions.add(version);
-    lastHash = hash;
   });
   if (broken) check.fault(stream, broken.problem, broken.seq);
-  else if (lastHash !== head) check.fault(stream, 'its hash is not the stream’s head', events);
-  await checkBlobsExist(check, named);
-  await checkBlobsOfStream(check, stream);
+  else if (folded.head.head !== head) check.fault(stream, 'its hash is not the stream’s head', events);
+  await blobs.settle();
   const unsound = await configProblem(gate, ref.tenantId, [...versions]);
   if (unsound) check.fault(stream, unsound);
-  await checkTablesOfRun(check, ref);
+  await checkRunTables(check, [folded]);
 
   const [found] = check.report('own').faults;
   const verified_to = found ? (found.seq ?? 1) - 1 : events;

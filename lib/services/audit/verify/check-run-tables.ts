@@ -1,81 +1,87 @@
-import { messageOf } from '@/lib/core/errors';
-import type { RunEvent } from '@/lib/domain/run/events';
-import { fold } from '@/lib/domain/run/fold';
-import { snapshotOf } from '@/lib/domain/run/snapshot';
-import { hasApproval, runStream, type RunView } from '@/lib/domain/run/state';
-import { approvalRow, decisionRows, runRow, stepRow } from '@/lib/log/project';
-import type { RunRef } from '@/lib/log/read';
-import { walkChain } from '@/lib/log/seals/check-run';
-import { readRunTables, type Row, RUN_TABLES, type StoredRun } from '@/lib/queries/audit/tables';
-import { checkReferences } from './check-references';
-import { RunSignatures } from './check-signatures';
-import { tableProblem, type Table } from './compare-rows';
+import type { RunState } from '@/lib/domain/run/state';
+import { approvalRow, runRow, stepRow } from '@/lib/log/project';
+import { type Row, RUN_TABLES, type RunRow, rowsOfRuns, type RunTable } from '@/lib/queries/audit/tables';
+import { checkReferences, type StoredCall } from './check-references';
+import { keyOf, lacking, rowProblem } from './compare-rows';
+import type { FoldedRun } from './folded-run';
 import type { Verification } from './verification';
 
-/** Folds each sound run from its first event, and compares its state, steps, requests, votes and snapshots. */
-export async function checkRunTables(check: Verification): Promise<void> {
-  for await (const runs of check.pages(RUN_TABLES)) {
-    for (const run of runs) await compare(check, run);
+interface Logged {
+  keys(folded: FoldedRun): Iterable<string>;
+  row(folded: FoldedRun, run: RunState, key: string): Row | undefined;
+}
+
+/** What the log says that each table holds of a run. */
+const LOGGED: Record<RunTable, Logged> = {
+  streams: { keys: ({ run_id }) => [run_id], row: (_, run) => ({ state: run }) },
+  runs: { keys: ({ run_id }) => [run_id], row: (_, run) => runRow(run) },
+  steps: {
+    keys: ({ view }) => view.steps.keys(),
+    row({ view }, run, key) {
+      const step = view.steps.get(key);
+      return step && Object.assign(stepRow(run, step), { state: step });
+    },
+  },
+  approvals: {
+    keys: ({ approvals }) => approvals.keys(),
+    row({ approvals }, run, key) {
+      const step = approvals.get(key);
+      return step && approvalRow(run, step);
+    },
+  },
+  decisions: {
+    keys: ({ decisions }) => decisions.keys(),
+    row: ({ decisions }, _, key) => decisions.get(key),
+  },
+  snapshots: {
+    keys: ({ snapshots }) => snapshots.keys(),
+    row: ({ snapshots }, _, key) => (snapshots.has(key) ? { state: snapshots.get(key) } : undefined),
+  },
+};
+
+/** Compares the state, steps, requests, votes and snapshots of the sound ones among `runs`, which are one tenant's, in order. */
+export async function checkRunTables(check: Verification, runs: FoldedRun[]): Promise<void> {
+  const sound = runs.filter((run) => !check.isFaulty(run));
+  for (const table of Object.keys(LOGGED) as RunTable[]) await checkTable(check, table, sound);
+  for (const run of sound) await run.signatures.report();
+}
+
+/**
+ * Each row comes with its run's head as the same statement saw it, and is compared with the fold up to that head.
+ * So the tables are read in pages, and an append between two of them is no fault.
+ */
+async function checkTable(check: Verification, table: RunTable, runs: FoldedRun[]): Promise<void> {
+  const [first, last] = [runs[0], runs.at(-1)];
+  if (!first || !last) return;
+  const logged = LOGGED[table];
+  const byId = new Map(runs.map((run) => [run.run_id, { folded: run, unseen: new Set(logged.keys(run)) }]));
+
+  for await (const rows of check.pages(rowsOfRuns(table, first.run_id, last.run_id), first.tenant_id)) {
+    const calls: StoredCall[] = [];
+    for (const row of rows) {
+      const found = byId.get(row.run_id);
+      if (!found) continue;
+      const { folded, unseen } = found;
+      if ((row.head_seq ?? 0) > folded.head.seq && !check.isFaulty(folded))
+        await folded.catchUp(row.head_seq ?? 0);
+      const { run } = folded.view;
+      if (!run) continue;
+      const key = keyOf(RUN_TABLES[table].key, row);
+      unseen.delete(key);
+      const problem = rowProblem(table, key, logged.row(folded, run, key), row);
+      if (problem) check.fault(folded, problem);
+      else if (table === 'steps') calls.push(...callIn(folded, run, row));
+      else if (table === 'snapshots') check.checked.snapshots += 1;
+    }
+    await checkReferences(check, first.tenant_id, calls);
+  }
+  for (const { folded, unseen } of byId.values()) {
+    const [key] = unseen;
+    if (key !== undefined) check.fault(folded, lacking(table, key));
   }
 }
 
-export async function checkTablesOfRun(check: Verification, ref: RunRef): Promise<void> {
-  const [run] = await readRunTables(check.db, ref);
-  if (run) return compare(check, run);
-  const stream = { tenant_id: ref.tenantId, stream_id: runStream(ref.runId) };
-  check.fault(stream, 'its run is missing from the runs table');
-}
-
-async function compare(check: Verification, run: StoredRun): Promise<void> {
-  if (run.seq === null || check.isFaulty(run)) return;
-  check.checked.snapshots += run.tables.snapshots?.length ?? 0;
-  const tables = await loggedTables(check, run, run.seq);
-  const problem = tables.map((table) => tableProblem(table, run.tables[table.name] ?? [])).find(Boolean);
-  if (problem) check.fault(run, problem);
-}
-
-async function loggedTables(check: Verification, stored: StoredRun, toSeq: number): Promise<Table[]> {
-  const { tenant_id: tenantId, run_id } = stored;
-  const view: RunView = { run: undefined, steps: new Map() };
-  const snapshots: Row[] = [];
-  const decisions: Row[] = [];
-  const signatures = new RunSignatures(check, stored);
-  const fault = await walkChain(
-    check.db,
-    { tenantId, runId: run_id },
-    { toSeq, heads: [] },
-    ({ seq, body }) => {
-      try {
-        const event = JSON.parse(body) as RunEvent;
-        fold(view, run_id, event);
-        signatures.take({ ...event, seq });
-        decisions.push(...decisionRows(event));
-        if (view.run?.snapshot_seq === seq) snapshots.push({ seq, state: JSON.stringify(snapshotOf(view)) });
-      } catch (error) {
-        check.fault(stored, `it cannot follow the events before it (${messageOf(error)})`, seq);
-      }
-    },
-  );
-  if (fault) check.fault(stored, fault.problem, fault.seq);
-  await signatures.report();
-  const { run } = view;
-  if (!run || check.isFaulty(stored)) return [];
-  const steps = [...view.steps.values()].filter((step) => step !== undefined);
-  await checkReferences(check, tenantId, run, steps, stored.tables.steps ?? []);
-  return [
-    { name: 'streams', key: ['run_id'], logged: [{ run_id, state: JSON.stringify(run) }] },
-    { name: 'runs', key: ['run_id'], logged: [{ run_id, ...runRow(run) }] },
-    {
-      name: 'steps',
-      key: ['step_id'],
-      logged: steps.map((step) => ({ ...stepRow(run, step), state: JSON.stringify(step) })),
-    },
-    {
-      name: 'approvals',
-      key: ['approval_id'],
-      logged: steps.filter(hasApproval).map((step) => approvalRow(run, step)),
-    },
-    { name: 'decisions', key: ['approval_id', 'user_id'], logged: decisions },
-    { name: 'snapshots', key: ['seq'], logged: snapshots },
-  ];
+function callIn({ view }: FoldedRun, run: RunState, row: RunRow): StoredCall[] {
+  const step = view.steps.get(row.step_id as string);
+  return step?.kind === 'call' ? [{ run, step, reference: row.reference as string | null }] : [];
 }

@@ -1,7 +1,7 @@
 import type { RunEvent } from '@/lib/domain/run/events';
 import { readKeys } from '@/lib/log/seals/read-seals';
 import { toolsAskingForPasskeys, VoteCheck } from '@/lib/proof/signed-votes';
-import type { StoredRun } from '@/lib/queries/audit/tables';
+import type { Place } from '@/lib/queries/audit/walks';
 import type { Verification } from './verification';
 
 type Numbered = RunEvent & { seq: number };
@@ -13,7 +13,7 @@ export class RunSignatures {
 
   constructor(
     private readonly check: Verification,
-    private readonly run: StoredRun,
+    private readonly run: Place & { run_id: string },
   ) {}
 
   take(event: Numbered): void {
@@ -27,6 +27,7 @@ export class RunSignatures {
 
   async report(): Promise<void> {
     const { check, run, events } = this;
+    if (events.length === 0) return;
     const asking = new Map<number, string[]>();
     for (const { event_type, payload } of events) {
       if (event_type !== 'tool_call') continue;

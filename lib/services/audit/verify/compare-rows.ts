@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Row } from '@/lib/queries/audit/tables';
 
 export interface Table {
@@ -8,29 +7,66 @@ export interface Table {
   logged: Row[];
 }
 
-function comparable(column: string, value: unknown): unknown {
-  if (value === undefined || value === null) return null;
-  if (/_(at|until)$/.test(column)) return Date.parse(value as string);
-  if (column !== 'state') return value;
-  try {
-    return JSON.parse(value as string);
-  } catch {
-    return value;
+/** Whether `stored` is what `logged` would be, once written as JSON and read again. */
+function isSame(logged: unknown, stored: unknown): boolean {
+  if (logged === stored) return true;
+  if (typeof logged !== 'object' || typeof stored !== 'object' || !logged || !stored) return false;
+  if (Array.isArray(logged) || Array.isArray(stored)) {
+    if (!Array.isArray(logged) || !Array.isArray(stored) || logged.length !== stored.length) return false;
+    return logged.every((item, at) => isSame(item ?? null, stored[at]));
   }
+  let members = 0;
+  for (const name in logged) {
+    const value = (logged as Row)[name];
+    if (value === undefined) continue;
+    members += 1;
+    if (typeof value === 'object' && !Object.hasOwn(stored, name)) return false;
+    if (!isSame(value, (stored as Row)[name])) return false;
+  }
+  return members === Object.keys(stored).length;
+}
+
+function holds(column: string, logged: unknown, stored: unknown): boolean {
+  if (logged === undefined || logged === null) return stored === undefined || stored === null;
+  if (column === 'state') {
+    try {
+      return isSame(logged, JSON.parse(stored as string));
+    } catch {
+      return false;
+    }
+  }
+  if (isSame(logged, stored)) return true;
+  const isTime = /_(at|until)$/.test(column) && (stored instanceof Date || typeof stored === 'string');
+  return isTime && Date.parse(logged as string) === new Date(stored).getTime();
+}
+
+export const keyOf = (key: readonly string[], row: Row) => key.map((column) => String(row[column])).join(' ');
+
+export const lacking = (table: string, key: string) => `the ${table} table lacks the row "${key}"`;
+
+export function rowProblem(
+  table: string,
+  key: string,
+  logged: Row | undefined,
+  stored: Row,
+): string | undefined {
+  if (!logged) return `the ${table} table has the row "${key}", which is in no event`;
+  for (const column in logged) {
+    if (!holds(column, logged[column], stored[column]))
+      return `in the ${table} table, ${column} of "${key}" is not what the log says`;
+  }
+  return undefined;
 }
 
 export function tableProblem({ name, key, logged }: Table, stored: Row[]): string | undefined {
-  const keyOf = (row: Row) => key.map((column) => String(row[column])).join(' ');
-  const unmatched = new Map(stored.map((row) => [keyOf(row), row]));
+  const unmatched = new Map(stored.map((row) => [keyOf(key, row), row]));
   for (const row of logged) {
-    const found = unmatched.get(keyOf(row));
-    if (!found) return `the ${name} table lacks the row "${keyOf(row)}"`;
-    const column = Object.keys(row).find(
-      (one) => !isDeepStrictEqual(comparable(one, row[one]), comparable(one, found[one])),
-    );
-    if (column) return `in the ${name} table, ${column} of "${keyOf(row)}" is not what the log says`;
-    unmatched.delete(keyOf(row));
+    const id = keyOf(key, row);
+    const found = unmatched.get(id);
+    const problem = found ? rowProblem(name, id, row, found) : lacking(name, id);
+    if (problem) return problem;
+    unmatched.delete(id);
   }
-  const [extra] = unmatched.keys();
-  return extra === undefined ? undefined : `the ${name} table has the row "${extra}", which is in no event`;
+  const [extra] = unmatched;
+  return extra && rowProblem(name, extra[0], undefined, extra[1]);
 }

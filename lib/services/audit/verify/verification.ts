@@ -65,7 +65,7 @@ export class Verification {
   }
 
   isFaulty({ tenant_id, stream_id }: Place): boolean {
-    return this.faults.has(JSON.stringify([tenant_id, stream_id]));
+    return this.faults.size > 0 && this.faults.has(JSON.stringify([tenant_id, stream_id]));
   }
 
   hasFaultIn(tenantId: string): boolean {
@@ -85,8 +85,8 @@ export class Verification {
     else this.moreFaults = true;
   }
 
-  async *pages<Row>(table: Walk<Row>): AsyncGenerator<Row[]> {
-    for await (const rows of walk(this.db, table, this.tenant)) {
+  async *pages<Row>(table: Walk<Row>, tenant = this.tenant): AsyncGenerator<Row[]> {
+    for await (const rows of walk(this.db, table, tenant)) {
       if (rows.length > 0) yield rows;
       this.onProgress?.({ stage: this.stage, checked: this.checked });
     }

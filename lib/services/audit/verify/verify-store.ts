@@ -8,10 +8,8 @@ import { Hex32 } from '@/lib/proof/signing';
 import type { Gate } from '@/lib/runtime/gate';
 import { service } from '@/lib/services/service';
 import { checkAdminTables } from './check-admin-tables';
-import { checkBlobContents } from './check-blobs';
-import { checkChains } from './check-chains';
 import { checkConfigVersions } from './check-config-versions';
-import { checkRunTables } from './check-run-tables';
+import { checkLog } from './check-log';
 import { checkSeals } from './check-seals';
 import { checkStreams } from './check-streams';
 import { checkTallies } from './check-tallies';
@@ -41,12 +39,11 @@ export const prepareVerification = service('audit', async ({ db, sealKeys }: Sto
     );
   const publicKeys = public_keys.length > 0 ? public_keys : sealKeys.publicKeys();
   const stages = {
-    chains: checkChains,
     streams: checkStreams,
-    blobs: checkBlobContents,
+    // Before the runs, whose references are worked out from it.
     configuration: checkConfigVersions,
+    events: checkLog,
     seals: (check: Verification) => checkSeals(check, { publicKeys, seals }),
-    runs: checkRunTables,
     tallies: checkTallies,
     administration: checkAdminTables,
   };
