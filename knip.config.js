@@ -10,7 +10,7 @@ export default {
     'scripts/*.js',
     'scripts/docs/write.ts',
     'bench/{main,hook,shell/main,flags/main,flags/sets/*,eval/main,verifier,speed/worker}.ts',
-    'bench/{peers/*,eval/agent}.js',
+    'bench/{peers/*,eval/agent,neighbour/loud-server}.js',
     'e2e/chaos/{main,node}.ts',
     'e2e/support/{frameworks/*.js,manual/mine/*.js,mcp-upstream-server.ts,store-writer.ts}',
   ],

@@ -3,13 +3,16 @@ import { availableParallelism, cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { startCluster } from '@/e2e/chaos/cluster';
 import { packagePath } from '@/lib/settings/package-path';
+import { neighbour } from './neighbour/neighbour';
 import { printVerdicts } from './report';
 import { scale } from './scale/scale';
 import { ask } from './scratch';
 import { speed } from './speed/speed';
 
 const flag = { type: 'boolean' } as const;
-const { values } = parseArgs({ options: { json: flag, scale: flag, database: { type: 'string' } } });
+const { values } = parseArgs({
+  options: { json: flag, scale: flag, neighbour: flag, database: { type: 'string' } },
+});
 
 async function describe(serverUrl: string): Promise<void> {
   const sql = `SELECT current_setting('server_version') AS version,
@@ -27,7 +30,7 @@ async function describe(serverUrl: string): Promise<void> {
 const server = values.database ? { url: values.database, close: () => undefined } : await startCluster();
 try {
   await describe(server.url);
-  const rows = await (values.scale ? scale : speed)(server.url);
+  const rows = await (values.neighbour ? neighbour : values.scale ? scale : speed)(server.url);
   printVerdicts(rows);
   if (values.json) console.log(JSON.stringify({ rows }));
 } finally {

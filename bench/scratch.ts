@@ -9,6 +9,9 @@ export interface Store {
   dataDir: string;
 }
 
+/** With no `url`, the store is embedded. */
+export type AnyStore = Partial<Store> & Pick<Store, 'dataDir'>;
+
 export async function ask<Row extends object>(url: string, sql: string): Promise<Row[]> {
   const client = new Client(url);
   await client.connect();

@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { packagePath } from '@/lib/settings/package-path';
-import type { Store } from './scratch';
+import type { AnyStore } from './scratch';
 
 /** The built `trisluice serve`, in a process of its own, on a free loopback port. */
-export async function startServer({ url: databaseUrl, dataDir }: Store) {
+export async function startServer({ url: databaseUrl, dataDir }: AnyStore) {
   const child = spawn(
     process.execPath,
     [...process.execArgv, packagePath('bin/trisluice.js'), 'serve', '--port', '0'],

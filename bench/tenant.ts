@@ -7,7 +7,7 @@ import { applyConfig } from '@/lib/services/config/apply-config';
 import { addUser } from '@/lib/services/people/add-user';
 import { createKey } from '@/lib/services/people/create-key';
 import { readProofSettings } from '@/lib/settings/proof';
-import type { Store } from './scratch';
+import type { AnyStore } from './scratch';
 
 export const TENANT = 'bench';
 export const OPERATOR = { kind: 'operator', tenantId: TENANT } as const;
@@ -44,7 +44,7 @@ const SPEC = {
 };
 
 /** A node in this process, with no due work until that is started. */
-export async function openNode({ url, dataDir }: Store) {
+export async function openNode({ url, dataDir }: AnyStore) {
   const logger = pino({ level: 'warn' }, destination(2));
   const db = await openDatabase({ url, dataDir, logger });
   const gate = createGate(db, logger, 'http://127.0.0.1', dataDir, readProofSettings({}));

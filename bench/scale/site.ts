@@ -6,11 +6,11 @@ import { writeHistory } from './history';
 
 export type Site = Awaited<ReturnType<typeof openSite>>;
 
-/** The cookies of a browser that has signed in. */
 /** Enough that none passes the bound on its waiting requests. */
 const AGENTS = 12;
 
-async function signIn(url: string): Promise<string> {
+/** The cookies of a browser that has signed in. */
+export async function signIn(url: string, person = PERSON): Promise<string> {
   const cookiesOf = ({ headers }: Response) =>
     headers
       .getSetCookie()
@@ -21,7 +21,7 @@ async function signIn(url: string): Promise<string> {
   const signedIn = await fetch(`${url}/api/auth/callback/credentials`, {
     method: 'POST',
     headers: { cookie: cookiesOf(form) },
-    body: new URLSearchParams({ ...PERSON, csrfToken }),
+    body: new URLSearchParams({ ...person, csrfToken }),
     redirect: 'manual',
   });
   return cookiesOf(signedIn);
