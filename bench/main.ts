@@ -5,13 +5,14 @@ import { startCluster } from '@/e2e/chaos/cluster';
 import { packagePath } from '@/lib/settings/package-path';
 import { neighbour } from './neighbour/neighbour';
 import { printVerdicts } from './report';
+import { retention } from './retention/retention';
 import { scale } from './scale/scale';
 import { ask } from './scratch';
 import { speed } from './speed/speed';
 
 const flag = { type: 'boolean' } as const;
 const { values } = parseArgs({
-  options: { json: flag, scale: flag, neighbour: flag, database: { type: 'string' } },
+  options: { json: flag, scale: flag, neighbour: flag, retention: flag, database: { type: 'string' } },
 });
 
 async function describe(serverUrl: string): Promise<void> {
@@ -30,7 +31,7 @@ async function describe(serverUrl: string): Promise<void> {
 const server = values.database ? { url: values.database, close: () => undefined } : await startCluster();
 try {
   await describe(server.url);
-  const rows = await (values.neighbour ? neighbour : values.scale ? scale : speed)(server.url);
+  const rows = await (values.retention ? retention : values.neighbour ? neighbour : values.scale ? scale : speed)(server.url);
   printVerdicts(rows);
   if (values.json) console.log(JSON.stringify({ rows }));
 } finally {

@@ -17,7 +17,7 @@ const CHANGES_SHOWN = 5;
 /** The log keeps its lines in English. These, which are most of them, are shown in the reader's language. */
 const ENTRY_LINE = /^(environment|server|tool|context) (\S+) (added|retired|removed|changed)(: .*)?$/;
 
-type Words = Record<string, string | ((text: ReactNode) => ReactNode)>;
+type Words = Record<string, string | number | ((text: ReactNode) => ReactNode)>;
 /** The kinds are open: a later version's may be in the stream. */
 type Sentences = {
   (kind: string): string;
@@ -48,6 +48,7 @@ function Sentence({ entry: { event_type, actor, payload, names } }: { entry: Adm
   });
   const words: Words = {
     ...(Object.fromEntries(fields) as Words),
+    ...(Array.isArray(payload.run_ids) && { count: payload.run_ids.length }),
     actor: actorName(actor),
     time: (value) => <Time value={[value].flat().join('')} />,
     b: (text) => (

@@ -7,6 +7,7 @@ import { addCredentialCommands } from './define/credentials';
 import { addOversightCommands } from './define/oversight';
 import { addPeopleCommands } from './define/people';
 import { addProofCommands } from './define/proof';
+import { addRetentionCommands } from './define/retention';
 import { addServerCommands } from './define/servers';
 import { addServingCommands } from './define/serving';
 
@@ -26,5 +27,6 @@ export function createProgram(): Command {
   addPeopleCommands(program);
   addOversightCommands(program);
   addProofCommands(program);
+  addRetentionCommands(program);
   return program;
 }

@@ -33,6 +33,7 @@ export const ERROR_STATUS = {
   not_claimable: 409,
   wrong_state: 409,
   erased: 410,
+  run_removed: 410,
   body_too_large: 413,
   invalid_config: 422,
   edit_blocked: 422,

@@ -88,6 +88,8 @@ export const LIMITS = {
   suiteCases: 2_000,
   /** Of a call's values, or of a goal: what a search looks in. */
   searchedChars: 20_000,
+  /** The old runs that are looked at one by one, to say what retention would remove. The rest are only counted. */
+  forecastRuns: 1_000,
   batchRequests: 50,
   /** The stages of one approval policy's `escalate`. */
   escalations: 10,

@@ -13,6 +13,19 @@ export interface Review {
   proposed_by?: string;
 }
 
+/** The gate's word that these runs, or their content, went by the tenant's retention. */
+export interface Removal {
+  run_ids: string[];
+  /** The period that they had outlived, and the version of the configuration that set it. */
+  days: number;
+  config_version: number;
+  /** The time of the latest event of any of them. */
+  active_at: string;
+  /** By the key that seals the log, since a seal alone holds whatever was written to the database. */
+  key_id: string;
+  signature: string;
+}
+
 /** The events of a tenant's own stream. They are a stored format: add to them, and never change a meaning. */
 export interface AdminPayloads {
   tenant_created: Record<string, never>;
@@ -86,6 +99,12 @@ export interface AdminPayloads {
   /** A hold and its release are versions of the configuration, and so are `config_changed` events. */
   contract_tested: { tool: string; context: string; run_id: string; verdict: ContractVerdict };
   blob_erased: { stream_id: string; digest: string; reason: string };
+  /** `blobs` has, for each run, how many were erased. */
+  content_removed: Removal & { blobs: number[] };
+  /** `leaves` has their places in the tenant's tree: by turns, how many to pass over and how many went. */
+  runs_removed: Removal & { leaves: number[] };
+  legal_hold_placed: { run_id: string; reason: string };
+  legal_hold_lifted: { run_id: string; reason: string };
   /** No event holds a channel's address or secret. */
   channel_set: {
     name: string;

@@ -17,7 +17,7 @@ const MOVED = `
 
 // Unless the blob was erased since it was read, which makes this the chore of deleting it.
 const DONE = `DELETE FROM blob_chores WHERE ${ROW}
-  AND $4 = EXISTS (SELECT 1 FROM blobs WHERE ${ROW} AND erased_seq IS NOT NULL)`;
+  AND $4 <> EXISTS (SELECT 1 FROM blobs WHERE ${ROW} AND erased_seq IS NULL)`;
 
 /**
  * Moves one large blob to the bucket, or deletes an erased one from it. True if there was one. Every blob commits
@@ -42,7 +42,8 @@ async function settle(db: LogDatabase, bucket: Bucket, blob: BlobKey): Promise<v
     const { rowCount } = await db.pool.query(MOVED, key);
     return rowCount ? undefined : settle(db, bucket, blob);
   }
-  const erased = typeof row?.erased_seq === 'number';
+  // Retention takes the row too.
+  const erased = row?.erased_seq !== null;
   if (erased) await bucket.delete(blob);
   await db.pool.query(DONE, [...key, erased]);
 }

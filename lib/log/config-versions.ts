@@ -60,5 +60,7 @@ export async function storeConfig(
     data: { tenant_id, version, config, definitions, digest, source, actor, created_at: now },
   });
   await tx.tenant.update({ where: { id: tenant_id }, data: { config_version: version } });
+  await tx.retentionSweep.deleteMany({ where: { tenant_id } });
+  if (stored.config.retention) await tx.retentionSweep.create({ data: { tenant_id, due_at: now } });
   return { event_type: 'config_changed', payload: { version, digest, source, changes, review } };
 }

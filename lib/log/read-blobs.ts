@@ -70,7 +70,8 @@ export class Blobs {
   /** For a reader that cannot do without these. */
   refuseErased(...digests: (string | undefined)[]): this {
     const digest = digests.find((one) => this.erased(one));
-    if (digest) throw new GateError('erased', 'An admin erased this content.', { digest });
+    if (digest)
+      throw new GateError('erased', 'This content was erased, by an admin or by retention.', { digest });
     return this;
   }
 }

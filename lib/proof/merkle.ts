@@ -42,17 +42,26 @@ export class Frontier {
     private readonly peaks: string[] = [],
   ) {}
 
-  /** Returns the hashes of the complete subtrees that end with this leaf, by height. The first is the leaf's own. */
-  add(leaf: string): string[] {
-    const completed = [leaf];
-    let top = leaf;
-    for (let before = this.size; before % 2 === 1; before = (before - 1) / 2) {
+  /**
+   * Adds a leaf, or a complete subtree whose width divides the size. Returns the hashes of the complete subtrees that
+   * end with it, by height. The first is its own.
+   */
+  add(hash: string, height = 0): string[] {
+    const completed = [hash];
+    let top = hash;
+    for (let before = this.size / 2 ** height; before % 2 === 1; before = (before - 1) / 2) {
       top = nodeHash(this.peaks.pop() as string, top);
       completed.push(top);
     }
     this.peaks.push(top);
-    this.size += 1;
+    this.size += 2 ** height;
     return completed;
+  }
+
+  /** Goes back to the start of a subtree that is not yet complete. */
+  cutTo(size: number): void {
+    this.peaks.length = peaksOf({ from: 0, to: size }).length;
+    this.size = size;
   }
 
   get root(): string {

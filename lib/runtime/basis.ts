@@ -3,6 +3,7 @@ import { merge } from '@/lib/core/merge';
 import type { Command } from '@/lib/domain/run/decide';
 import type { StepState } from '@/lib/domain/run/state';
 import { readHead, type RunRef } from '@/lib/log/read';
+import { refuseRemoved } from '@/lib/log/removal/removed-runs';
 import { GENESIS } from '@/lib/proof/chain';
 import type { Gate } from './gate';
 import type { Basis } from './run-cache';
@@ -10,6 +11,7 @@ import type { Basis } from './run-cache';
 /** The run and the tenant's authority as the store has them now. */
 export async function loadBasis(gate: Gate, ref: RunRef, stepIds: string[]): Promise<Basis> {
   const read = await gate.clock.sync(() => readHead(gate.db, ref, stepIds));
+  if (!read.run) await refuseRemoved(gate.db, ref);
   const steps = new Map<string, StepState | undefined>(stepIds.map((id) => [id, undefined]));
   for (const step of read.steps) steps.set(step.step_id, step);
   const cached = gate.runs.get(ref);

@@ -3,6 +3,8 @@ import type { Draft } from '@/lib/domain/run/draft';
 import { hasApproval, runStream, type StepState } from '@/lib/domain/run/state';
 import { projectDraft } from '@/lib/log/project';
 import type { RunRef } from '@/lib/log/read';
+import { noteRefill } from '@/lib/log/removal/remove-content';
+import { wasRenewed } from '@/lib/log/salts';
 import { blobRowsOf } from '@/lib/log/store-parts';
 import { chainEvents } from '@/lib/proof/chain';
 import { readCrashPoint } from '@/lib/settings/crash-point';
@@ -37,6 +39,7 @@ export async function commit(
   };
   const guards = { not_after: notAfter, ...facts.guards };
   const state = JSON.stringify(draft.run);
+  if (wasRenewed(basis.salt) && rows.blobs.length > 0) await noteRefill(gate.db, ref);
   crashPoint('before', draft);
   if (!(await gate.log.append({ salt: basis.salt, from, to, state, events, rows, guards, ...stream })))
     return false;

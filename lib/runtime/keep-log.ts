@@ -3,6 +3,7 @@ import { copySeals } from '@/lib/log/seals/copy-seals';
 import { sealTenant, unsealedTenants } from '@/lib/log/seals/seal-tenant';
 import { mergeTallies } from '@/lib/log/tallies';
 import { dropSpentCharges, finishErasures } from './erasure/chores';
+import { keepToRetention } from './erasure/retention';
 import type { Gate } from './gate';
 
 const CHORE_PAUSE_MS = 1_000;
@@ -33,6 +34,7 @@ export function startKeepingLog(gate: Gate): void {
   background.every('merge tallies', MERGE_PAUSE_MS, () => mergeTallies(db));
   background.every('finish erasures', ERASURE_PAUSE_MS, () => finishErasures(gate));
   background.every('drop erased calls’ charges', ERASURE_PAUSE_MS, () => dropSpentCharges(gate));
+  background.every('remove what retention no longer keeps', CHORE_PAUSE_MS, () => keepToRetention(gate));
   background.every('copy seals', CHORE_PAUSE_MS, () => copyDueSeals(gate));
   background.every('move a blob to or from the bucket', CHORE_PAUSE_MS, () => doBlobChore(db, clock.now()));
 }

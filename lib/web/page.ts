@@ -25,7 +25,7 @@ export async function load<Value>(read: (gate: Gate, person: Person) => Promise<
   } catch (error) {
     const status = isGateError(error) ? ERROR_STATUS[error.code] : 500;
     if (status === 403) forbidden();
-    if (status === 400 || status === 404) notFound();
+    if (status === 400 || status === 404 || (isGateError(error) && error.code === 'run_removed')) notFound();
     throw error;
   }
 }

@@ -21,12 +21,17 @@ async function sealIn(file: File) {
   return isJsonObject(value) && value.format === 'trisluice.seal' ? value : null;
 }
 
-function Report({ report: { ok, checked, faults, more_faults, unsealed_events } }: { report: VerifyReport }) {
+function Report({
+  report: { ok, checked, faults, more_faults, unsealed_events, removed_runs },
+}: {
+  report: VerifyReport;
+}) {
   const t = useTranslations('proof.verify');
   if (ok) {
     return (
       <Notice role="status" icon={ShieldCheck}>
         <b>{t('sound')}</b> {t('counts', checked)} {checked.kept_seals > 0 && t('kept')}{' '}
+        {removed_runs && t('removed', { count: removed_runs })}{' '}
         {unsealed_events > 0 && t('unsealed', { count: unsealed_events })}
       </Notice>
     );

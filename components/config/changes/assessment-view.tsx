@@ -1,9 +1,11 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { Forecasts } from '@/components/audit/retention/forecasts';
 import { Part } from '@/components/config/page-head';
 import { Notice } from '@/components/ui/notice';
 import { ServerWords } from '@/components/ui/server-words';
 import type { Widening } from '@/lib/domain/config/change/widenings';
+import type { Forecast } from '@/lib/runtime/erasure/forecast';
 import type { Assessment, BacktestReport } from '@/lib/services/config/changes/assess';
 import type { ShownEdit } from '@/lib/services/config/changes/load-change';
 import { BacktestView, RejectedAlarm } from './backtest-view';
@@ -38,12 +40,25 @@ function Widenings({ widenings, programs }: { widenings: Widening[]; programs: s
   );
 }
 
-type Assessed = Partial<Omit<Assessment, 'diff'>> & { diff: ShownEdit[]; backtest?: BacktestReport };
+type Assessed = Partial<Omit<Assessment, 'diff'>> & {
+  diff: ShownEdit[];
+  backtest?: BacktestReport;
+  removes?: Forecast[];
+};
 
 /** What a change comes to, the gravest first. Its author and whoever confirms it read the same. */
 export function AssessmentView({ change }: { change: Assessed }) {
   const t = useTranslations('changes');
-  const { diff, backtest, widenings = [], programs = [], warnings = [], lacking_hosts = [] } = change;
+  const retention = useTranslations('retention.forecast');
+  const {
+    diff,
+    backtest,
+    removes = [],
+    widenings = [],
+    programs = [],
+    warnings = [],
+    lacking_hosts = [],
+  } = change;
   const folds = diff.filter(isNewTool).length > NEW_TOOLS_SHOWN;
   return (
     <>
@@ -58,7 +73,12 @@ export function AssessmentView({ change }: { change: Assessed }) {
         </Notice>
       )}
       <Widenings widenings={widenings} programs={programs} />
-      {backtest && <BacktestView report={backtest} />}
+      {removes.length > 0 && (
+        <Part title={retention('title')}>
+          <Forecasts forecasts={removes} />
+        </Part>
+      )}
+      {backtest && diff.some(({ kind }) => kind !== 'retention') && <BacktestView report={backtest} />}
       <Part title={t('diff.title')}>
         {diff.map((edit) => (
           <EntryDiff key={`${edit.kind} ${edit.name}`} edit={edit} folded={folds && isNewTool(edit)} />

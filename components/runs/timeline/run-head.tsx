@@ -1,7 +1,8 @@
-import { ChevronRight, EyeOff } from 'lucide-react';
+import { Archive, ChevronRight, EyeOff } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { memo } from 'react';
+import { HoldNotice, PlaceHold } from '@/components/audit/retention/legal-holds';
 import { RecordModeBadge } from '@/components/config/contexts/record-mode';
 import { RatingBadge } from '@/components/runs/rating-badge';
 import { SaveAsTest } from '@/components/runs/suites/save-as-test';
@@ -60,7 +61,8 @@ function Facts({ head }: { head: TimelineHead }) {
 
 export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
   const t = useTranslations('timeline');
-  const { run, brief, versions } = head;
+  const retention = useTranslations('retention');
+  const { run, brief, versions, legal_hold } = head;
   return (
     <div className="flex flex-col gap-3 px-4 pt-3 pb-1 md:px-6">
       <div>
@@ -85,6 +87,7 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
             )}
             {head.may_test && <SaveAsTest runId={run.run_id} asButton />}
             {head.may_end && <EndRun runId={run.run_id} />}
+            {head.may_hold && !legal_hold && <PlaceHold runId={run.run_id} mayPlace />}
             {head.may_export && (
               <DownloadLink href={runRoute(run.run_id, 'bundle')} name={`${run.run_id}.bundle.json`}>
                 {t('head.bundle')}
@@ -111,6 +114,8 @@ export const RunHead = memo(function RunHead({ head }: { head: TimelineHead }) {
       <Facts head={head} />
       <Relatives head={head} />
       {head.masked && <Notice icon={EyeOff}>{t('head.masked')}</Notice>}
+      {head.emptied && <Notice icon={Archive}>{retention('emptied')}</Notice>}
+      {legal_hold && <HoldNotice runId={run.run_id} hold={legal_hold} mayLift={head.may_hold} />}
       {head.held && <HeldKey runId={run.run_id} held={head.held} />}
       <Disclosure summary={t(run.output_digest ? 'head.moreWithOutput' : 'head.more')}>
         <Parts>

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { expect, expectAccessible, screenshots, signIn, test } from '../../support/browser';
+import { expect, expectAccessible, hydrated, screenshots, signIn, test } from '../../support/browser';
 import { NOTES, recordRun } from '../../support/proof';
 import { button } from '../../support/review-desk';
 
@@ -118,4 +118,48 @@ test('a call’s account holds a long value whole, with nothing to unfold', asyn
   await signIn(page, await tenant.person('auditor', ['auditor']), '/audit/calls/a/s');
   await expect(page.getByRole('main')).toContainText(long);
   await expect(page.getByRole('button', { name: /more characters/ })).toHaveCount(0);
+});
+
+test('an admin holds a run, sees what a period would remove, and finds the other run gone', async ({
+  page,
+  tenant,
+}) => {
+  await tenant.apply(NOTES);
+  const agent = await tenant.agent('prod');
+  for (const run of ['disputed', 'routine']) await recordRun(agent, run);
+  const admin = await tenant.person('admin', ['admin']);
+  await (await tenant.api(admin)).post('/seals');
+  const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')];
+
+  await signIn(page, admin, '/runs/disputed');
+  await button(page, 'Legal hold…').click();
+  await dialog.getByLabel('Reason').fill('Case 2291');
+  await button(page, 'Place the hold').click();
+  await expect(main).toContainText('This run is under a legal hold.');
+  await screenshots(page, 'held-run');
+
+  await page.goto('/retention');
+  await hydrated(page);
+  await page.getByLabel('Days to keep whole runs').fill('0.000001');
+  await button(page, 'Review the change').click();
+  await expect(dialog).toContainText(/1 run\. The period.*1 older run is kept for a legal hold/);
+  await screenshots(page, 'retention-review');
+  await dialog.getByRole('button').filter({ hasText: /Send/ }).click();
+  await page.waitForURL(/changes/);
+  await tenant.cli(['change', 'confirm', page.url().split('/').at(-1) as string]);
+  await expect.poll(async () => (await agent.http.get('/runs/routine/calls/s')).status).toBe(410);
+
+  await page.goto('/runs/routine');
+  await expect(main).toContainText('This run is no longer kept');
+  await screenshots(page, 'removed-run');
+  await page.goto('/audit/administration');
+  await expect(main).toContainText('Retention removed 1 run');
+  await page.goto('/retention');
+  await hydrated(page);
+  await expectAccessible(page);
+  await screenshots(page, 'retention');
+  await button(page, 'Lift…').click();
+  await dialog.getByLabel('Reason').fill('Settled');
+  await button(page, 'Lift the hold').click();
+  await expect(main).toContainText('No run is under a legal hold.');
 });

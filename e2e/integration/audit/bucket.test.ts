@@ -2,7 +2,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { doBlobChore } from '@/lib/log/blob-chores';
 import { startGate } from '../../support/gate';
 import { needing } from '../../support/programs';
-import { recordedTenant, recordRun } from '../../support/proof';
+import { NOTES, recordedTenant, recordRun } from '../../support/proof';
+import { sweep } from '../../support/retention';
 import { startSeaweed } from '../../support/seaweed';
 
 const LARGE = '仓库 '.repeat(60_000);
@@ -59,6 +60,14 @@ needing(describe, 'SeaweedFS')('a large blob, with a bucket', () => {
     const { person, blob, faults } = await moved();
     const admin = await person('admin@example.com', ['admin']);
     await admin.http.post('/runs/large/erasures', { digests: [blob.digest], reason: 'Asked for.' });
+    await doChores();
+    expect([await node.gate.db.bucket.get(blob), await faults()]).toEqual([undefined, []]);
+  });
+
+  test.each(['content_days', 'days'])('is deleted there after %s', async (key) => {
+    const { id, apply, blob, faults } = await moved();
+    await apply({ ...NOTES, retention: { [key]: 1e-9 } });
+    await sweep(node.gate, id);
     await doChores();
     expect([await node.gate.db.bucket.get(blob), await faults()]).toEqual([undefined, []]);
   });

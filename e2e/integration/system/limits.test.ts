@@ -20,6 +20,7 @@ import { KeepAlive } from '@/lib/executors/mcp/keep-alive';
 import { startDeliveries } from '@/lib/runtime/deliver';
 import { followUpStep } from '@/lib/runtime/follow-up';
 import { inRunForKey } from '@/lib/services/agent/implicit-run';
+import { finishRun, openRun } from '@/lib/services/agent/open-run';
 import { relayWhole } from '@/lib/outbound/relay-model';
 import { relayStream } from '@/lib/outbound/relay-stream';
 import { contentOf } from '@/lib/services/audit/export-bundle';
@@ -32,6 +33,7 @@ import { readingEdges, sqlEdges } from '../../support/effect-limits';
 import { decideMany } from '../../support/long-run';
 import { startChangeling } from '../../support/mcp-changeling';
 import { needing } from '../../support/programs';
+import { daysAgo } from '../../support/retention';
 import { useShop } from '../../support/shop';
 import { useSqlDesk } from '../../support/sql-desk';
 import { jobOf } from '../../support/target-job';
@@ -426,6 +428,18 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
     accepted(await post('/runs', { run_id: 'last', parent_run_id: 'r' }));
     for (const parent_run_id of ['r', 'last']) refused(await post('/runs', { parent_run_id }), 409, most);
     accepted(await post('/runs', { run_id: 'last', parent_run_id: 'r' }));
+  },
+  async forecastRuns(most) {
+    const { gate, agent, apply } = await open();
+    const ended = async (run_id) => {
+      await openRun(gate, agent.who, { run_id });
+      await finishRun(gate, agent.who, run_id, { status: 'completed' });
+    };
+    const forecast = async () => accepted(await apply('retention: { days: 1 }')).removes;
+    await daysAgo(gate, 3, () => Promise.all(times(most, (n) => ended(`old${n}`))));
+    expect(await forecast()).toMatchObject([{ runs: most, at_most: false }]);
+    await daysAgo(gate, 2, () => ended('last'));
+    expect(await forecast()).toMatchObject([{ runs: most + 1, at_most: true }]);
   },
   async forkSteps(most) {
     const { post, many, auditor } = await open();

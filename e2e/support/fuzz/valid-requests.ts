@@ -35,6 +35,7 @@ const LISTS = `/approvals /runs /operations /incidents /incident-figures /questi
   /dashboard /dashboard/review-quality /dashboard/replays /alerts /alert-rules /channels /deliveries /readiness /seals
   /events /seal-keys /audit/calls /audit/export /audit/tools /audit/administration /stops /suites /changes /config /config/policy /config/tools
   /config/retired-tools /config/contexts /config/matrix /servers /credentials /users /tokens /passkeys /keys /invitations /sso-rules
+  /retention /legal-holds
   /api/health /api/metrics /openapi.json /docs /api/oauth/client.json /.well-known/oauth-protected-resource
   /.well-known/oauth-protected-resource/api/mcp /.well-known/oauth-authorization-server`;
 
@@ -381,6 +382,12 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
     'POST /config/tools/:name/try': () =>
       auditor({ name: nextTool() }, { context: 'shop', agent: 'bot', params: PARAMS }),
 
+    'POST /runs/:run/legal-hold': async () => admin({ run: await newRun() }, { reason }),
+    'POST /runs/:run/legal-hold/lift': async () => {
+      const run = await newRun();
+      await post('admin', `/runs/${run}/legal-hold`, { reason });
+      return admin({ run }, { reason });
+    },
     'POST /stops/lift': async () => {
       const stop = { scope: 'tool', name: 'note' };
       await post('admin', '/stops', { ...stop, reason });

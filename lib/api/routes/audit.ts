@@ -11,6 +11,14 @@ import { EventsPage, followEvents, FollowEvents } from '@/lib/services/audit/fol
 import { listAdministration, ListAdministration } from '@/lib/services/audit/list-administration';
 import { listToolUse, ListToolUse } from '@/lib/services/audit/list-tool-use';
 import { proveEvents, ProveEventsInput } from '@/lib/services/audit/prove-events';
+import { getRetention } from '@/lib/services/audit/retention/get-retention';
+import {
+  HoldReason,
+  liftLegalHold,
+  listLegalHolds,
+  ListLegalHolds,
+  placeLegalHold,
+} from '@/lib/services/audit/retention/legal-holds';
 import { listSealKeys, listSeals, rotateSealKey, sealNow } from '@/lib/services/audit/seals';
 import { searchCalls, SearchCalls } from '@/lib/services/audit/search-calls';
 import { getRunIntegrity } from '@/lib/services/audit/verify/check-one-run';
@@ -63,6 +71,33 @@ export const auditRoutes = [
     input: FollowEvents,
     output: EventsPage,
     handle: ({ gate, who, query }) => followEvents(gate, who, query),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/retention',
+    summary: 'Say what retention is due to remove, and what it keeps',
+    handle: ({ gate, who }) => getRetention(gate, who),
+  }),
+  staffRoute({
+    method: 'GET',
+    path: '/legal-holds',
+    summary: 'List the legal holds',
+    input: ListLegalHolds,
+    handle: ({ gate, who, query }) => listLegalHolds(gate, who, query),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/legal-hold',
+    summary: 'Keep a run from retention and from erasure',
+    input: HoldReason,
+    handle: ({ gate, who, path, body }) => placeLegalHold(gate, who, path.run, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/runs/:run/legal-hold/lift',
+    summary: 'Lift a run’s legal hold',
+    input: HoldReason,
+    handle: ({ gate, who, path, body }) => liftLegalHold(gate, who, path.run, body),
   }),
   staffRoute({
     method: 'GET',

@@ -6,6 +6,7 @@ import { describeWidening } from '@/lib/domain/config/change/widenings';
 import type { ChangeUnderReview } from '@/lib/services/config/changes/list-changes';
 import type { Change } from '@/lib/services/config/changes/load-change';
 import { printBacktest } from './backtest';
+import { printForecasts } from './retention';
 
 export const WAITS_FOR = { admin: 'a second admin', operator: 'the operator' };
 
@@ -43,6 +44,7 @@ export async function show(id: string, options: GlobalOptions): Promise<void> {
   }
   for (const widening of change.widenings ?? []) print(describeWidening(widening));
   for (const name of change.programs ?? []) print(`${name} starts a program on the gate’s host`);
+  printForecasts(change.removes);
   if (change.backtest) printBacktest(change.backtest);
   if (change.obstacle) print(change.obstacle.message);
 }

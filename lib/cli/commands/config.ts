@@ -9,6 +9,7 @@ import type { AppliedConfig } from '@/lib/services/config/apply-config';
 import type { ExportedConfig } from '@/lib/services/config/export-config';
 import { WAITS_FOR } from './change';
 import { readConfigFile } from './config-file';
+import { printForecasts } from './retention';
 
 export async function apply(
   file: string,
@@ -20,7 +21,7 @@ export async function apply(
     dry_run: options.dryRun,
     force: options.force,
   };
-  const { tenant, version, changes, warnings, understaffed, applied, waiting } = await new Remote(
+  const { tenant, version, changes, warnings, understaffed, applied, waiting, removes } = await new Remote(
     options,
   ).send<AppliedConfig>('POST', '/config', body);
 
@@ -30,6 +31,7 @@ export async function apply(
       `warning: too few people may approve ${understaffed.join(', ')}. Add approvers with "trisluice user add".`,
     );
   for (const change of changes) print(change);
+  printForecasts(removes);
   if (applied) print(`Applied: ${tenant} is at version ${version}.`);
   else if (waiting)
     print(`Not yet in force: change ${waiting.change_id} waits for ${WAITS_FOR[waiting.waits_for]}.`);

@@ -32,7 +32,12 @@ export async function verify(file: string | undefined, options: GlobalOptions & 
     print(KEY_USED[report.trusted_key]);
     if (checked.signed_votes > 0)
       print(`Signed with a confirmed passkey: ${counted(checked.signed_votes, 'approval')}.`);
-    if (checked.kept_seals > 0) print('The log still holds all that the kept seals held.');
+    if (report.removed_runs)
+      print(`Removed by retention, under signed notices: ${counted(report.removed_runs, 'run')}.`);
+    if (checked.kept_seals > 0)
+      print(
+        `The log still holds all that the kept seals held${report.removed_runs ? ', but for those' : ''}.`,
+      );
     if (report.unsealed_events > 0) print(`Not sealed yet: ${counted(report.unsealed_events, 'event')}.`);
     return;
   }

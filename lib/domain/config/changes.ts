@@ -29,10 +29,19 @@ function listChanges<Entry extends object>(
   return [...present, ...gone.map((name) => `${kind} ${name} ${kind === 'tool' ? 'retired' : 'removed'}`)];
 }
 
+function retentionChanges({ retention: before }: Config, { retention: after }: Config): string[] {
+  const keys = changedKeys(before ?? {}, after ?? {});
+  if (keys.length === 0) return [];
+  return [
+    before && after ? `retention changed: ${keys.join(', ')}` : `retention ${after ? 'added' : 'removed'}`,
+  ];
+}
+
 /** One line an entry. They go into the log, so they name keys and never values. Order alone is no change. */
 export function describeChanges(before: Config, after: Config): string[] {
   return [
     ...listChanges('environment', before.environments ?? [], after.environments ?? [], ({ name }) => name),
+    ...retentionChanges(before, after),
     ...listChanges('server', before.servers, after.servers, ({ name }) => name),
     ...listChanges('tool', before.tools.map(asWritten), after.tools.map(asWritten), ({ tool }) =>
       String(tool),

@@ -17,6 +17,7 @@ import {
   text,
   variables,
 } from './fields';
+import { retentionSchema } from './retention';
 import { type ServerOAuth, serverOAuth } from './server-oauth';
 import { type Tool, toolSchema } from './tool-schema';
 
@@ -154,6 +155,7 @@ export type PolicyTest = z.output<typeof testSchema>;
 export const configSchema = z.strictObject({
   tenant: name,
   environments: z.array(environmentSchema).optional(),
+  retention: retentionSchema.optional(),
   servers: z.array(serverSchema).default([]),
   tools: z.array(toolSchema).default([]),
   contexts: z.array(contextSchema).default([]),

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
 import type { Database } from '@/lib/db/database';
+import { readRemovedAt } from '@/lib/log/removal/leaves';
 import { SealKey } from '@/lib/proof/keys';
 import { joinPeaks, peaksOf, type Span } from '@/lib/proof/merkle';
 import { type Leaf, Seal } from '@/lib/proof/seal';
@@ -76,6 +77,11 @@ export async function readSubtrees({ pool }: Store, tenantId: string, spans: Spa
     [tenantId, [...new Set(peaks.flat().map(({ to }) => to - 1))]],
   );
   const ending = new Map(rows.map(({ position, subtrees }) => [position + 1, subtrees]));
+  const gone = rows.flatMap(({ position, subtrees }) => (subtrees ? [] : position));
+  for (const { position, height, subtrees } of gone.length > 0
+    ? await readRemovedAt({ pool }, tenantId, gone)
+    : [])
+    ending.set(position + 1, [...Array<string>(height).fill(''), ...subtrees]);
   const hashOf = ({ from, to }: Span) => {
     const hash = ending.get(to)?.[Math.round(Math.log2(to - from))];
     if (!hash) throw damaged(`leaf ${to - 1} of its tree is missing`);

@@ -1,17 +1,15 @@
 import type { Database } from '@/lib/db/database';
 import type { Blob } from '@/lib/db/generated/client';
 import { SALT_CHARS } from '@/lib/domain/run/blobs';
-import { ERASING_EVENT } from '@/lib/log/erasures';
 import { rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
 import { inScope, PAGE, type Place, type Walk } from './walks';
 
 const PAGE_BYTES = 16 * 1024 * 1024;
 
 /** `sound` is null if the content is not in the row. */
-export type HashedBlob = Omit<Blob, 'content'> & { sound: boolean | null; erasure: string | null };
+export type HashedBlob = Omit<Blob, 'content'> & { sound: boolean | null };
 
 const HASHED = verbatim(`tenant_id, stream_id, digest, salt, erased_seq, bucket_bytes, layout, joined_bytes,
-  CASE WHEN erased_seq IS NOT NULL THEN ${ERASING_EVENT} END AS erasure,
   CASE WHEN content IS NOT NULL THEN
     length(salt) = ${SALT_CHARS} AND encode(sha256(convert_to(salt || content, 'UTF8')), 'hex') = digest END AS sound`);
 

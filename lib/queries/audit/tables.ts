@@ -74,6 +74,7 @@ export const ADMIN_TABLES = {
   server_connections: { key: ['server', 'owner_id'], live: 'true' },
   channels: { key: ['name'], live: 'user_id IS NULL' },
   alert_rules: { key: ['kind'], live: 'true' },
+  legal_holds: { key: ['run_id'], live: 'true' },
   stops: { key: ['scope', 'name'], live: 'true' },
   autonomy: { key: ['context', 'agent', 'tool'], live: 'true' },
 };
@@ -93,8 +94,15 @@ const NAMES = verbatim(TALLY_KEY.filter((column) => column !== 'slot').join(', '
 const eachCount = (write: (count: string) => string, between = ', ') =>
   verbatim(TALLY_COUNTS.map(write).join(between));
 
-/** Raw: one statement sees a day of both tables as of one moment. It gives the first slot where they differ. */
-export async function findWrongTally(db: Database, tenantId: string): Promise<Date | undefined> {
+/**
+ * Raw: one statement sees a day of both tables as of one moment. It gives the first slot where they differ.
+ * Up to `removedUntil`, the tallies also count steps that retention has removed, and so may be the greater.
+ */
+export async function findWrongTally(
+  db: Database,
+  tenantId: string,
+  removedUntil: number,
+): Promise<Date | undefined> {
   for (let to: Date | string = '-infinity'; ;) {
     const [next]: { at: Date | null }[] = await rows<{ at: Date | null }>(db)`SELECT least(
       (SELECT min(slot) FROM tallies WHERE tenant_id = ${tenantId} AND slot >= ${to}),
@@ -109,7 +117,8 @@ export async function findWrongTally(db: Database, tenantId: string): Promise<Da
         SELECT tenant_id, date_bin(${`${SLOT_MS} ms`}::interval, slot, 'epoch'), ${NAMES}, ${eachCount((count) => `-${count}`)}
         FROM (${verbatim(STEP_TALLIES)} WHERE created_at >= ${from} AND created_at < ${to}) s) both_sides
       WHERE tenant_id = ${tenantId} GROUP BY slot, ${NAMES}
-      HAVING ${eachCount((count) => `sum(${count}) <> 0`, ' OR ')} ORDER BY slot LIMIT 1`;
+      HAVING ${eachCount((count) => `sum(${count}) < 0`, ' OR ')}
+        OR (slot > ${new Date(removedUntil)} AND (${eachCount((count) => `sum(${count}) > 0`, ' OR ')})) ORDER BY slot LIMIT 1`;
     if (wrong) return wrong.slot;
   }
 }

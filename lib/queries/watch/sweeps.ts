@@ -28,11 +28,12 @@ export type Stretch = Record<'stream_id' | 'from_hash' | 'hash', string> & Recor
 
 /** Raw: each leaf is joined to the one before it in its stream. */
 export const readStretches = (db: Database, tenantId: string, from: number, limit: number) =>
-  rows<Stretch>(db)`
-    SELECT l.stream_id, l.seq, l.hash, coalesce(p.seq, 0) AS from_seq, coalesce(p.hash, ${GENESIS}) AS from_hash
+  rows<Stretch & { position: number }>(db)`
+    SELECT l.position::float8, l.stream_id, l.seq, l.hash, coalesce(p.seq, 0) AS from_seq, coalesce(p.hash, ${GENESIS}) AS from_hash
     FROM (SELECT * FROM seal_leaves WHERE tenant_id = ${tenantId} AND position >= ${from} ORDER BY position LIMIT ${limit}) l
     LEFT JOIN LATERAL (SELECT seq, hash FROM seal_leaves
-      WHERE tenant_id = ${tenantId} AND stream_id = l.stream_id AND seq < l.seq ORDER BY seq DESC LIMIT 1) p ON true`;
+      WHERE tenant_id = ${tenantId} AND stream_id = l.stream_id AND seq < l.seq ORDER BY seq DESC LIMIT 1) p ON true
+    ORDER BY l.position`;
 
 /** Raw: it joins two array columns. Mail that was put off is not sent later to someone who is no longer a recipient. */
 export const stopOwingOthers = (tx: Transaction, tenantId: string, channel: string, to: string[] = []) =>

@@ -2,6 +2,7 @@ import type { RiskLevel } from '@/lib/core/vocabulary';
 import type { FlagKind } from '@/lib/core/vocabulary';
 import type { Database } from '@/lib/db/database';
 import { MICROS } from '@/lib/domain/models/cost';
+import { closedRequest, SECONDS_ALLOWED, SECONDS_WAITED } from '@/lib/log/removal/totals';
 import { SLOT_MS, STEP_TALLIES, TALLY_COUNTS, TALLY_KEY } from '@/lib/log/tallies';
 import { and, rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
 import { EMPTY, figuresFrom, type DashboardFigures, type Tally } from '@/lib/views/watch/dashboard-figures';
@@ -21,11 +22,7 @@ function narrowed({ tenantId, agent, tool, environment }: Slice, environmentOf =
   );
 }
 
-/** Of a row of `approvals`. An edit that its editor's vote completes was never before anyone else. */
-export const hasClosed = (row: 'a' | 's') =>
-  verbatim(
-    `${row}.status IN ('approved', 'rejected', 'edited', 'expired') AND ${row}.closed_at > ${row}.requested_at`,
-  );
+export const hasClosed = (row: 'a' | 's') => verbatim(closedRequest(row));
 const CLOSED = hasClosed('s');
 
 /** Conditions on `approvals s`: the closed requests that were made from the first bound up to the last. */
@@ -56,20 +53,34 @@ function replaysIn(slice: Slice, bounds: number[]): Sql {
 }
 
 const count = (condition: string) => verbatim(`(count(*) FILTER (WHERE ${condition}))::int`);
-/** A deadline holds from its own time, however late it is logged. `extract` would give a numeric, which is slower. */
-const WAITED = sql`date_part('epoch', least(closed_at, expires_at) - requested_at)`;
-const ALLOWED = sql`date_part('epoch', expires_at - requested_at)`;
+const [WAITED, ALLOWED] = [verbatim(SECONDS_WAITED), verbatim(SECONDS_ALLOWED)];
+
+/** Conditions on `removed_totals s`. A quarter of an hour counts in the period in which it begins. */
+const removedIn = (kind: 'request' | 'replay', slice: Slice, bounds: number[]) =>
+  and(narrowed(slice), sql`s.kind = ${kind}`, between('s.slot', bounds));
+
+/** What follows `FROM`: a row `s` for each closed request, and for each total of removed ones, which has no `own` wait. */
+const allRequestsIn = (slice: Slice, bounds: number[]) => sql`(
+  SELECT requested_at AS at, status, 1 AS n, ${WAITED} AS own, ${WAITED} AS waited, ${ALLOWED} AS allowed, ${WAITED} / ${ALLOWED} AS used
+  FROM approvals s WHERE ${requestsIn(slice, bounds)}
+  UNION ALL SELECT slot, status, count, NULL, waited, allowed, used FROM removed_totals s WHERE ${removedIn('request', slice, bounds)}) s`;
+
+const allReplaysIn = (slice: Slice, bounds: number[]) => sql`(
+  SELECT checked_at AS at, ok, 1 AS n FROM checks s WHERE ${replaysIn(slice, bounds)}
+  UNION ALL SELECT slot, status = 'identical', count FROM removed_totals s WHERE ${removedIn('replay', slice, bounds)}) s`;
+
+const total = (condition: string) => verbatim(`coalesce(sum(n) FILTER (WHERE ${condition}), 0)::int`);
 
 const CALLS = sql`sum(calls)::float8 AS calls, sum(blocked)::float8 AS blocked, sum(recoveries)::float8 AS recoveries,
   sum(unknown)::float8 AS unknown, nullif(sum(tokens), 0) AS tokens,
   CASE WHEN sum(priced_tokens) > 0 THEN sum(cost_micros) / ${verbatim(String(MICROS))} END AS cost,
   sum(tokens - priced_tokens) AS unpriced_tokens`;
-const REQUESTS = sql`${count(`status = 'approved'`)} AS approved, ${count(`status = 'rejected'`)} AS rejected,
-  ${count(`status = 'edited'`)} AS edited, ${count(`status = 'expired'`)} AS expired,
-  avg(${WAITED}) AS pending_mean, avg(${ALLOWED}) AS sla_mean, avg(${WAITED} / ${ALLOWED}) AS sla_used,
-  percentile_cont(0.5) WITHIN GROUP (ORDER BY ${WAITED}) AS pending_median,
-  percentile_cont(0.95) WITHIN GROUP (ORDER BY ${WAITED}) AS pending_p95`;
-const REPLAYS = sql`count(*)::int AS replays, ${count('ok')} AS replays_identical`;
+const REQUESTS = sql`${total(`status = 'approved'`)} AS approved, ${total(`status = 'rejected'`)} AS rejected,
+  ${total(`status = 'edited'`)} AS edited, ${total(`status = 'expired'`)} AS expired,
+  sum(waited) / sum(n) AS pending_mean, sum(allowed) / sum(n) AS sla_mean, sum(used) / sum(n) AS sla_used,
+  percentile_cont(0.5) WITHIN GROUP (ORDER BY own) AS pending_median,
+  percentile_cont(0.95) WITHIN GROUP (ORDER BY own) AS pending_p95`;
+const REPLAYS = sql`sum(n)::int AS replays, ${total('ok')} AS replays_identical`;
 
 /** Raw: buckets and percentiles, from each bound up to the next. A call and its request count where the call was made. */
 export async function tally(db: Database, slice: Slice, bounds: number[]): Promise<DashboardFigures[]> {
@@ -78,8 +89,8 @@ export async function tally(db: Database, slice: Slice, bounds: number[]): Promi
     SELECT width_bucket(${time}, ${instants}::timestamptz[]) AS bucket, ${columns} FROM ${from} GROUP BY 1`;
   const parts = await Promise.all([
     grouped(sql`s.slot`, CALLS, talliesIn(slice, bounds)),
-    grouped(sql`s.requested_at`, REQUESTS, sql`approvals s WHERE ${requestsIn(slice, bounds)}`),
-    grouped(sql`s.checked_at`, REPLAYS, sql`checks s WHERE ${replaysIn(slice, bounds)}`),
+    grouped(sql`s.at`, REQUESTS, allRequestsIn(slice, bounds)),
+    grouped(sql`s.at`, REPLAYS, allReplaysIn(slice, bounds)),
   ]);
   const tallies = bounds.slice(1).map(() => ({ ...EMPTY }));
   for (const { bucket, ...part } of parts.flat()) Object.assign(tallies[bucket - 1] ?? {}, part);
@@ -127,20 +138,28 @@ export const readReviewers = (db: Database, slice: Slice, bounds: number[]) =>
 export function readTotals(db: Database, tenantId: string) {
   const own = sql`tenant_id = ${tenantId}`;
   return rows<{ total: string; label: string; value: number | null }>(db)`
-    WITH others AS (SELECT status, count(*) AS n FROM steps WHERE ${own} AND kind = 'call' AND status <> 'succeeded' GROUP BY 1),
+    WITH removed AS (SELECT kind, status, sum(count) AS n, sum(waited) AS waited, sum(allowed) AS allowed
+        FROM removed_totals WHERE ${own} GROUP BY 1, 2),
+      others AS (SELECT status, sum(n) AS n FROM (
+        SELECT status, count(*) AS n FROM steps WHERE ${own} AND kind = 'call' AND status <> 'succeeded' GROUP BY 1
+        UNION ALL SELECT status, n FROM removed WHERE kind = 'call') calls GROUP BY 1),
+      replays AS (SELECT CASE WHEN ok THEN 'identical' ELSE 'different' END AS status, count(*) AS n
+        FROM checks WHERE ${own} AND kind = 'replay' GROUP BY 1
+        UNION ALL SELECT status, n FROM removed WHERE kind = 'replay'),
       tallied AS (SELECT ${CALLS} FROM tallies WHERE ${own}),
       requests AS (SELECT status, count(*) AS n, sum(${WAITED}) AS waited, sum(${ALLOWED}) AS allowed
-        FROM approvals s WHERE ${own} AND ${CLOSED} GROUP BY 1)
+        FROM approvals s WHERE ${own} AND ${CLOSED} GROUP BY 1
+        UNION ALL SELECT status, n, waited, allowed FROM removed WHERE kind = 'request')
     SELECT 'calls' AS total, status AS label, n::float8 AS value FROM others
     UNION ALL SELECT 'calls', 'succeeded', coalesce(calls, 0) - (SELECT coalesce(sum(n), 0) FROM others) FROM tallied
     UNION ALL SELECT 'recoveries', '', recoveries FROM tallied
     UNION ALL SELECT 'tokens', '', tokens FROM tallied
     UNION ALL SELECT 'cost', '', cost FROM tallied
     UNION ALL SELECT 'unpriced_tokens', '', unpriced_tokens FROM tallied
-    UNION ALL SELECT 'requests', status, n FROM requests
+    UNION ALL SELECT 'requests', status, sum(n) FROM requests GROUP BY 2
     UNION ALL SELECT 'waited', '', sum(waited) FROM requests
     UNION ALL SELECT 'allowed', '', sum(allowed) FROM requests
-    UNION ALL SELECT 'replays', CASE WHEN ok THEN 'identical' ELSE 'different' END, count(*) FROM checks WHERE ${own} AND kind = 'replay' GROUP BY 2
+    UNION ALL SELECT 'replays', status, sum(n) FROM replays GROUP BY 2
     UNION ALL SELECT 'unverified', '', count(*) FROM checks WHERE ${own} AND kind = 'verify' AND NOT ok
     UNION ALL SELECT 'alerts', kind, count(*) FROM alerts WHERE ${own} AND open_key IS NOT NULL GROUP BY 2
     UNION ALL SELECT 'failing_channels', '', count(*) FROM channels WHERE ${own} AND failures > 0 AND user_id IS NULL`;

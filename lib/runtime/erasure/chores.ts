@@ -1,11 +1,11 @@
 import { GATE } from '@/lib/domain/run/draft';
 import type { Gate } from '@/lib/runtime/gate';
-import { applyErasure, Overtaken } from './apply';
+import { applyErasure, Overtaken, UnderHold } from './apply';
 import { longestWindowMs, surveyErasure } from './survey';
 
 const REASON = 'It was copied or drawn from content that was erased earlier.';
 
-/** A claim only puts the due time off: if this node dies, or a copy is still in use, the chore comes due again. */
+/** A claim only puts the due time off: if this node dies, or a copy is still in use or under a legal hold, the chore comes due again. */
 const CLAIM = `
   UPDATE erasure_chores SET due_at = $1::timestamptz + interval '1 minute'
   WHERE id = (SELECT id FROM erasure_chores WHERE due_at <= $1 ORDER BY due_at LIMIT 1 FOR UPDATE SKIP LOCKED)
@@ -30,7 +30,7 @@ async function finish(gate: Gate, { id, tenant_id: tenantId, run_id: runId, dige
   await applyErasure(gate, { tenantId, actor: GATE, reason: REASON }, free, async (tx) => {
     if (free.length === all.length) await tx.erasureChore.deleteMany({ where: { id } });
   }).catch((error: unknown) => {
-    if (!(error instanceof Overtaken)) throw error;
+    if (!(error instanceof Overtaken || error instanceof UnderHold)) throw error;
   });
 }
 

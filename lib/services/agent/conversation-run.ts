@@ -6,6 +6,7 @@ import type { Agent } from '@/lib/domain/permissions';
 import type { NoteBlob } from '@/lib/domain/run/blobs';
 import type { RunState } from '@/lib/domain/run/state';
 import { readRunBlobs } from '@/lib/log/read-blobs';
+import { readRemoval } from '@/lib/log/removal/removed-runs';
 import { readLastRunBetween, readRunThatAnnounced } from '@/lib/queries/agent/conversations';
 import type { Gate } from '@/lib/runtime/gate';
 import { transact } from '@/lib/runtime/transact';
@@ -24,8 +25,11 @@ export function lastRunOf(gate: Gate, agent: Agent, conversation: Conversation) 
 export async function runOf(gate: Gate, agent: Agent, conversation: Conversation): Promise<RunState> {
   const last = (await lastRunOf(gate, agent, conversation))?.run;
   if (last && last.status !== 'completed' && last.status !== 'idle') return last;
-  const ref = runRef(agent, conversationRunId(agent, conversation, last ? nthOf(last.run_id) + 1 : 1));
-  const { draft } = await transact(gate, ref, {
+  const refOf = (nth: number) => runRef(agent, conversationRunId(agent, conversation, nth));
+  let nth = last ? nthOf(last.run_id) + 1 : 1;
+  // The ids of runs that retention has removed are not used again.
+  while (await readRemoval(gate.db, refOf(nth))) nth += 1;
+  const { draft } = await transact(gate, refOf(nth), {
     kind: 'start_run',
     agent,
     conversation: true,

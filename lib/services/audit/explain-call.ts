@@ -22,7 +22,7 @@ const EARLIER_STEPS = 20;
 export interface Explanation extends Account, Background {
   /** Set if sensitive fields were masked for this reader. */
   masked?: true;
-  /** The digests of this call's content that an admin erased. */
+  /** The digests of this call's content that were erased. */
   erased: string[];
   flags: ShownFlag[];
   /** The grant that let it run. */

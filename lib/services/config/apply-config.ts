@@ -15,6 +15,7 @@ import { compilePolicy } from '@/lib/domain/policy/compile';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { readConfigVersion, type StoredConfig } from '@/lib/log/config-versions';
 import { askServers } from '@/lib/runtime/ask-servers';
+import { type Forecast, forecastRetention } from '@/lib/runtime/erasure/forecast';
 import { assess, type BacktestReport, refuseMasks, runBacktest } from '@/lib/services/config/changes/assess';
 import { configInForce } from '@/lib/services/config/changes/load-change';
 import { submit, type Submitted } from '@/lib/services/config/changes/submit';
@@ -69,6 +70,8 @@ export interface AppliedConfig {
   waiting?: { change_id: string; waits_for: 'admin' | 'operator' };
   widens: string[];
   backtest?: BacktestReport;
+  /** What the periods of retention that it shortens take at once. */
+  removes?: Forecast[];
 }
 
 export const applyConfig = service('configure', async (gate, who, input: unknown): Promise<AppliedConfig> => {
@@ -88,6 +91,7 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
   const barred = who.kind === 'operator' ? [] : newPrograms(seen.config, config).servers;
   const toAsk = serversInUse(config).filter(({ name }) => !barred.includes(name));
   const { answered, silent } = await askServers(gate, tenant, toAsk);
+  const removes = await forecastRetention(gate, config, seen.config);
   const plan = async (tx: Transaction) => {
     const current = await configInForce(tx, tenant);
     const draft = { config, definitions: planApply(current, file, answered).definitions };
@@ -136,6 +140,7 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
     applied: status === 'applied',
     waiting: change_id && waits_for ? { change_id, waits_for } : undefined,
     widens: widenings.map(describeWidening),
+    removes: removes.length > 0 ? removes : undefined,
     backtest: backtest ? await runBacktest(gate, current, draft) : undefined,
   };
 });

@@ -53,7 +53,7 @@ export const getCard = service('read_approvals', async (gate, who, approvalId: s
   const params = blobs.get<JsonObject>(params_digest);
   const card = blobs.get<CardBlob>(approval.card_digest);
   if (!params || !card)
-    throw new GateError('erased', 'An admin erased the content of this request.', {
+    throw new GateError('erased', 'The content of this request was erased, by an admin or by retention.', {
       run_id,
       step_id: step.step_id,
     });

@@ -5,6 +5,7 @@ import { ownsRun } from '@/lib/domain/run/decide';
 import { noSuchRun } from '@/lib/domain/run/draft';
 import type { RunState } from '@/lib/domain/run/state';
 import { readRun, type RunRef } from '@/lib/log/read';
+import { refuseRemoved } from '@/lib/log/removal/removed-runs';
 import { maySeeRun } from '@/lib/queries/runs/runs';
 import type { Gate } from '@/lib/runtime/gate';
 
@@ -30,6 +31,7 @@ export async function authoriseRun(
   authorise(who, 'read_runs');
   const ref = runRef(who, runId);
   const run = await readRun(gate.db, ref);
+  if (!run) await refuseRemoved(gate.db, ref);
   if (run && can(who, 'read_all_runs')) return { ref, run };
   if (!run || !(await maySeeRun(gate.db, who, ref.runId))) throw noSuchRun(ref.runId);
   return { ref, run };
@@ -39,6 +41,7 @@ export async function authoriseRun(
 export async function ownRun(gate: Gate, agent: Agent, runId: string) {
   const ref = runRef(agent, runId);
   const run = await readRun(gate.db, ref);
+  if (!run) await refuseRemoved(gate.db, ref);
   if (!run || !ownsRun(agent, run)) throw noSuchRun(runId);
   return { ref, run };
 }

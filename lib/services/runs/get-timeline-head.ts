@@ -5,6 +5,7 @@ import type { RunState } from '@/lib/domain/run/state';
 import { readFamilyUse } from '@/lib/log/family-use';
 import { readEvents, type RunRef } from '@/lib/log/read';
 import { readRunBlobs } from '@/lib/log/read-blobs';
+import { readKeeping } from '@/lib/log/removal/legal-holds';
 import { readRelatives } from '@/lib/queries/runs/runs';
 import type { Gate } from '@/lib/runtime/gate';
 import { service } from '@/lib/services/service';
@@ -34,11 +35,12 @@ export const getTimelineHead = service(
   async (gate, who, runId: unknown): Promise<TimelineHead> => {
     const { ref, run: state } = await authoriseRun(gate, who, runId);
     const { open, rejected, ...run } = state;
-    const [blobs, recent, quotas, relatives] = await Promise.all([
+    const [blobs, recent, quotas, relatives, keeping] = await Promise.all([
       readRunBlobs(gate.db, ref, [run.brief_digest, run.rating?.reason_digest]),
       readEvents(gate.db, ref, { afterSeq: run.seq - RECENT_EVENTS, toSeq: run.seq, limit: RECENT_EVENTS }),
       readQuotas(gate, ref, state),
       readRelatives(gate.db, who, state),
+      readKeeping(gate.db, ref),
     ]);
     const shown = await maskBlobs(gate, who, [{ run_id: ref.runId }], blobs);
     const until = run.key_held_until;
@@ -59,6 +61,9 @@ export const getTimelineHead = service(
       may_rate: who.kind === 'person' && can(who, 'operate'),
       may_test: whole && can(who, 'keep_tests'),
       may_end: run.status === 'running' && can(who, 'configure'),
+      may_hold: can(who, 'configure'),
+      legal_hold: can(who, 'audit') ? keeping.hold : undefined,
+      emptied: keeping.emptied,
       versions: versionsOf(recent),
       head_hash: recent.at(-1)?.hash ?? '',
       held: isHeld ? { until, may_release: can(who, 'operate') } : undefined,

@@ -16,6 +16,9 @@ export const replaySample = openService('node', async (gate: Gate, tenantId: str
         return `It could not be read: ${messageOf(error)}`;
       },
     );
+    // Retention may have taken the run, or its content, since it was drawn.
+    const where = { tenant_id: tenantId, run_id, emptied_seq: null };
+    if (problem && (await gate.db.prisma.run.count({ where })) === 0) continue;
     await noteCheck(gate, tenantId, 'replay', run_id, problem);
   }
 });

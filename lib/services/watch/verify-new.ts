@@ -48,9 +48,12 @@ export async function verifyNewEvents(gate: Gate, tenant_id: string): Promise<vo
     if (rows.length === 0) return;
     for (const stretch of rows) {
       const problem = await problemIn(gate, tenant_id, stretch);
-      if (problem) await noteCheck(gate, tenant_id, 'verify', stretch.stream_id, problem);
+      // Retention takes a run's leaves with its events, and `verify` holds that against its notice.
+      const where = { tenant_id, position: stretch.position };
+      if (problem && (await prisma.sealLeaf.count({ where })) > 0)
+        await noteCheck(gate, tenant_id, 'verify', stretch.stream_id, problem);
+      verified = stretch.position + 1;
     }
-    verified += rows.length;
     const progress = { verified_leaves: verified };
     await prisma.watch.upsert({
       where: { tenant_id },

@@ -22,6 +22,14 @@ export interface Relative {
   status: RunStatus;
 }
 
+export interface LegalHold {
+  /** The run that it was placed on. */
+  run_id: string;
+  reason: string;
+  actor: string;
+  placed_at: string;
+}
+
 export interface TimelineHead {
   run: Omit<RunState, 'open' | 'rejected'>;
   brief: BriefBlob;
@@ -39,7 +47,12 @@ export interface TimelineHead {
   may_ask_again: boolean;
   may_rate: boolean;
   may_test: boolean;
+  may_hold: boolean;
   rating_note?: string;
+  /** Only auditors and admins are told of it. */
+  legal_hold?: LegalHold;
+  /** Retention has taken its content. */
+  emptied: boolean;
   held?: { until: string; may_release: boolean };
 }
 

@@ -5,11 +5,12 @@ import { checkDefinitions } from '@/lib/domain/config/check-definitions';
 import { pickDefinitions } from '@/lib/domain/config/definitions';
 import { checkConfig, label } from '@/lib/domain/config/load';
 import type { Problem } from '@/lib/domain/config/problems';
+import { RETENTION_ENTRY } from '@/lib/domain/config/retention';
 import type { Config } from '@/lib/domain/config/schema';
 import { asWritten } from '@/lib/domain/config/tool-schema';
 import type { Definitions } from '@/lib/domain/policy/types';
 
-export const ENTRY_KINDS = ['environment', 'server', 'tool', 'context', 'definitions'] as const;
+export const ENTRY_KINDS = ['environment', 'server', 'tool', 'context', 'definitions', 'retention'] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 export interface Setup {
@@ -32,6 +33,7 @@ function entriesOf({ config, definitions }: Setup, kind: EntryKind): Map<string,
     tool: () => config.tools.map((tool) => [tool.tool, asWritten(tool)]),
     context: () => config.contexts.map((context) => [context.name, context]),
     definitions: () => Object.entries(definitions),
+    retention: () => (config.retention ? [[RETENTION_ENTRY, config.retention]] : []),
   }[kind]();
   return new Map(named as unknown as [string, JsonObject][]);
 }
@@ -77,12 +79,15 @@ export function applyEdits(current: Setup, edits: Edit[], answered: Definitions 
     tools: edited('tool'),
     contexts: edited('context'),
   };
+  const retention = edited('retention').get(RETENTION_ENTRY);
   const written = {
     tenant: current.config.tenant,
+    ...(retention && { retention }),
     ...Object.fromEntries(Object.entries(lists).map(([key, list]) => [key, [...list.values()]])),
   };
   const errorFor = (problems: Problem[]) => {
     const issues = problems.map(({ path: [list, index, ...rest], message }) => {
+      if (list === 'retention') return { path: [list, RETENTION_ENTRY, index ?? [], rest].flat(), message };
       const name = [...(lists[list as keyof typeof lists]?.keys() ?? [])][Number(index)] ?? '';
       return { path: [String(list).replace(/s$/, ''), name, ...rest], message };
     });

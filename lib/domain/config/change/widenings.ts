@@ -1,5 +1,6 @@
 import { same } from '@/lib/core/canonical';
 import { hasServer } from '@/lib/domain/config/plan-apply';
+import { RETENTION_ENTRY, shortenedKeys } from '@/lib/domain/config/retention';
 import type { Config } from '@/lib/domain/config/schema';
 import { abilitiesOf } from '@/lib/domain/executors/kinds';
 import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/compile';
@@ -7,9 +8,9 @@ import { readersOf } from '@/lib/domain/policy/own-read';
 import { unregisteredTool } from '@/lib/domain/policy/unregistered';
 import { looserContextKeys, looserToolKeys } from './looser';
 
-/** One way in which a change may let agents do more. What cannot be shown to narrow counts. */
+/** One way in which a change may let agents do more, or have the record go sooner. What cannot be shown to narrow counts. */
 export interface Widening {
-  kind: 'tool' | 'context' | 'environment';
+  kind: 'tool' | 'context' | 'environment' | 'retention';
   name: string;
   /** The key that changed; or `gains` with `tool`; or `server` or `definition` for what stands behind a tool. */
   key: string;
@@ -38,7 +39,9 @@ export function wideningsOf(before: Policy, after: Policy): Widening[] {
   for (const { spec } of after.tools.values()) {
     if (inUse.has(spec.tool)) for (const reader of readersOf(spec)) inUse.add(reader);
   }
+  const shortened = shortenedKeys(before.config.retention, after.config.retention);
   return [
+    ...shortened.map((key): Widening => ({ kind: 'retention', name: RETENTION_ENTRY, key })),
     ...freed.map(({ name }): Widening => ({ kind: 'environment', name, key: 'review' })),
     ...guarded.flatMap((context) => ofContext(before.contexts.get(context.spec.name), context)),
     ...guarded.flatMap(({ spec }) => ofRetired(before, after, spec.name)),
@@ -78,6 +81,7 @@ function ofTool(before: CompiledTool | undefined, after: CompiledTool | undefine
 }
 
 export function describeWidening({ kind, name, key, tool }: Widening): string {
+  if (kind === 'retention') return `retention keeps less: ${key}`;
   if (kind === 'environment') return `environment ${name} no longer needs a second admin`;
   return key === 'gains'
     ? `context ${name} gains the tool ${tool}`

@@ -79,6 +79,9 @@ function effectOf({ event_type, payload }: AdminEvent): [AdminTable, 'set' | 're
       return ['channels', 'remove', payload];
     case 'alert_rule_set':
       return ['alert_rules', 'set', { ...payload }];
+    case 'legal_hold_placed':
+    case 'legal_hold_lifted':
+      return ['legal_holds', event_type === 'legal_hold_placed' ? 'set' : 'remove', payload];
     case 'stop_set':
     case 'stop_lifted':
       return [

@@ -3,7 +3,6 @@ import { chunk } from 'es-toolkit';
 import { isGateError } from '@/lib/core/errors';
 import { isSound } from '@/lib/domain/run/blobs';
 import { bucketOf } from '@/lib/log/bucket';
-import { erasureOf } from '@/lib/log/erasures';
 import { BlobReader, latestFirst } from '@/lib/log/read-blobs';
 import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import { findMissingBlobs, type HashedBlob, type NamedBlob } from '@/lib/queries/audit/blobs';
@@ -88,7 +87,7 @@ async function problemOf(
 ): Promise<string | undefined> {
   if (blob.sound === false) return 'does not match its digest';
   if (blob.erased_seq !== null || (blob.bucket_bytes ?? blob.layout) === null) {
-    return erasureOf(blob, blob.erasure) ? undefined : 'is gone, and no erasure accounts for it';
+    return (await check.erasures.of(blob)) ? undefined : 'is gone, and no erasure accounts for it';
   }
   if (blob.layout !== null) {
     await nextTurn();

@@ -2,6 +2,7 @@ import { isGateError } from '@/lib/core/errors';
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
 import { runStream } from '@/lib/domain/run/state';
 import { readHead, type RunRef, type StoredEvent } from '@/lib/log/read';
+import { refuseRemoved } from '@/lib/log/removal/removed-runs';
 import { walkChain, walkStream } from '@/lib/log/seals/check-run';
 import { type PlacedLeaf, readKeys, readLeaves, readSealOver } from '@/lib/log/seals/read-seals';
 import { trustProblem } from '@/lib/proof/keys';
@@ -62,6 +63,7 @@ export async function checkOneRun(gate: Gate, ref: RunRef): Promise<RunIntegrity
   await checkRunTables(check, [folded]);
 
   const [found] = check.report('own').faults;
+  if (found) await refuseRemoved(gate.db, ref);
   const verified_to = found ? (found.seq ?? 1) - 1 : events;
   const leaf = heads.findLast(({ seq }) => seq <= verified_to);
   const seal = leaf && (await sealOver(gate, leaf));

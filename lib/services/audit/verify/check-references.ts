@@ -1,6 +1,7 @@
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
 import { runStream } from '@/lib/domain/run/state';
 import { readReferences, type RunCall } from '@/lib/log/references';
+import { wasEmptied } from './check-removals';
 import type { Verification } from './verification';
 
 export type StoredCall = RunCall & { reference: string | null };
@@ -22,6 +23,7 @@ export async function checkReferences(
     // An erasure since the rows were read changes the index and the content together.
     const where = { tenant_id, run_id: run.run_id, step_id, reference };
     if ((await check.db.prisma.step.count({ where })) === 0) continue;
+    if (reference === null && (await wasEmptied(check, tenant_id, run.run_id))) continue;
     // The next start restores those that an erasure of another call has cleared.
     const chores = { where: { tenant_id, run_id: run.run_id } };
     if (reference === null && (await check.db.prisma.erasureChore.count(chores)) > 0) continue;

@@ -6,7 +6,8 @@ import type { Trust } from '@/lib/proof/anchor';
 import { keyLineProblem, trustProblem, type SealKey } from '@/lib/proof/keys';
 import { Frontier } from '@/lib/proof/merkle';
 import { hashLeaf, signatureProblem, type Seal } from '@/lib/proof/seal';
-import { type LeafRow, leavesOf, PAGE } from '@/lib/queries/audit/walks';
+import { type LeafRow, PAGE } from '@/lib/queries/audit/walks';
+import { TreeParts } from './tree-parts';
 import type { Verification } from './verification';
 
 /** A fault of the seals themselves is reported under this name, which no stream has. */
@@ -45,7 +46,7 @@ async function keptProblem(check: Verification, kept: Seal): Promise<string | un
 }
 
 async function treeProblem(check: Verification, tenant: string, latest: number, keys: SealKey[]) {
-  const [tree, leaves] = [new Frontier(), leavesOf(check.db, tenant)];
+  const [tree, parts] = [new Frontier(), new TreeParts(check, tenant)];
   let previous: Seal | undefined;
   while ((previous?.number ?? 0) < latest) {
     const rows = await check.db.prisma.seal.findMany({
@@ -65,8 +66,12 @@ async function treeProblem(check: Verification, tenant: string, latest: number, 
       const forged = signatureProblem(seal, keys);
       if (forged) return forged;
       while (tree.size < seal.size) {
-        const { value: leaf } = await leaves.next();
-        if (leaf?.position !== tree.size) return `leaf ${tree.size} of seal ${seal.number} is missing`;
+        const leaf = await parts.leafAt(tree.size);
+        if (!leaf) {
+          const problem = await parts.addRemoved(tree, previous?.size ?? 0, seal);
+          if (problem) return problem;
+          continue;
+        }
         if (tree.add(hashLeaf(leaf)).join() !== leaf.subtrees.join())
           return `leaf ${leaf.position} of seal ${seal.number} has been changed`;
         checkLeaf(check, leaf);

@@ -1,8 +1,11 @@
 import { Authorities } from '@/lib/auth/authorities';
 import type { LogDatabase } from '@/lib/log/bucket';
+import { Erasures } from '@/lib/log/erasures';
 import { type Place, TENANTS, walk, type Walk } from '@/lib/queries/audit/walks';
 
 const FAULTS_LISTED = 1_000;
+/** More are kept than are listed, since those of runs that retention takes meanwhile are withdrawn. */
+const FAULTS_KEPT = 20_000;
 
 export interface Fault {
   tenant: string;
@@ -27,6 +30,8 @@ export interface VerifyReport {
   checked: Checked;
   /** Events that no seal holds yet. */
   unsealed_events: number;
+  /** How many runs retention has removed, if any. */
+  removed_runs?: number;
   /** Where the key that the seals were checked against came from. With `none`, only consistency was checked. */
   trusted_key: 'given' | 'own' | 'none';
   /** One a stream, up to a bound. */
@@ -47,12 +52,14 @@ export class Verification {
     signed_votes: 0,
   };
   unsealedEvents = 0;
+  removedRuns = 0;
   stage = '';
   signedTools: string[] = [];
   /** By tenant and configuration version: the tools that ask for a passkey. */
   readonly askingForPasskeys = new Map<string, string[]>();
   /** Its own, so that it reads the configuration as it is stored now. */
   readonly authorities: Authorities;
+  readonly erasures: Erasures;
   private readonly faults = new Map<string, Fault>();
   private moreFaults = false;
 
@@ -62,6 +69,7 @@ export class Verification {
     private readonly onProgress?: (progress: Progress) => void,
   ) {
     this.authorities = new Authorities(db);
+    this.erasures = new Erasures(db);
   }
 
   isFaulty({ tenant_id, stream_id }: Place): boolean {
@@ -80,9 +88,17 @@ export class Verification {
     const key = JSON.stringify([tenant_id, stream_id]);
     const known = this.faults.get(key);
     if (known && (known.seq ?? Infinity) <= (seq ?? Infinity)) return;
-    if (known || this.faults.size < FAULTS_LISTED)
+    if (known || this.faults.size < FAULTS_KEPT)
       this.faults.set(key, { tenant: tenant_id, stream_id, seq, problem });
     else this.moreFaults = true;
+  }
+
+  get faulty(): Place[] {
+    return [...this.faults.values()].map(({ tenant, stream_id }) => ({ tenant_id: tenant, stream_id }));
+  }
+
+  withdraw({ tenant_id, stream_id }: Place): void {
+    this.faults.delete(JSON.stringify([tenant_id, stream_id]));
   }
 
   async *pages<Row>(table: Walk<Row>, tenant = this.tenant): AsyncGenerator<Row[]> {
@@ -93,14 +109,15 @@ export class Verification {
   }
 
   report(trusted_key: VerifyReport['trusted_key']): VerifyReport {
-    const faults = [...this.faults.values()];
+    const faults = [...this.faults.values()].slice(0, FAULTS_LISTED);
     return {
-      ok: faults.length === 0,
+      ok: faults.length === 0 && !this.moreFaults,
       checked: this.checked,
       unsealed_events: this.unsealedEvents,
+      removed_runs: this.removedRuns || undefined,
       trusted_key,
       faults,
-      more_faults: this.moreFaults,
+      more_faults: this.moreFaults || this.faults.size > FAULTS_LISTED,
     };
   }
 }

@@ -10,6 +10,7 @@ import { service } from '@/lib/services/service';
 import { checkAdminTables } from './check-admin-tables';
 import { checkConfigVersions } from './check-config-versions';
 import { checkLog } from './check-log';
+import { checkRemovals, excuseRemoved } from './check-removals';
 import { checkSeals } from './check-seals';
 import { checkStreams } from './check-streams';
 import { checkTallies } from './check-tallies';
@@ -43,6 +44,7 @@ export const prepareVerification = service('audit', async ({ db, sealKeys }: Sto
     // Before the runs, whose references are worked out from it.
     configuration: checkConfigVersions,
     events: checkLog,
+    removals: checkRemovals,
     seals: (check: Verification) => checkSeals(check, { publicKeys, seals }),
     tallies: checkTallies,
     administration: checkAdminTables,
@@ -53,6 +55,7 @@ export const prepareVerification = service('audit', async ({ db, sealKeys }: Sto
     for (const [stage, run] of Object.entries(stages)) {
       check.stage = stage;
       await run(check);
+      await excuseRemoved(check);
     }
     return check.report(public_keys.length > 0 ? 'given' : publicKeys.length > 0 ? 'own' : 'none');
   };

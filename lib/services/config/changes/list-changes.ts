@@ -4,6 +4,7 @@ import { type ErrorCode, isGateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, type List, Page, searchTime } from '@/lib/core/wire';
 import type { Signing } from '@/lib/domain/passkeys/relying-party';
+import { type Forecast, forecastRetention } from '@/lib/runtime/erasure/forecast';
 import { confirmationChallenge, passkeyOfChange } from '@/lib/services/people/passkeys/confirm';
 import { signingFor } from '@/lib/services/people/passkeys/signing';
 import { service } from '@/lib/services/service';
@@ -23,6 +24,7 @@ import {
 export type ChangeUnderReview = Change &
   Partial<Omit<Assessment, 'diff' | 'waits_for'>> & {
     backtest?: BacktestReport;
+    removes?: Forecast[];
     sole_admin?: boolean;
     /** An admin confirms a passkey by signing this with their own. */
     signing?: Signing & { challenge: string };
@@ -52,7 +54,8 @@ export const getChange = service(
       const current = await configInForce(prisma, who.tenantId);
       const draft = draftOf(current, editsOf(row));
       const backtest = await runBacktest(gate, current, draft);
-      return { ...assess(current, draft), ...change, backtest, sole_admin };
+      const removes = await forecastRetention(gate, draft.config, current.config);
+      return { ...assess(current, draft), ...change, backtest, removes, sole_admin };
     } catch (error) {
       if (!isGateError(error)) throw error;
       return { ...change, obstacle: { code: error.code, message: error.message } };

@@ -3,10 +3,12 @@ import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { jsonObject, searchText } from '@/lib/core/wire';
 import { ENTRY_KINDS, entryOf, type Edit } from '@/lib/domain/config/change/edits';
+import { RETENTION_ENTRY } from '@/lib/domain/config/retention';
 import { Pinned } from '@/lib/domain/config/servers/drift';
 import { actorOf } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { readConfigVersion } from '@/lib/log/config-versions';
+import { type Forecast, forecastRetention } from '@/lib/runtime/erasure/forecast';
 import { service } from '@/lib/services/service';
 import {
   askForDefinitions,
@@ -22,6 +24,7 @@ import { submit, type Submitted } from './submit';
 const EntryEdit = z
   .strictObject({ kind: z.enum(ENTRY_KINDS), name: z.string().min(1).max(128), value: jsonObject.nullable() })
   .refine(({ kind, name, value }) => {
+    if (kind === 'retention') return name === RETENTION_ENTRY;
     if (!value) return true;
     return kind === 'definitions'
       ? Pinned.safeParse(value).success
@@ -38,7 +41,8 @@ export const ProposeChange = z.strictObject({
   dry_run: z.boolean().default(false),
 });
 
-export type ProposedChange = Submitted & Assessment & { backtest?: BacktestReport; sole_admin: boolean };
+export type ProposedChange = Submitted &
+  Assessment & { backtest?: BacktestReport; removes?: Forecast[]; sole_admin: boolean };
 
 /** Narrowing holds at once. Widening waits for a second admin, and a new program for the operator. */
 export const proposeChange = service(
@@ -62,7 +66,15 @@ export const proposeChange = service(
     if (dry_run) {
       const draft = draftOf(seen, edits, answered);
       const backtest = await runBacktest(gate, seen, draft);
-      return { status: 'preview', version: seen.version, ...assess(seen, draft), backtest, sole_admin };
+      const removes = await forecastRetention(gate, draft.config, seen.config);
+      return {
+        status: 'preview',
+        version: seen.version,
+        ...assess(seen, draft),
+        backtest,
+        removes,
+        sole_admin,
+      };
     }
     return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
       const current = await configInForce(tx, who.tenantId);

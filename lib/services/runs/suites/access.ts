@@ -54,7 +54,7 @@ export async function seesRunWhole(gate: Gate, who: Staff, runId: string): Promi
   try {
     return await seesWholeRun(gate, who, (await authoriseRun(gate, who, runId)).run);
   } catch (error) {
-    if (isGateError(error) && error.code === 'run_not_found') return false;
+    if (isGateError(error) && (error.code === 'run_not_found' || error.code === 'run_removed')) return false;
     throw error;
   }
 }

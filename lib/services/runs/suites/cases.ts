@@ -3,6 +3,7 @@ import { LIMITS } from '@/lib/core/limits';
 import { parseInput } from '@/lib/core/parse-input';
 import { type Checks, SaveCase } from '@/lib/core/wire-suites';
 import { actorOf, type Staff } from '@/lib/domain/permissions';
+import { isStillWhole } from '@/lib/log/removal/removed-runs';
 import { Case } from '@/lib/replay/eval/case';
 import { isJudged } from '@/lib/replay/eval/recorded-calls';
 import type { Gate } from '@/lib/runtime/gate';
@@ -92,13 +93,15 @@ export const draftCase = service(
   },
 );
 
+const erased = () =>
+  new GateError('erased', 'Some of this run’s content was erased, so it cannot be a test.');
+
 /** Saving the same run under the same name changes its checks. */
 export const saveCase = service('keep_tests', async (gate, who, suite: string, input: unknown) => {
   const { name, run_id, checks } = parseInput(SaveCase, input);
   const where = newSuiteKey(who, suite);
   const tested = await readCase(gate, who, run_id, checks);
-  if (tested.isErased)
-    throw new GateError('erased', 'Some of this run’s content was erased, so it cannot be a test.');
+  if (tested.isErased) throw erased();
   const issues = tested.problems((await gate.authorities.current(who.tenantId)).policy.tools.keys());
   if (issues[0])
     throw new GateError('invalid_request', issues[0].message, {
@@ -116,6 +119,10 @@ export const saveCase = service('keep_tests', async (gate, who, suite: string, i
   await testCase.createMany({ data: { ...where, name, run_id, ...data }, skipDuplicates: true });
   const { count } = await testCase.updateMany({ where: { ...where, name, run_id }, data });
   if (count === 0) throw new GateError('already_exists', `Another run is the case "${name}" of this suite.`);
+  if (!(await isStillWhole(gate, { tenantId: who.tenantId, runId: run_id }))) {
+    await testCase.deleteMany({ where: { ...where, name, run_id } });
+    throw erased();
+  }
   return { suite, name, run_id };
 });
 

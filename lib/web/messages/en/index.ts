@@ -27,6 +27,7 @@ export { default as people } from './people/people.json';
 export { default as proof } from './audit/proof.json';
 export { default as push } from './people/push.json';
 export { default as readiness } from './watch/readiness.json';
+export { default as retention } from './audit/retention.json';
 export { default as runs } from './runs/runs.json';
 export { default as servers } from './config/servers.json';
 export { default as shell } from './shell.json';
