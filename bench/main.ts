@@ -31,7 +31,9 @@ async function describe(serverUrl: string): Promise<void> {
 const server = values.database ? { url: values.database, close: () => undefined } : await startCluster();
 try {
   await describe(server.url);
-  const rows = await (values.retention ? retention : values.neighbour ? neighbour : values.scale ? scale : speed)(server.url);
+  const rows = await (
+    values.retention ? retention : values.neighbour ? neighbour : values.scale ? scale : speed
+  )(server.url);
   printVerdicts(rows);
   if (values.json) console.log(JSON.stringify({ rows }));
 } finally {
