@@ -37,7 +37,7 @@ async function addCalls(gate: Gate, agent: Agent, runId: string): Promise<void> 
   const ref = { tenantId: TENANT, runId };
   const ids = Array.from({ length: CALLS_A_RUN }, (_, n) => `call-${n}`);
   const basis = { ...(await loadBasis(gate, ref, ids)), assumed: {} };
-  const facts = new LiveFacts(gate, ref, basis, new Map());
+  const facts = new LiveFacts(gate, ref, basis, { targetReads: new Map() });
   facts.now = gate.clock.now();
   const draft = new Draft(runId, basis.run, facts);
   ids.forEach((step_id, n) => {

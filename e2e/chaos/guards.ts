@@ -28,7 +28,7 @@ export const GUARDS = {
   commit: {
     file: 'lib/runtime/commit.ts',
     cut: 'gate.log.append(',
-    put: '((append) => (gate.log.append(append).catch(() => undefined), true))(',
+    put: '((append) => (gate.log.append(append).catch(() => undefined), Promise.resolve(true)))(',
   },
 };
 export type Guard = keyof typeof GUARDS;

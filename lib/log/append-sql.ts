@@ -4,6 +4,7 @@ import type { Clock } from './clock';
 import { deliverySql, ROUTED_COLUMNS } from './deliveries';
 import type { Rows } from './project';
 import { ADD_TO_TALLY } from './tallies';
+import { BUCKETS_AFTER, CHECK_CLAIMS, TAKE_TURNS, TURN_TAKEN } from './turns-sql';
 import { unknownTwinSql } from './twins';
 
 /*
@@ -12,19 +13,20 @@ import { unknownTwinSql } from './twins';
  * because they always go by the primary key, whatever the planner believes about a table's size. An erasure
  * changes the stream's salt, so digests that were made with the old one are refused.
  */
-const MOVE_HEADS = `
+const moveHeads = (withClaims: boolean) => `
   a AS MATERIALIZED (
     SELECT * FROM json_to_recordset($1) AS a (
       n int, tenant_id text, stream_id text, run_id text, salt text, from_head text, seq int, head text, state text,
-      bytes float8, joined_bytes float8, authority_version int, not_after timestamptz, absent_step text, no_twin text, now timestamptz)),
+      bytes float8, joined_bytes float8, authority_version int, not_after timestamptz, absent_steps text[], no_twins text[], now timestamptz)),
   heads AS (
     INSERT INTO streams AS s (tenant_id, stream_id, seq, head, salt, state, bytes, joined_bytes)
     SELECT tenant_id, stream_id, seq, head, salt, state, bytes, joined_bytes FROM a
     WHERE authority_version = (SELECT t.authority_version FROM tenants t WHERE t.id = a.tenant_id)
       AND (not_after IS NULL OR clock_timestamp() < not_after)
-      AND (absent_step IS NULL OR NOT EXISTS (
-        SELECT 1 FROM steps p WHERE p.tenant_id = a.tenant_id AND p.run_id = a.run_id AND p.step_id = a.absent_step OFFSET 0))
-      AND (no_twin IS NULL OR NOT EXISTS (${unknownTwinSql('a.tenant_id', 'a.no_twin', 'a.now')}))
+      AND NOT EXISTS (SELECT 1 FROM unnest(absent_steps) absent WHERE EXISTS (
+        SELECT 1 FROM steps p WHERE p.tenant_id = a.tenant_id AND p.run_id = a.run_id AND p.step_id = absent OFFSET 0) OFFSET 0)
+      AND NOT EXISTS (SELECT 1 FROM unnest(no_twins) twin WHERE EXISTS (${unknownTwinSql('a.tenant_id', 'twin', 'a.now')}) OFFSET 0)
+      ${withClaims ? 'AND n NOT IN (SELECT n FROM outrun)' : ''}
     ORDER BY tenant_id, stream_id
     ON CONFLICT (tenant_id, stream_id) DO UPDATE SET seq = excluded.seq, head = excluded.head, state = excluded.state,
       bytes = s.bytes + excluded.bytes, joined_bytes = s.joined_bytes + excluded.joined_bytes,
@@ -87,7 +89,9 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
         'created_at',
         'due_at',
         'state',
-      ]) + ', reference = coalesce(excluded.reference, steps.reference)',
+      ]) +
+      `, reference = coalesce(excluded.reference, steps.reference),
+      awaited_lock = CASE WHEN excluded.status = 'approved' THEN steps.awaited_lock END`,
   },
   tallies: {
     keys: 'tenant_id, run_id',
@@ -123,14 +127,15 @@ const TABLES: Record<'events' | keyof Rows, Table> = {
 type TableName = keyof typeof TABLES;
 const TABLE_NAMES = Object.keys(TABLES) as TableName[];
 
-function insertInto(name: TableName, parameter: number): string {
+function insertInto(name: TableName, parameter: number, withClaims: boolean): string {
   const { keys, columns, onConflict = '' } = TABLES[name];
   const rows = `json_to_recordset($${parameter}) AS r (n int, ${columns}) JOIN moved USING (n)`;
   if (name === 'deliveries') return `new_deliveries AS (${deliverySql(rows, 'moved.tenant_id')})`;
   const names = columns.replace(/(\w+) [\w[\]]+/g, '$1');
+  const values = name === 'limit_charges' && withClaims ? names.replace('turn', TURN_TAKEN) : names;
   return `new_${name} AS (
     INSERT INTO ${name} (${keys}, ${names})
-    SELECT ${keys}, ${names} FROM ${rows}
+    SELECT ${keys}, ${values} FROM ${rows}
     ${onConflict})`;
 }
 
@@ -138,7 +143,13 @@ const bytesOf = (texts: string[]) => texts.reduce((sum, text) => sum + Buffer.by
 
 const statements = new Map<string, string>();
 
-/** It returns the positions `n` of the appends that were made. A table with nothing to write is left out. */
+export interface Appended {
+  /** The positions of the appends that were made. */
+  made: number[];
+  buckets?: [last: number, since: number][];
+}
+
+/** It returns one `Appended`. A table with nothing to write is left out. */
 export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string[]> {
   const now = new Date(clock.now()).toISOString();
   const heads = appends.map(
@@ -172,16 +183,24 @@ export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string
     ({ rows }) => rows.length > 0,
   );
 
-  const name = `append_${written.map(({ bit }) => bit).join('_')}`;
+  const claims = appends
+    .flatMap(({ tenant_id, claims }, n) => claims.map((claim) => ({ n, tenant_id, ...claim })))
+    .map((claim, k) => ({ k, ...claim }));
+  const withClaims = claims.length > 0;
+  const leading = withClaims ? [heads, claims] : [heads];
+
+  const name = `append_${leading.length}_${written.map(({ bit }) => bit).join('_')}`;
   let text = statements.get(name);
   if (!text) {
-    const inserts = written.map((table, position) => insertInto(table.name, position + 2));
-    text = `WITH ${MOVE_HEADS}, ${inserts.join(', ')} SELECT n FROM moved`;
+    const inserts = written.map((table, at) => insertInto(table.name, leading.length + at + 1, withClaims));
+    const first = withClaims ? [CHECK_CLAIMS, moveHeads(true), TAKE_TURNS] : [moveHeads(false)];
+    const buckets = withClaims ? `, ${BUCKETS_AFTER} AS buckets` : '';
+    text = `WITH ${[...first, ...inserts].join(', ')} SELECT ARRAY(SELECT n FROM moved) AS made${buckets}`;
     statements.set(name, text);
   }
   return {
     name,
     text,
-    values: [heads, ...written.map(({ rows }) => rows)].map((rows) => JSON.stringify(rows)),
+    values: [...leading, ...written.map(({ rows }) => rows)].map((rows) => JSON.stringify(rows)),
   };
 }

@@ -1,5 +1,6 @@
 import type { EventRow, Head } from '@/lib/proof/chain';
 import type { Rows } from './project';
+import type { TurnClaim } from './turns-sql';
 
 /** Events for one run, the rows that follow from them, and what must still be true for them to commit. */
 export interface Append {
@@ -13,12 +14,13 @@ export interface Append {
   state: string;
   events: EventRow[];
   rows: Rows;
+  claims: TurnClaim[];
   guards: {
     authority_version: number;
     not_after?: string;
-    /** A step that was taken not to exist. */
-    absent_step?: string;
-    /** A fingerprint that no unknown write may have. */
-    no_twin?: string;
+    /** Steps that were taken not to exist. */
+    absent_steps: string[];
+    /** Fingerprints that no unknown write may have. */
+    no_twins: string[];
   };
 }

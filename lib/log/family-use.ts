@@ -8,7 +8,7 @@ const sum = (name: keyof QuotaUse) => `coalesce(sum((state ->> '${name}')::float
 // One statement, so that the totals and the turn are of one moment.
 const FAMILY_USE = `
   SELECT ${COUNTED.map(sum).join(', ')},
-    (SELECT coalesce(max(turn), 0) + 1 FROM limit_charges WHERE tenant_id = $1 AND bucket = $4) AS turn
+    (SELECT coalesce(max(turn), 0) FROM limit_charges WHERE tenant_id = $1 AND bucket = $4) AS turn
   FROM (
     SELECT (SELECT state::json FROM streams s WHERE s.tenant_id = $1 AND s.stream_id = 'run:' || r.run_id) AS state
     FROM (SELECT $3::text AS run_id UNION ALL SELECT run_id FROM runs WHERE tenant_id = $1 AND root_run_id = $3) r

@@ -5,8 +5,10 @@ import { type ChargeVault, openCharge } from './erased-charges';
 
 export interface Usage {
   used: number;
-  /** The place in line that a charge made on this reading takes. If another call takes it first, the append fails. */
+  /** The last that has been taken. */
   turn: number;
+  /** That of the step which is checked again. */
+  own?: number;
 }
 
 /*
@@ -51,6 +53,7 @@ export async function readUsage(
   const ahead = sealed.filter(({ turn }) => turn < (own ?? Infinity));
   return {
     used: ahead.reduce((sum, { amount }) => sum + amount, used),
-    turn: own ?? sealed.reduce((latest, { turn }) => Math.max(latest, turn), last) + 1,
+    turn: sealed.reduce((latest, { turn }) => Math.max(latest, turn), last),
+    own: own ?? undefined,
   };
 }

@@ -1,7 +1,8 @@
 import type { Database } from '@/lib/db/database';
 import type { Append } from './append';
-import { appendQuery } from './append-sql';
+import { type Appended, appendQuery } from './append-sql';
 import type { Clock } from './clock';
+import { canJoin, joinAppends } from './join-appends';
 
 const BATCH_APPENDS = 64;
 const BATCH_BYTES = 1024 * 1024;
@@ -11,13 +12,21 @@ const BATCHES_IN_FLIGHT = 2;
 const LOST_RACE = ['23505', '40P01'];
 
 interface Waiting {
+  stream: string;
   append: Append;
   resolve(appended: boolean | Promise<boolean>): void;
 }
 
+/** One stream's appends in a batch. */
+interface Stretch {
+  joined: Append;
+  members: Waiting[];
+}
+
 /** The only writer of runs' events. Appends that arrive together share a commit. */
 export class Log {
-  private readonly queue: Waiting[] = [];
+  private queue: Waiting[] = [];
+  private readonly committing = new Set<string>();
   private inFlight = 0;
   private scheduled = false;
 
@@ -28,11 +37,11 @@ export class Log {
 
   /**
    * True once committed, and false if the head or a guard had moved. If it throws, the append may or may not
-   * have committed, and nothing may be sent on the strength of it. A run has one append under way at a time.
+   * have committed, and nothing may be sent on the strength of it. A run's appends are tried in the order given.
    */
   append(append: Append): Promise<boolean> {
     return new Promise((resolve) => {
-      this.queue.push({ append, resolve });
+      this.queue.push({ stream: `${append.tenant_id} ${append.stream_id}`, append, resolve });
       this.schedule();
     });
   }
@@ -42,31 +51,59 @@ export class Log {
     this.scheduled = true;
     setImmediate(() => {
       this.scheduled = false;
+      const batch = this.takeBatch();
+      if (batch.size === 0) return;
       this.inFlight += 1;
-      void this.commit(this.takeBatch()).finally(() => {
+      for (const stream of batch.keys()) this.committing.add(stream);
+      void this.commit([...batch.values()]).finally(() => {
         this.inFlight -= 1;
+        for (const stream of batch.keys()) this.committing.delete(stream);
         this.schedule();
       });
       this.schedule();
     });
   }
 
-  private takeBatch(): Waiting[] {
-    let bytes = 0;
-    const full = this.queue.findIndex(({ append }, position) => {
-      for (const blob of append.rows.blobs) bytes += blob.content?.length ?? 0;
-      return position > 0 && (position >= BATCH_APPENDS || bytes > BATCH_BYTES);
+  private takeBatch(): Map<string, Stretch> {
+    const batch = new Map<string, Stretch>();
+    const passedOver = new Set(this.committing);
+    let [count, bytes] = [0, 0];
+    this.queue = this.queue.filter((waiting) => {
+      const { stream, append } = waiting;
+      if (count >= BATCH_APPENDS || passedOver.has(stream)) return true;
+      const size = append.rows.blobs.reduce((sum, { content }) => sum + (content?.length ?? 0), 0);
+      const stretch = batch.get(stream);
+      if ((count > 0 && bytes + size > BATCH_BYTES) || (stretch && !canJoin(stretch.joined, append))) {
+        passedOver.add(stream);
+        return true;
+      }
+      const joined = stretch ? joinAppends(stretch.joined, append) : append;
+      batch.set(stream, { joined, members: [...(stretch?.members ?? []), waiting] });
+      [count, bytes] = [count + 1, bytes + size];
+      return false;
     });
-    return this.queue.splice(0, full === -1 ? this.queue.length : full);
+    return batch;
   }
 
-  private async commit(batch: Waiting[]): Promise<void> {
+  private async commit(batch: Stretch[]): Promise<void> {
     try {
-      const made = await this.write(batch.map(({ append }) => append));
-      batch.forEach(({ resolve }, position) => resolve(made.has(position)));
+      const made = await this.write(batch.map(({ joined }) => joined));
+      batch.forEach(({ members }, position) => {
+        for (const { resolve } of members) resolve(made.has(position));
+      });
     } catch {
-      for (const { append, resolve } of batch) resolve(this.commitAlone(append));
+      await Promise.all(batch.map(({ members }) => this.commitSingly(members)));
     }
+  }
+
+  private async commitSingly(members: Waiting[]): Promise<void> {
+    let last = Promise.resolve(true);
+    for (const { append, resolve } of members) {
+      // If the store is away, those behind are not made to wait for it again, one after another.
+      last = last.then(() => this.commitAlone(append));
+      resolve(last);
+    }
+    await last.catch(() => undefined);
   }
 
   /** The failed batch may have committed with only its answer lost, so a head that has moved may be our own. */
@@ -85,7 +122,10 @@ export class Log {
   }
 
   private async write(appends: Append[]): Promise<Set<number>> {
-    const { rows } = await this.db.pool.query<{ n: number }>(appendQuery(appends, this.clock));
-    return new Set(rows.map(({ n }) => n));
+    const { rows } = await this.db.pool.query<Appended>(appendQuery(appends, this.clock));
+    const { made, buckets } = rows[0] as Appended;
+    const claims = appends.flatMap((append) => append.claims);
+    buckets?.forEach((bucket, position) => claims[position]?.hear?.(...bucket));
+    return new Set(made);
   }
 }

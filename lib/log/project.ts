@@ -22,11 +22,11 @@ const REFERENCE_CHARS = 200;
 
 export type Rows = ReturnType<typeof projectDraft> & BlobRows;
 
-/** The rows that a decision writes besides its events and blobs. `turns` has each limit bucket's place in line, and `before` the steps as they were. */
+/** The rows that a decision writes besides its events and blobs. `turnOf` gives the turn that a step has in a bucket already, and `before` the steps as they were. */
 export function projectDraft(
   tenantId: string,
   draft: Draft,
-  turns: Map<string, number>,
+  turnOf: (bucket: string) => number | undefined,
   before: Map<string, StepState | undefined>,
 ) {
   const { run, events, indexes } = draft;
@@ -79,7 +79,7 @@ export function projectDraft(
     decisions: events.flatMap(decisionRows),
     deliveries: noticesOf(draft).map((notice) => routed(notice, draft.ts)),
     limit_charges: [...charges.values()].map(({ step_id, bucket, amount }) => {
-      return { step_id, bucket, amount, turn: turns.get(bucket), charged_at: draft.ts };
+      return { step_id, bucket, amount, turn: turnOf(bucket), charged_at: draft.ts };
     }),
   };
 }

@@ -48,7 +48,7 @@ function tallyOf({ agent, environment }: RunState, step: StepState, sign: number
   const call = step.kind === 'call' ? step : undefined;
   const count = (holds: boolean) => (holds ? sign : 0);
   return {
-    slot: Math.floor(Date.parse(step.created_at) / SLOT_MS) * SLOT_MS,
+    slot: new Date(Math.floor(Date.parse(step.created_at) / SLOT_MS) * SLOT_MS).toISOString(),
     agent,
     tool: call?.tool ?? '',
     environment,
@@ -63,22 +63,23 @@ function tallyOf({ agent, environment }: RunState, step: StepState, sign: number
   };
 }
 
-/** What must be added to the tallies when the steps `before` become the steps `after`. */
-export function tallyChanges(run: RunState, before: StepState[], after: StepState[]) {
-  const changes = new Map<string, ReturnType<typeof tallyOf>>();
-  const parts = [
-    ...before.map((step) => tallyOf(run, step, -1)),
-    ...after.map((step) => tallyOf(run, step, 1)),
-  ];
+type Tally = ReturnType<typeof tallyOf>;
+
+/** One run's tallies, with each row once. */
+export function sumTallies(parts: Tally[]): Tally[] {
+  const sums = new Map<string, Tally>();
   for (const part of parts) {
     const key = `${part.slot} ${part.risk_level} ${part.tool}`;
-    const sum = changes.get(key);
+    const sum = sums.get(key);
     if (sum) for (const count of TALLY_COUNTS) sum[count] += part[count];
-    else changes.set(key, part);
+    else sums.set(key, { ...part });
   }
-  return [...changes.values()]
-    .filter((change) => TALLY_COUNTS.some((count) => change[count] !== 0))
-    .map((change) => ({ ...change, slot: new Date(change.slot).toISOString() }));
+  return [...sums.values()].filter((sum) => TALLY_COUNTS.some((count) => sum[count] !== 0));
+}
+
+/** What must be added to the tallies when the steps `before` become the steps `after`. */
+export function tallyChanges(run: RunState, before: StepState[], after: StepState[]): Tally[] {
+  return sumTallies([...before.map((step) => tallyOf(run, step, -1)), ...after.map((step) => tallyOf(run, step, 1))]);
 }
 
 // It waits for no append, and takes the merged rows in order, so it cannot deadlock.

@@ -58,7 +58,7 @@ export async function awaitStep(
       const { run } = seen.draft;
       const deadlineMs = Date.parse(earliest(run)?.deadline ?? '') - gate.clock.now();
       const waitMs = deadlineMs < leftMs ? Math.max(deadlineMs, 1) : leftMs;
-      const draft = await gate.signals.wait(ref, { seq: run.seq, stepId: step.step_id }, waitMs, wait.signal);
+      const draft = await gate.signals.wait(ref, { seq: run.seq, step }, waitMs, wait.signal);
       // A decision that has just committed was checked against today's keys and deadlines, and is as good as a look.
       const current = draft && step_id === step.step_id && draft.facts.authority.keys.has(agent.keyId);
       seen = current

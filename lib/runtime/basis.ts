@@ -12,14 +12,16 @@ import type { Basis } from './run-cache';
 export async function loadBasis(gate: Gate, ref: RunRef, stepIds: string[]): Promise<Basis> {
   const read = await gate.clock.sync(() => readHead(gate.db, ref, stepIds));
   if (!read.run) await refuseRemoved(gate.db, ref);
-  const steps = new Map<string, StepState | undefined>(stepIds.map((id) => [id, undefined]));
-  for (const step of read.steps) steps.set(step.step_id, step);
   const cached = gate.runs.get(ref);
+  const current = cached?.head === read.head && cached?.salt === read.salt ? cached : undefined;
+  const steps = new Map<string, StepState | undefined>(stepIds.map((id) => [id, undefined]));
+  for (const step of [...read.steps, ...(current?.steps.values() ?? [])]) steps.set(step.step_id, step);
   return {
     run: read.run,
     head: read.head ?? GENESIS,
     salt: read.salt ?? randomHex(16),
     steps,
+    recent: current?.recent,
     // An erasure changes the salt.
     cachedBlobs: cached?.salt === read.salt ? cached?.cachedBlobs : undefined,
     authority: await gate.authorities.atLeast(ref.tenantId, read.authorityVersion),

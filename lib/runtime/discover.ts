@@ -1,5 +1,6 @@
 import type { Server } from '@/lib/domain/config/schema';
 import { askServers } from './ask-servers';
+import { forgetComparison } from './drift-check';
 import type { Gate } from './gate';
 import { recordListing } from './record-listing';
 
@@ -59,6 +60,7 @@ async function attemptAfterNews(gate: Gate, tenantId: string, server: Server): P
 /** A server that says that its tools have changed is compared with its pins at once. Its other news goes to the clients. */
 export function hearServers(gate: Gate): void {
   gate.executors.onListChanged((tenantId, server, list) => {
+    if (list === 'tools') forgetComparison(gate, tenantId, server);
     if (list !== 'tools') gate.notices.tell('list_changed', tenantId, { server: server.name, list });
     else if (!gate.background.closing)
       void gate.background.run('ask a server', { tenant_id: tenantId }, () =>

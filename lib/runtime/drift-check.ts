@@ -24,7 +24,33 @@ const NO_CREDENTIAL = notSent(
 /** Why nothing may be sent to a server, if it could not be compared with its pins. */
 type Finding = Outcome | undefined;
 
-const underWay = new WeakMap<Gate, Map<string, Promise<Finding>>>();
+/** While calls to a server overlap, one comparison stands for this long. */
+const BUSY_MS = 250;
+
+interface Comparison {
+  finding: Promise<Finding>;
+  askers: number;
+  /** Set once it has found nothing amiss, if it was shared. */
+  standsUntil?: number;
+  ended?: true;
+}
+
+const comparisons = new WeakMap<Gate, Map<string, Comparison>>();
+const digests = new WeakMap<Server, string>();
+
+function comparisonsOf(gate: Gate): Map<string, Comparison> {
+  return comparisons.get(gate) ?? (comparisons.set(gate, new Map()).get(gate) as Map<string, Comparison>);
+}
+
+function keyOf(tenantId: string, server: Server): string {
+  if (!digests.has(server)) digests.set(server, digestOf(server));
+  return `${tenantId} ${digests.get(server)}`;
+}
+
+/** The server has said that its tools have changed. */
+export function forgetComparison(gate: Gate, tenantId: string, server: Server): void {
+  comparisonsOf(gate).delete(keyOf(tenantId, server));
+}
 
 /**
  * Compares servers with their pins, each once, before a command relies on them. Drift is stored as a version of
@@ -40,40 +66,50 @@ export class DriftCheck {
 
   /** The work to do before these tools may be used, if there is any left. */
   due(tools: CompiledTool[], patienceSeconds = Infinity): (() => Promise<void>) | undefined {
-    const tool = tools.find(({ server }) => server && !this.findings.has(digestOf(server)));
+    const tool = tools.find(({ server }) => server && !this.findings.has(keyOf(this.tenantId, server)));
     const server = tool?.server;
     if (!server) return undefined;
     const seconds = Math.min(tool.spec.executor.timeout_seconds, patienceSeconds);
-    return async () => void this.findings.set(digestOf(server), await this.compare(server, seconds));
+    return async () => void this.findings.set(keyOf(this.tenantId, server), await this.compare(server, seconds));
   }
 
-  /** The same for all that a decision would send, or put before approvers. */
+  /** The same for all that a decision would send, or put before approvers. What people approved is always compared anew. */
   dueFor(draft: Draft): (() => Promise<void>) | undefined {
     const carded = draft.events.flatMap(({ event_type, payload }) => {
       const asks = event_type === 'tool_call' && payload.policy_decision === 'require_approval';
       return (asks && draft.policy.tools.get(payload.tool)) || [];
     });
-    return this.due(draft.sends.map(({ tool }) => tool)) ?? this.due(carded, CARD_PATIENCE_SECONDS);
+    const unchecked = draft.sends.filter(({ step_id, tool }) => draft.call(step_id).approval || !this.stands(tool));
+    return this.due(unchecked.map(({ tool }) => tool)) ?? this.due(carded, CARD_PATIENCE_SECONDS);
   }
 
   /** A server that answers calls but will not say what they do is sent none. */
   refusalOf({ server }: CompiledTool): Finding {
-    return server && this.findings.get(digestOf(server));
+    return server && this.findings.get(keyOf(this.tenantId, server));
+  }
+
+  private stands({ server }: CompiledTool): boolean {
+    const last = server && comparisonsOf(this.gate).get(keyOf(this.tenantId, server));
+    return performance.now() < (last?.standsUntil ?? 0);
   }
 
   private async compare(server: Server, seconds: number): Promise<Finding> {
-    const shared = underWay.get(this.gate) ?? new Map<string, Promise<Finding>>();
-    underWay.set(this.gate, shared);
-    const key = `${this.tenantId} ${digestOf(server)}`;
-    const finding = shared.get(key) ?? this.ask(server);
-    shared.set(key, finding);
+    const shared = comparisonsOf(this.gate);
+    const key = keyOf(this.tenantId, server);
+    const last = shared.get(key);
+    const comparison: Comparison = last && !last.ended ? last : { finding: this.ask(server), askers: 0 };
+    shared.set(key, comparison);
+    comparison.askers += 1;
     let timer: NodeJS.Timeout | undefined;
     try {
       const late = new Promise<Finding>((resolve) => (timer = setTimeout(resolve, seconds * 1000, SILENT)));
-      return await Promise.race([finding, late]);
+      const finding = await Promise.race([comparison.finding, late]);
+      if (!finding && comparison.askers > 1) comparison.standsUntil ??= performance.now() + BUSY_MS;
+      return finding;
     } finally {
       clearTimeout(timer);
-      if (shared.get(key) === finding) shared.delete(key);
+      comparison.ended = true;
+      if (!comparison.standsUntil && shared.get(key) === comparison) shared.delete(key);
     }
   }
 

@@ -15,9 +15,11 @@ import { readPushHosts } from '@/lib/settings/push';
 import { readSsoSettings, type SsoSettings } from '@/lib/settings/sso';
 import { Background } from './background';
 import { FairShare } from './fair-share';
+import { Lines } from './lines';
 import { Notices } from './notices';
 import { Recall } from './recall';
 import { RunCache } from './run-cache';
+import { RunningTotals } from './running-totals';
 import { Signals } from './signals';
 import type { Traces } from './traces/traces';
 
@@ -39,6 +41,8 @@ export interface Gate {
   /** The push services that are allowed besides the browsers' own. */
   pushHosts: string[];
   runs: RunCache;
+  lines: Lines;
+  totals: RunningTotals;
   recall: Recall;
   share: FairShare;
   signals: Signals;
@@ -83,6 +87,8 @@ export function createGate(
     proofSettings,
     sso: readSsoSettings(),
     runs: new RunCache(),
+    lines: new Lines(),
+    totals: new RunningTotals(),
     recall: new Recall(store),
     share: new FairShare(),
     signals: new Signals(db, logger),

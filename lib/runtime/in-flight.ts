@@ -46,7 +46,7 @@ export function inFlightOf(
             answer_digest && (await readRunBlobs(gate.db, ref, [answer_digest])).get<string>(answer_digest)
           );
         const ms = Math.max(1, Date.parse(expires_at) - gate.clock.now());
-        await gate.signals.wait(ref, { seq: draft.run.seq, stepId: question_id }, ms, signal);
+        await gate.signals.wait(ref, { seq: draft.run.seq, step: draft.step(question_id) }, ms, signal);
         const withdraw = signal.aborted || gate.signals.closed;
         ({ draft } = await transact({ kind: 'follow_question', ...sender, question_id, withdraw }));
       }

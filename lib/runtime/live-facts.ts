@@ -24,7 +24,6 @@ import type { CallStep, RunState, StepState } from '@/lib/domain/run/state';
 import { findEscape, runsOnThisHost } from '@/lib/executors/real-paths';
 import type { Append } from '@/lib/log/append';
 import { readFamilyUse } from '@/lib/log/family-use';
-import { readUsage } from '@/lib/log/limit-usage';
 import { readLock } from '@/lib/log/locks';
 import { readImplicitRuns, readSteps, type RunRef } from '@/lib/log/read';
 import { readRunBlobs } from '@/lib/log/read-blobs';
@@ -37,16 +36,22 @@ import { blobsNamedIn } from '@/lib/proof/named-blobs';
 import type { DriftCheck } from './drift-check';
 import type { Gate } from './gate';
 import { findGrant } from './grants';
+import { Missing } from './missing';
+import { latestTwinIn, type TwinReading } from './recent-calls';
 import type { Basis } from './run-cache';
 import { findSharedWrite } from './shared-writes';
+import { Turns } from './turns';
 
-/** Thrown through `decide` by a fact that has not been fetched yet. */
-export class Missing {
-  constructor(
-    readonly fetch: () => Promise<void>,
-    /** It is a request to a target, during which other commands on the run must not be kept waiting. */
-    readonly remote = false,
-  ) {}
+/** What a command keeps from one attempt to the next. */
+export interface Errand {
+  /** Losing a race is no reason to ask a target again. */
+  targetReads: Map<string, Outcome>;
+  drift?: DriftCheck;
+  /** Whose run it is, when the command both starts it and makes its first call. */
+  starting?: Pick<RunState, 'context' | 'agent'>;
+  /** When the command came, which is its place in line for a lock. */
+  place?: number;
+  twin?: TwinReading;
 }
 
 /** The facts for one attempt at a command, fetched from the store as `decide` asks for them. */
@@ -55,29 +60,32 @@ export class LiveFacts implements Facts {
   readonly authority: Authority;
   /** What the append has to check, for the answers given here to hold when it commits. */
   readonly guards: Append['guards'];
-  readonly turns = new Map<string, number>();
+  readonly turns: Turns;
   private readonly known = new Map<string, unknown>();
   /** No step has these ids. To look one up would start `decide` again, which would mint another, without end. */
   private readonly minted = new Set<string>();
-  /** A read that was made before another operation took the lock, or while one held it, is made again. */
+  /** Before a call is sent, a read that was made before another operation took the lock, or while one held it, is made again. */
   private lockEpoch = '';
+  private leaveAsking?: () => void;
 
   constructor(
     private readonly gate: Gate,
     private readonly ref: RunRef,
     private readonly basis: Basis,
-    /** Kept across attempts: losing a race is no reason to ask a target again. */
-    private readonly targetReads: Map<string, Outcome>,
-    private readonly drift?: DriftCheck,
-    /** Whose run it is, when the command both starts it and makes its first call. */
-    private readonly starting?: Pick<RunState, 'context' | 'agent'>,
+    private readonly errand: Errand,
+    /** How many races the command has lost. A question that commits nothing has none. */
+    attempt?: number,
   ) {
     this.authority = basis.authority;
-    this.guards = { authority_version: basis.authority.version };
+    this.guards = { authority_version: basis.authority.version, absent_steps: [], no_twins: [] };
+    this.turns = new Turns(gate, ref, basis.authority.version, attempt);
   }
 
   /** To be called once the attempt has committed or failed. */
-  release = (): void => undefined;
+  release(): void {
+    this.turns.release();
+    this.leaveAsking?.();
+  }
 
   readonly draw = Math.random;
 
@@ -100,7 +108,7 @@ export class LiveFacts implements Facts {
     const { run, steps, assumed } = this.basis;
     if (!run || steps.has(stepId) || this.minted.has(stepId)) return steps.get(stepId);
     if (stepId === assumed?.newStep) {
-      this.guards.absent_step = stepId;
+      this.guards.absent_steps = [stepId];
       return undefined;
     }
     // Whoever asks for one open step that it did not name is ending the run, and will ask for them all.
@@ -131,18 +139,7 @@ export class LiveFacts implements Facts {
   usage(charges: LimitCharge[], scope: UsageScope): number[] {
     // An edit's replacement is rechecked in the append that makes it, so its first reading still stands.
     const stored = scope.aheadOf === undefined || this.basis.steps.get(scope.aheadOf) !== undefined;
-    return charges.map((charge) => {
-      const key = `usage ${charge.bucket} ${charge.windowMs}`;
-      if (!stored && this.known.has(key)) return this.known.get(key) as number;
-      const used = this.fetched(`${key} ${JSON.stringify(scope)}`, async () => {
-        const usage = await readUsage(this.gate, { ...this.ref, now: this.now }, charge, scope);
-        // The earliest reading's turn: if any charge has been made since, the append must fail.
-        if (!this.turns.has(charge.bucket)) this.turns.set(charge.bucket, usage.turn);
-        return usage.used;
-      });
-      this.known.set(key, used);
-      return used;
-    });
+    return this.turns.usage(charges, scope, stored);
   }
 
   escape(tool: CompiledTool, confined: ConfinedPath[]): ConfinedPath['param'] | undefined {
@@ -190,8 +187,11 @@ export class LiveFacts implements Facts {
     const ownCalls = this.authority.policy.contexts.get(run.context)?.spec.self_approval;
     const excluded = ownCalls ? undefined : this.authority.keys.get(keyId)?.ownerId;
     const find = () => findGrant(this.gate, this.authority, this.now, { run, tool, like, excluded, used });
-    const grant = this.fetched(`grant ${used?.grant_id}`, find);
-    if (grant && !used) this.turns.set(grantBucket(grant.grant_id), grant.use);
+    const grant = this.fetched(`grant ${used?.grant_id}`, async () => {
+      const found = await find();
+      return found && !used && (await this.turns.queueFor(grantBucket(found.grant_id))) ? find() : found;
+    });
+    if (grant && !used) this.turns.saw(grantBucket(grant.grant_id), { turn: grant.use - 1 });
     return grant;
   }
 
@@ -206,25 +206,30 @@ export class LiveFacts implements Facts {
       const { ahead, leave } = this.gate.share.joinAsking(
         JSON.stringify([this.ref.tenantId, context, agent]),
       );
-      this.release = leave;
+      this.leaveAsking = leave;
       return ahead + (await countWaiting(this.gate.db, this.ref.tenantId, this.owner, this.now));
     });
   }
 
-  lockHolder(bucket: string): StepRef | undefined {
-    const { turn, holder } = this.fetched(bucket, () => readLock(this.gate.db, this.ref.tenantId, bucket));
-    this.turns.set(bucket, turn);
-    this.lockEpoch = `${turn} ${holder ? 'held' : 'free'}`;
+  lockHolder(bucket: string, stepId?: string): StepRef | undefined {
+    const { lastTurn, holder } = this.fetched(bucket, async () => {
+      // One that stands in the store's line has its place there.
+      if (!this.waitsForLock(stepId)) await this.turns.queueFor(bucket);
+      const [now, place = now] = [this.gate.clock.now(), this.errand.place];
+      return readLock(this.gate.db, this.ref, bucket, { stepId, place, now });
+    });
+    this.turns.saw(bucket, { turn: lastTurn });
+    this.lockEpoch = holder ? 'held' : `free after ${lastTurn}`;
     return holder;
   }
 
   read(reads: Read[], { ownerId, patienceSeconds }: Reading): Outcome[] {
     const keyOf = ({ tool, params }: Read) => `${this.lockEpoch} ${tool.digest} ${JSON.stringify(params)}`;
     const unread = new Map(reads.map((read) => [keyOf(read), read]));
-    for (const key of unread.keys()) if (this.targetReads.has(key)) unread.delete(key);
-    if (unread.size === 0) return reads.map((read) => this.targetReads.get(keyOf(read)) as Outcome);
+    for (const key of unread.keys()) if (this.errand.targetReads.has(key)) unread.delete(key);
+    if (unread.size === 0) return reads.map((read) => this.errand.targetReads.get(keyOf(read)) as Outcome);
 
-    const check = this.drift?.due(
+    const check = this.errand.drift?.due(
       reads.map(({ tool }) => tool),
       patienceSeconds,
     );
@@ -242,18 +247,18 @@ export class LiveFacts implements Facts {
         caller,
       };
       return (
-        this.drift?.refusalOf(tool) ?? this.gate.executors.execute({ ...job, operationId: newId('read') })
+        this.errand.drift?.refusalOf(tool) ?? this.gate.executors.execute({ ...job, operationId: newId('read') })
       );
     };
     throw new Missing(async () => {
       await Promise.all(
-        [...unread].map(async ([key, read]) => this.targetReads.set(key, await answer(read))),
+        [...unread].map(async ([key, read]) => this.errand.targetReads.set(key, await answer(read))),
       );
     }, true);
   }
 
   target(tool: CompiledTool, call: PolicyCall, read: Read, as: Reading): TargetState {
-    const check = this.drift?.due([tool], as.patienceSeconds);
+    const check = this.errand.drift?.due([tool], as.patienceSeconds);
     if (check) throw new Missing(check, true);
     return judgeTarget(tool, call, this.read([read], as)[0] as Outcome);
   }
@@ -262,7 +267,7 @@ export class LiveFacts implements Facts {
     const fingerprint = this.fingerprint(tool, params);
     const find = () => findUnknownTwin(this.gate.db, this.ref.tenantId, fingerprint, this.now);
     const twin = this.basis.assumed ? undefined : this.fetched(`unknown ${fingerprint}`, find);
-    this.guards.no_twin = twin ? undefined : fingerprint;
+    this.guards.no_twins = twin ? [] : [fingerprint];
     return twin;
   }
 
@@ -276,13 +281,15 @@ export class LiveFacts implements Facts {
   latestTwin(tool: string, params: JsonObject): string | undefined {
     const fingerprint = this.fingerprint(tool, params);
     const find = () => findLatestTwin(this.gate.db, this.ref.tenantId, fingerprint, this.basis.run);
-    return this.fetched(`latest ${fingerprint}`, find)?.step_id;
+    const known = latestTwinIn(this.basis.recent, this.errand.twin, fingerprint);
+    return (known ?? this.fetched(`latest ${fingerprint}`, find))?.step_id;
   }
 
   family(rootRunId: string): QuotaUse {
     return this.fetched('family', async () => {
+      await this.turns.queueFor(familyBucket(rootRunId));
       const { turn, ...use } = await readFamilyUse(this.gate.db, this.ref, rootRunId);
-      this.turns.set(familyBucket(rootRunId), turn);
+      this.turns.saw(familyBucket(rootRunId), { turn });
       return use;
     });
   }
@@ -302,6 +309,11 @@ export class LiveFacts implements Facts {
     return this.fetched(`salts ${digests}`, () => readBlobSalts(this.gate.db, this.ref, digests));
   }
 
+  private waitsForLock(stepId = ''): boolean {
+    const step = this.basis.steps.get(stepId);
+    return step?.kind === 'call' && step.code === 'resource_locked';
+  }
+
   private pastBeside(tool: string, step?: CallStep): PastCall[] {
     const { run_id, environment } = this.basis.run as RunState;
     const past = this.fetched(`past ${tool}`, () => this.gate.recall.past(this.authority, tool, environment));
@@ -315,7 +327,7 @@ export class LiveFacts implements Facts {
   }
 
   private get owner(): Pick<RunState, 'context' | 'agent'> {
-    return this.starting ?? (this.basis.run as RunState);
+    return this.errand.starting ?? (this.basis.run as RunState);
   }
 
   private fingerprint(tool: string, params: JsonObject): string {

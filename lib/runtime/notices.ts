@@ -6,6 +6,7 @@ import type { Progress } from '@/lib/executors/job';
 interface Topics {
   progress: Progress & { step_id: string };
   chat_apps_changed: object;
+  lock_free: { step_id: string };
   list_changed: { server: string; list: OfferList };
 }
 

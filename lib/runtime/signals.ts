@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 import type { Database } from '@/lib/db/database';
 import { Draft } from '@/lib/domain/run/draft';
-import { runStream } from '@/lib/domain/run/state';
+import { runStream, type StepState } from '@/lib/domain/run/state';
 import type { RunRef } from '@/lib/log/read';
 import { runKey } from './run-cache';
 
@@ -10,7 +10,7 @@ const POLL_MS = 1_000;
 interface Watcher {
   seq: number;
   /** With no step, any event of the run wakes it. */
-  stepId?: string;
+  step?: StepState;
   wake(committed?: Draft): void;
 }
 
@@ -62,16 +62,17 @@ export class Signals {
     });
   }
 
-  /** This node has appended `committed` after event `fromSeq`. */
-  appended(ref: RunRef, fromSeq: number, committed: Draft): void {
+  /** This node has appended `committed` after event `fromSeq`. `known` are some steps as that left them. */
+  appended(ref: RunRef, fromSeq: number, committed: Draft, known: Map<string, StepState>): void {
     const watchers = this.watched.get(runKey(ref))?.watchers;
     if (!watchers) return;
     const { seq } = committed.run;
     const changed = new Set(committed.events.map((event) => event.step_id));
     for (const watcher of watchers) {
       if (watcher.seq >= seq) continue;
-      if (watcher.stepId !== undefined && changed.has(watcher.stepId)) watcher.wake(committed);
-      else if (watcher.stepId !== undefined && watcher.seq === fromSeq) watcher.seq = seq;
+      const { step } = watcher;
+      if (step && changed.has(step.step_id)) watcher.wake(committed);
+      else if (step && (watcher.seq === fromSeq || known.get(step.step_id) === step)) watcher.seq = seq;
       else watcher.wake();
     }
   }

@@ -53,7 +53,8 @@ export class Step<State extends { status: string }> {
   }
 
   post(action: 'claim' | 'outcome' | 'cancel' | 'reply', body: object, signal?: AbortSignal): Promise<State> {
-    return this.transport({ method: 'POST', path: `${this.path}/${action}`, body, signal });
+    const waitSeconds = action === 'claim' ? this.pollSeconds() : undefined;
+    return this.transport({ method: 'POST', path: `${this.path}/${action}`, body, waitSeconds, signal });
   }
 
   async settle(known: State): Promise<State> {

@@ -85,7 +85,8 @@ export const agentRoutes = [
     checksKey: true,
     input: ClaimCall,
     output: Call,
-    handle: ({ gate, who, path, body }) => claimCall(gate, who, path.run, path.step, body),
+    waits: true,
+    handle: ({ gate, who, path, body, wait }) => claimCall(gate, who, path.run, path.step, body, wait),
   }),
   agentRoute({
     method: 'POST',

@@ -17,11 +17,11 @@ export function chargeOf(tool: string, limit: Limit, scope: Scope): Charged {
   const per = limit.per === undefined ? undefined : celValue(limit.per, scope);
   const bucket = digestOf({ tool, sum: limit.sum, per: limit.per, value: per });
   const windowMs = Math.ceil(limit.window_minutes * 60_000);
-  return { limit, per, charge: { bucket, amount: celAmount(limit.sum, scope), windowMs } };
+  return { limit, per, charge: { bucket, amount: celAmount(limit.sum, scope), windowMs, max: limit.max } };
 }
 
 /** Sums of decimal fractions carry binary noise: 0.1 + 0.2 must fit under 0.3. */
-const tidy = (total: number) => (Number.isInteger(total) ? total : Number(total.toPrecision(15)));
+export const tidy = (total: number) => (Number.isInteger(total) ? total : Number(total.toPrecision(15)));
 
 export function judgeLimit(
   { limit, per, charge: { amount } }: Charged,

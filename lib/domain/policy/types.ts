@@ -43,6 +43,7 @@ export interface LimitCharge {
   bucket: string;
   amount: number;
   windowMs: number;
+  max: number;
 }
 
 export interface LimitUse {

@@ -6,7 +6,6 @@ import type { Stop } from '@/lib/core/vocabulary';
 import type { Agent, Person } from '@/lib/domain/permissions';
 import type { CompiledTool, Policy } from '@/lib/domain/policy/compile';
 import { policyAt } from '@/lib/domain/policy/policy-at';
-import type { LimitCharge } from '@/lib/domain/policy/types';
 import { keyOf, stopOn } from './authority';
 import type { Blob } from './blobs';
 import type { Dispatch, PersonRef, RunEvent, RunEventType, RunPayloads } from './events';
@@ -37,7 +36,9 @@ export interface CallIndex {
 export class Draft {
   readonly events: RunEvent[] = [];
   readonly blobs = new Map<string, Blob>();
-  readonly charges: (LimitCharge & { step_id: string })[] = [];
+  readonly charges: { step_id: string; bucket: string; amount: number }[] = [];
+  /** By step: the bucket of the lock that it is left waiting for. */
+  readonly awaitedLocks = new Map<string, string>();
   readonly indexes = new Map<string, CallIndex>();
   /** By step: a `reference` that was drawn from the call's result. */
   readonly references = new Map<string, string>();

@@ -59,13 +59,16 @@ export interface Facts {
   read(reads: Read[], as: Reading): Outcome[];
   /** The target of `tool`, as `read` finds it. */
   target(tool: CompiledTool, call: PolicyCall, read: Read, as: Reading): TargetState;
-  /** The operation that holds a resource's lock. Reads that are asked for afterwards are no older than the answer. */
-  lockHolder(bucket: string): StepRef | undefined;
+  /**
+   * The operation that holds a resource's lock, or that is first in line for it. `stepId` is the call that asks, if it
+   * has been proposed before. If the lock is free, reads that are asked for afterwards are no older than the answer.
+   */
+  lockHolder(bucket: string, stepId?: string): StepRef | undefined;
   /** This agent's identical write, in any run, whose outcome is unknown or whose lease has run out. */
   unknownTwin(tool: string, params: JsonObject): StepRef | undefined;
   /** In a fork: the shared step that made this write, which step `stepId` would make again. */
   sharedWrite(stepId: string, tool: string, params: JsonObject): string | undefined;
-  /** The id of this run's latest step with the same tool and parameters. */
+  /** The id of this run's latest step with the same tool and parameters. One whose hand-over is not tracked may be left out. */
   latestTwin(tool: string, params: JsonObject): string | undefined;
   /** What the root run and its descendants have used, but for this run. */
   family(rootRunId: string): QuotaUse;

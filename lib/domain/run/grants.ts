@@ -70,7 +70,7 @@ const SPOT_CHECK_RATE = 0.1;
 /** Counts the call against its grant, and gives the chance that it is spot-checked. */
 export function useGrant(draft: Draft, step_id: string, { grant }: Judgement): number {
   if (!grant) return 0;
-  draft.charges.push({ step_id, bucket: grantBucket(grant.grant_id), amount: 0, windowMs: 0 });
+  draft.charges.push({ step_id, bucket: grantBucket(grant.grant_id), amount: 0 });
   return grant.use === 1 ? 1 : SPOT_CHECK_RATE;
 }
 

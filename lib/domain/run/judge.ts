@@ -112,7 +112,7 @@ export function judge(draft: Draft, call: PolicyCall, keyId: string, scope: Occa
   // A rollback rests on the operation that it undoes.
   const needs = (undone ? undefined : evidenceRefusal(draft, tool, call)) ?? needsOf(tool, call, undone);
   if ('code' in needs) return { ...judged, verdict: deny(needs) };
-  const lock = needs.resource === undefined ? undefined : lockOn(draft, needs.resource);
+  const lock = needs.resource === undefined ? undefined : lockOn(draft, needs.resource, scope.aheadOf);
   if (lock?.holder && scope.aheadOf !== undefined) return { ...judged, lock };
 
   const read = targetRead(policy, tool, call);

@@ -19,7 +19,7 @@ export function lease(
   claimId?: string,
 ): Dispatch {
   const { executor } = tool.spec;
-  if (lock) draft.charges.push({ step_id, bucket: lock.bucket, amount: 0, windowMs: 0 });
+  if (lock) draft.charges.push({ step_id, bucket: lock.bucket, amount: 0 });
   const { idempotent, lookup } = abilitiesOf(executor);
   const reconciles = isWrite(tool.spec) && (idempotent || lookup || target) ? (true as const) : undefined;
   const operation = digestOf([draft.facts.authority.tenantId, draft.runId, step_id, action_hash]);

@@ -25,13 +25,14 @@ export function resourceOf(tool: CompiledTool, call: PolicyCall): string | undef
 }
 
 /** One name is one resource for all the tools of an environment. */
-export function lockOn({ run, facts }: Draft, resource: string): ResourceLock {
+export function lockOn({ run, facts }: Draft, resource: string, stepId?: string): ResourceLock {
   const bucket = `lock:${digestOf([run.environment, resource]).slice(0, 32)}`;
-  return { resource, bucket, holder: facts.lockHolder(bucket) };
+  return { resource, bucket, holder: facts.lockHolder(bucket, stepId) };
 }
 
 /** The call stays permitted, and is checked again when its turn comes. Each holder that it waits for is logged once. */
-export function waitForLock(draft: Draft, step: CallStep, facts: VerdictFacts): void {
+export function waitForLock(draft: Draft, step: CallStep, lock: ResourceLock, facts: VerdictFacts): void {
+  draft.awaitedLocks.set(step.step_id, lock.bucket);
   if (step.code === 'resource_locked' && same(step.lock_holder, facts.lock_holder)) return;
   const reason = `Another operation holds this resource, so the call has not been sent yet. It goes on if that one is settled before ${step.valid_until}.`;
   draft.emit(GATE, 'call_held', step.step_id, {

@@ -103,8 +103,8 @@ export function openCall(draft: Draft, opening: NewCall, judgement: Judgement): 
       },
       draw,
     );
-    if (waits && !unclaimed)
-      waitForLock(draft, draft.call(step_id), recordFacts(draft, opening.key_id, judgement));
+    if (judgement.lock?.holder && !unclaimed)
+      waitForLock(draft, draft.call(step_id), judgement.lock, recordFacts(draft, opening.key_id, judgement));
     return;
   }
 

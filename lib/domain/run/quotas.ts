@@ -27,7 +27,7 @@ export function readFamily({ run, policy, facts }: Draft): QuotaUse | undefined 
 export function shareQuotas(draft: Draft, step_id: string): QuotaUse | undefined {
   const family = readFamily(draft);
   const bucket = familyBucket(draft.run.root_run_id ?? draft.runId);
-  if (family) draft.charges.push({ step_id, bucket, amount: 0, windowMs: 0 });
+  if (family) draft.charges.push({ step_id, bucket, amount: 0 });
   return family;
 }
 

@@ -50,7 +50,7 @@ export function recheckAndDispatch(
   if (holdBack(draft, step)) return;
   const { judgement, facts, refusal } = recheck(draft, step);
   const { tool } = judgement;
-  if (judgement.lock?.holder) return waitForLock(draft, step, facts);
+  if (judgement.lock?.holder) return waitForLock(draft, step, judgement.lock, facts);
   if (refusal) {
     const { code, reason } = refusal;
     const type = STALE.includes(code) ? 'call_stale' : 'call_blocked';

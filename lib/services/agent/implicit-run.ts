@@ -7,8 +7,9 @@ import type { Conversation } from '@/lib/domain/coding/clients';
 import type { Agent } from '@/lib/domain/permissions';
 import type { Command } from '@/lib/domain/run/decide';
 import type { RunState } from '@/lib/domain/run/state';
-import { readImplicitRuns, readRun, type RunRef } from '@/lib/log/read';
+import { type ImplicitRuns, readImplicitRuns, readRun, type RunRef } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
+import type { TwinReading } from '@/lib/runtime/recent-calls';
 import { transact, type Transacted } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/access';
 import { continuing, runOf } from './conversation-run';
@@ -25,15 +26,12 @@ export async function inRunForKey<Value>(
   agent: Agent,
   named: string | Conversation | undefined,
   work: (ref: RunRef, former: RunState[]) => Promise<Value>,
+  justRead?: ImplicitRuns,
 ): Promise<Value> {
   const { run_id } = parseInput(OpenRun, { run_id: typeof named === 'string' ? named : undefined });
   for (let attempt = 1; ; attempt++) {
     try {
-      const { standing, standingBytes, former } = await readImplicitRuns(
-        gate.db,
-        agent.tenantId,
-        agent.keyId,
-      );
+      const { standing, standingBytes, former } = (attempt === 1 && justRead) || (await readImplicitRuns(gate.db, agent.tenantId, agent.keyId));
       if (standing?.key_held_until) return await work(runRef(agent, standing.run_id), []);
       if (typeof named === 'object')
         return await work(runRef(agent, (await runOf(gate, agent, named)).run_id), []);
@@ -78,6 +76,7 @@ export async function inFirstThatTakes(
   former: RunState[],
   ref: RunRef,
   command: Command,
+  twin?: TwinReading,
 ): Promise<Transacted> {
   for (const { run_id } of former) {
     try {
@@ -86,5 +85,5 @@ export async function inFirstThatTakes(
       if (!isGateError(error) || error.code !== 'run_ended') throw error;
     }
   }
-  return transact(gate, ref, command);
+  return transact(gate, ref, command, twin);
 }

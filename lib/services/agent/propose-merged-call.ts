@@ -1,15 +1,15 @@
 import { digestOf } from '@/lib/core/hash';
 import { newId } from '@/lib/core/ids';
-import type { JsonObject } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
 import { ProposeCall } from '@/lib/core/wire';
 import type { Agent } from '@/lib/domain/permissions';
 import type { NoteBlob } from '@/lib/domain/run/blobs';
 import { tracksDelivery } from '@/lib/domain/run/merge';
-import { readRun } from '@/lib/log/read';
-import { findLatestTwin, fingerprintOf } from '@/lib/log/twins';
+import { type ImplicitRuns, readImplicitRuns, readRun } from '@/lib/log/read';
+import { fingerprintOf } from '@/lib/log/twins';
 import type { Wait } from '@/lib/runtime/await-step';
 import type { Gate } from '@/lib/runtime/gate';
+import type { TwinReading } from '@/lib/runtime/recent-calls';
 import { transact, type Transacted } from '@/lib/runtime/transact';
 import { runRef } from '@/lib/services/runs/access';
 import { service } from '@/lib/services/service';
@@ -40,13 +40,16 @@ export const proposeMerged = service(
     });
     await discoverFor(gate, agent, tool);
     const command = { kind: 'propose', agent, step_id, tool, params, note: input.note, merge: true } as const;
-    const uncollected = input.run_id ? undefined : await leftInClosedRun(gate, agent, tool, params);
+    const fingerprint = fingerprintOf(agent.tenantId, agent, tool, params);
+    const runs = await readImplicitRuns(gate.db, agent.tenantId, agent.keyId, fingerprint);
+    const twin = twinReadingOf(runs);
+    const uncollected = input.run_id ? undefined : await leftInClosedRun(gate, agent, runs);
     const proposed =
       uncollected ??
       (await inRunForKey(gate, agent, input.run_id, async (ref, former) => {
         await checkRate(gate, agent, ref);
-        return inFirstThatTakes(gate, await formerRunsWith(gate, ref, former, command), ref, command);
-      }));
+        return inFirstThatTakes(gate, await formerRunsWith(gate, ref, former, command), ref, command, twin);
+      }, runs));
     const isNew = proposed.draft.events.some(
       (event) => event.event_type === 'tool_call' && event.step_id === step_id,
     );
@@ -55,24 +58,25 @@ export const proposeMerged = service(
   },
 );
 
+/** A twin in another run may hide an earlier one in the run that stands. */
+function twinReadingOf({ standing, twin }: ImplicitRuns): TwinReading | undefined {
+  if (!standing || (twin && twin.run_id !== standing.run_id)) return undefined;
+  const step_id = twin && tracksDelivery(twin.step) ? twin.step.step_id : undefined;
+  return { runId: standing.run_id, seq: standing.seq, step_id };
+}
+
 /** A call that was sent after its client had given up is still that client's to collect once the implicit run has ended. */
 async function leftInClosedRun(
   gate: Gate,
   agent: Agent,
-  tool: string,
-  params: JsonObject,
+  { standing, twin }: ImplicitRuns,
 ): Promise<Transacted | undefined> {
-  const twin = await findLatestTwin(
-    gate.db,
-    agent.tenantId,
-    fingerprintOf(agent.tenantId, agent, tool, params),
-  );
-  if (!twin) return undefined;
+  if (!twin || (twin.run_id === standing?.run_id && standing.status === 'running')) return undefined;
   const ref = runRef(agent, twin.run_id);
   const run = await readRun(gate.db, ref);
   if (!run?.implicit || run.key_id !== agent.keyId) return undefined;
-  const seen = await transact(gate, ref, { kind: 'look', agent, step_id: twin.step_id });
-  const step = seen.draft.latest(twin.step_id);
+  const seen = await transact(gate, ref, { kind: 'look', agent, step_id: twin.step.step_id });
+  const step = seen.draft.latest(twin.step.step_id);
   const uncollected = step.dispatch && tracksDelivery(step) && !step.delivered_at;
   return uncollected && seen.draft.run.status !== 'running' ? seen : undefined;
 }
