@@ -4,16 +4,22 @@ import { parseArgs } from 'node:util';
 import { startCluster } from '@/e2e/chaos/cluster';
 import { packagePath } from '@/lib/settings/package-path';
 import { neighbour } from './neighbour/neighbour';
-import { printVerdicts } from './report';
+import { paths } from './paths/paths';
+import { printVerdicts, type Row } from './report';
 import { retention } from './retention/retention';
 import { scale } from './scale/scale';
 import { ask } from './scratch';
-import { speed } from './speed/speed';
+import { growth } from './speed/growth';
+import { againstPeers } from './speed/speed';
 
 const flag = { type: 'boolean' } as const;
-const { values } = parseArgs({
-  options: { json: flag, scale: flag, neighbour: flag, retention: flag, database: { type: 'string' } },
-});
+const PARTS = { peers: againstPeers, paths, growth, neighbour, retention, scale };
+type Part = keyof typeof PARTS;
+const USUAL: Part[] = ['peers', 'paths', 'growth', 'neighbour'];
+
+const flags = Object.fromEntries(Object.keys(PARTS).map((part) => [part, flag])) as Record<Part, typeof flag>;
+const { values } = parseArgs({ options: { ...flags, json: flag, database: { type: 'string' } } });
+const named = (Object.keys(PARTS) as Part[]).filter((part) => values[part]);
 
 async function describe(serverUrl: string): Promise<void> {
   const sql = `SELECT current_setting('server_version') AS version,
@@ -31,9 +37,8 @@ async function describe(serverUrl: string): Promise<void> {
 const server = values.database ? { url: values.database, close: () => undefined } : await startCluster();
 try {
   await describe(server.url);
-  const rows = await (
-    values.retention ? retention : values.neighbour ? neighbour : values.scale ? scale : speed
-  )(server.url);
+  const rows: Row[] = [];
+  for (const part of named.length > 0 ? named : USUAL) rows.push(...(await PARTS[part](server.url)));
   printVerdicts(rows);
   if (values.json) console.log(JSON.stringify({ rows }));
 } finally {

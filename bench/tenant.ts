@@ -19,7 +19,7 @@ export const TOOLS = ['pay', 'refund', 'credit', 'transfer', 'deposit'];
 /** A call asks a person above this amount. */
 export const HELD_ABOVE = 5_000;
 
-const SPEC = {
+export const SPEC = {
   action: 'write',
   risk_level: 'low',
   reversible: 'full',

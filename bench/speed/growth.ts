@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { listRuns } from '@/lib/services/runs/list-runs';
 import { getRunState } from '@/lib/services/runs/read-log';
 import { atMost, figure, printTable, type Row } from '../report';
@@ -11,11 +12,13 @@ import type { ContenderName } from './worker';
 const [SHORT, LONG] = [100, 10_000];
 /** The peers are slower to fill, and their rows are only there for scale. */
 const PEER_STEPS = 2_000;
-const BYTES_A_CALL = 4_096;
+const BYTES_A_CALL = 3_000;
 const POINTS = 400;
 
-/** Tables, their indexes and their out-of-line values, after the vacuum that would come by itself. */
-async function bytesStored({ store }: Entrant): Promise<number> {
+/** Tables, their indexes and their out-of-line values, after the indexing and the vacuum that would come by itself. */
+async function bytesStored({ name, store }: Entrant): Promise<number> {
+  const unindexed = 'SELECT 1 FROM search_entries WHERE due_at IS NOT NULL LIMIT 1';
+  while (name === 'services' && (await ask(store.url, unindexed)).length > 0) await sleep(200);
   await ask(store.url, 'VACUUM ANALYZE');
   const sql = 'SELECT sum(pg_total_relation_size(relid))::float8 AS bytes FROM pg_stat_user_tables';
   return (await ask<{ bytes: number }>(store.url, sql))[0]?.bytes ?? NaN;
@@ -75,7 +78,7 @@ export async function growth(serverUrl: string): Promise<Row[]> {
       ],
     );
     return [
-      atMost('Stored for one call, over 4 KB', Math.max(short.bytes, long.bytes) / BYTES_A_CALL, 1),
+      atMost('Stored for one call, over 3,000 bytes', Math.max(short.bytes, long.bytes) / BYTES_A_CALL, 1),
       atMost('Stored for one call, at 10,000 steps over 100', long.bytes / short.bytes, 1.1),
       atMost('State at any point, at 10,000 steps over 100', longMs / shortMs, 2),
     ];

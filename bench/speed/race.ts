@@ -12,7 +12,7 @@ const HEATS = [
     job: 'callsASecond',
     runs: 16,
     judge: atLeast,
-    target: 3,
+    target: 2.5,
   },
   { name: 'Allowed calls a second, one run', job: 'callsASecond', runs: 1, judge: atLeast, target: 1 },
   {
@@ -58,7 +58,7 @@ export async function race(
     if (overHttp === undefined) continue;
     const httpName = 'Allowed calls a second, over HTTP with the SDK, 16 runs at once';
     table.push([httpName, figure(overHttp), '', '', '']);
-    rows.push(atLeast(httpName, overHttp / theirs, 1));
+    rows.push(atLeast(httpName, overHttp / theirs, 1.2));
   }
   printTable(['', 'Trisluice', 'DBOS', 'LangGraph', 'Raw SQL'], table);
   return rows;

@@ -1,11 +1,10 @@
 import type { Row } from '../report';
 import { timeVerifying } from '../verify';
 import { enter, type Entrant } from './entrant';
-import { growth } from './growth';
 import { race } from './race';
 import type { ContenderName } from './worker';
 
-async function againstPeers(serverUrl: string): Promise<Row[]> {
+export async function againstPeers(serverUrl: string): Promise<Row[]> {
   const entered: Entrant[] = [];
   async function add(name: ContenderName) {
     entered.push(await enter(serverUrl, name));
@@ -21,8 +20,4 @@ async function againstPeers(serverUrl: string): Promise<Row[]> {
   } finally {
     for (const { close } of entered) await close();
   }
-}
-
-export async function speed(serverUrl: string): Promise<Row[]> {
-  return [...(await againstPeers(serverUrl)), ...(await growth(serverUrl))];
 }

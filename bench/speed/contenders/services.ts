@@ -8,6 +8,7 @@ import { getCall } from '@/lib/services/agent/follow-call';
 import { finishRun, openRun } from '@/lib/services/agent/open-run';
 import { proposeCall } from '@/lib/services/agent/propose-call';
 import { decideApproval } from '@/lib/services/review/decide-approval';
+import { startIndexing } from '@/lib/services/runs/search-index';
 import { HELD_ABOVE, openNode, setUpTenant } from '../../tenant';
 import { type Contender, type Payload, payload, type Setting, type Tool } from '../../workload';
 
@@ -17,6 +18,7 @@ export async function start(setting: Setting): Promise<Contender> {
   const { agents, person } = await setUpTenant(gate);
   const agent = agents[0]?.agent as Agent;
   startDueWork(gate);
+  startIndexing(gate);
 
   const propose = (run_id: string, step_id: string, params: Payload, claim_id: string) =>
     proposeCall(gate, agent, run_id, { step_id, tool: 'pay', params, claim_id }, { seconds: 0 });
