@@ -58,7 +58,7 @@ const REINDEX = `
     UPDATE steps s SET reference = g.reference, fingerprint = g.fingerprint, origin_fingerprint = g.origin_fingerprint
     FROM given g WHERE s.tenant_id = $1 AND s.run_id = $2 AND s.step_id = g.step_id),
   entries AS (
-    UPDATE search_entries SET text = NULL, masked_text = NULL, grams = NULL, version = version + 1, due_at = now()
+    UPDATE search_entries SET text = NULL, masked_text = NULL, version = version + 1, due_at = now()
     WHERE tenant_id = $1 AND run_id = $2)
   UPDATE approvals a SET search_text = g.search_text
   FROM given g WHERE a.tenant_id = $1 AND a.run_id = $2 AND a.step_id = g.step_id`;

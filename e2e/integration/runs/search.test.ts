@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { fillEntries, readDueEntries } from '@/lib/queries/runs/search';
-import { gramsOf } from '@/lib/views/runs/search-text';
 import { useShop } from '../../support/shop';
 
 const gate = useShop();
@@ -54,7 +53,6 @@ test('a text that thousands of entries hold is found too', async () => {
     run_id: 'other',
     due_at: null,
     text: 'common',
-    grams: gramsOf('common'),
   };
   const data = Array.from({ length: 3_001 }, (_, n) => ({ ...entry, step_id: `s${n}` }));
   await gate.node.gate.db.prisma.searchEntry.createMany({ data });
@@ -97,7 +95,7 @@ test('an erased value is not found or kept, even by an indexer that had read it 
   const { params_digest } = (await events()).find(({ step_id }) => step_id === 'a').payload;
   await admin.http.post('/runs/r/erasures', { digests: [params_digest], reason: 'Asked for.' });
   await fillEntries(db, tenantId, [
-    { ...read, subject: 'tool:note', marks: 1, text: 'carol', grams: gramsOf('carol') },
+    { ...read, subject: 'tool:note', marks: 1, text: 'carol' },
   ]);
   expect(await db.prisma.searchEntry.count({ where: { text: { contains: 'carol' } } })).toBe(0);
   expect([await runs('carol'), await calls('carol'), await calls('dave')]).toEqual([[], [], ['b']]);

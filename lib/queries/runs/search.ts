@@ -1,7 +1,6 @@
 import type { Database } from '@/lib/db/database';
 import { and, rows, type Sql, sql, verbatim } from '@/lib/queries/sql';
 import type { Marked } from '@/lib/views/runs/masking/marks';
-import { gramsToSeek } from '@/lib/views/runs/search-text';
 
 export type EntryKey = Record<'run_id' | 'step_id' | 'prompt', string> & { version: number };
 
@@ -10,7 +9,6 @@ export interface Filled extends EntryKey {
   marks: number;
   text: string;
   masked_text?: string;
-  grams: number[];
 }
 
 export interface Sought {
@@ -27,13 +25,13 @@ const OUTDATED = sql`e.subject = m.subject AND e.marks < m.since`;
 const marksIn = (marked: Marked[]) =>
   sql`unnest(${marked.map(({ subject }) => subject)}::text[], ${marked.map(({ since }) => since)}::int[]) m (subject, since)`;
 
-/** One of two conditions: the keys that the index gave, or a test that costs a lookup for each row. */
+/** One of two conditions: the keys that one pass over the entries gave, or a test that costs a lookup for each row. */
 export interface Holding {
   narrowed?: Sql;
   each?: Sql;
 }
 
-/** Up to this many entries are fetched through the index. A commoner text is sooner found by reading from the newest on. */
+/** Up to this many entries are fetched by their keys. A commoner text is sooner found by reading from the newest on. */
 const FEW = 3_000;
 
 /**
@@ -52,9 +50,7 @@ export async function holdsText(
     sql`strpos(${isMasked ? sql`coalesce(e.masked_text, e.text)` : sql`e.text`}, ${text}) > 0`,
     isMasked && sql`NOT EXISTS (SELECT 1 FROM ${marksIn(marked)} WHERE ${OUTDATED})`,
   );
-  const grams = gramsToSeek(text);
-  const indexed = and(matching, grams.length > 0 && sql`e.grams @> ${grams}::int[]`);
-  const found = await rows<EntryKey>(db)`SELECT run_id, step_id FROM ${indexed} LIMIT ${FEW + 1}`;
+  const found = await rows<EntryKey>(db)`SELECT run_id, step_id FROM ${matching} LIMIT ${FEW + 1}`;
   if (found.length > FEW)
     return {
       each: sql`EXISTS (SELECT 1 FROM ${and(matching, sql`e.run_id = ${run}`, step && sql`e.step_id = ${step}`)} OFFSET 0)`,
@@ -100,9 +96,9 @@ export const readDueEntries = (db: Database, tenantId: string, limit: number) =>
 
 /** Raw: many rows at once, each only if it has not changed since it was read. One that is locked stays due. */
 export const fillEntries = (db: Database, tenantId: string, filled: Filled[]) => rows(db)`
-  UPDATE search_entries e SET due_at = NULL, subject = f.subject, marks = f.marks, text = f.text, masked_text = f.masked_text, grams = f.grams
+  UPDATE search_entries e SET due_at = NULL, subject = f.subject, marks = f.marks, text = f.text, masked_text = f.masked_text
   FROM json_to_recordset(${JSON.stringify(filled)}) f (run_id text, step_id text, prompt text, version int,
-    subject text, marks int, text text, masked_text text, grams int[]),
+    subject text, marks int, text text, masked_text text),
   LATERAL (
     SELECT ctid AS place FROM search_entries
     WHERE (tenant_id, run_id, step_id, prompt, version) = (${tenantId}, f.run_id, f.step_id, f.prompt, f.version)

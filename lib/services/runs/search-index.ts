@@ -15,7 +15,7 @@ import {
 } from '@/lib/queries/runs/search';
 import type { Gate } from '@/lib/runtime/gate';
 import { openService } from '@/lib/services/service';
-import { folded, gramsOf, searchTextOf } from '@/lib/views/runs/search-text';
+import { folded, searchTextOf } from '@/lib/views/runs/search-text';
 import { marksFor } from './marks';
 import { masksFor } from './masks';
 
@@ -67,14 +67,7 @@ async function fill(gate: Gate, tenantId: string, due: Due[], maxBytes?: number)
     const shown = searchTextOf([step && reference && masks.reference(step, reference), ...contentIn(masked)]);
     const masked_text = shown === text ? undefined : shown;
     const subject = step ? `tool:${step.tool}` : `context:${run.context}`;
-    return {
-      ...key,
-      subject,
-      marks,
-      text,
-      masked_text,
-      grams: gramsOf(masked_text ? `${text}\n${shown}` : text),
-    };
+    return { subject, marks, text, masked_text, ...key };
   });
   await fillEntries(gate.db, tenantId, filled);
   return all.filter(isLarge).map(({ entry }) => entry);

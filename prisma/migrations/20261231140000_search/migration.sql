@@ -10,7 +10,6 @@ CREATE TABLE "search_entries" (
     "marks" INTEGER,
     "text" TEXT,
     "masked_text" TEXT,
-    "grams" INTEGER[],
 
     CONSTRAINT "search_entries_pkey" PRIMARY KEY ("tenant_id","run_id","step_id","prompt")
 );
@@ -22,4 +21,3 @@ UNION ALL SELECT tenant_id, run_id, step_id, least(created_at, now()) FROM steps
 
 CREATE INDEX "search_entries_tenant_id_due_at_idx" ON "search_entries"("tenant_id", "due_at") WHERE due_at IS NOT NULL;
 CREATE INDEX "search_entries_tenant_id_subject_marks_idx" ON "search_entries"("tenant_id", "subject", "marks") WHERE due_at IS NULL;
-CREATE INDEX "search_entries_grams_idx" ON "search_entries" USING GIN ("grams") WHERE grams IS NOT NULL;
