@@ -87,11 +87,11 @@ async function startNode(
   const operatorToken = randomHex(32);
 
   const api = createApi(gate, { operatorToken });
-  let mcp: Promise<(request: Request) => Promise<Response>> | undefined;
+  let mcp: Promise<(request: Request, bindings: object) => Promise<Response>> | undefined;
   async function answer(request: Request, bindings: object) {
     if (new URL(request.url).pathname !== '/api/mcp') return api.fetch(request, bindings);
     mcp ??= import('@/lib/mcp/handler').then(({ createMcpHandler }) => createMcpHandler(gate));
-    return (await mcp)(request);
+    return (await mcp)(request, bindings);
   }
   server.on('request', getRequestListener(answer, { overrideGlobalObjects: false }));
   if (dueWork) startDueWork(gate);

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { GateError } from '@/lib/core/errors';
+import { Gathered } from '@/lib/core/gathered';
 import { groupBy } from '@/lib/core/group-by';
 import type { Role, Stop } from '@/lib/core/vocabulary';
 import type { Database } from '@/lib/db/database';
@@ -12,10 +13,13 @@ import { autonomyKey, type Authority } from '@/lib/domain/run/authority';
 import { standingOf } from '@/lib/domain/run/autonomy';
 import { withAbsences } from './absences';
 
+const AUTHORITY_VERSION = 'SELECT authority_version FROM tenants WHERE id = $1';
+
 /** Each tenant's configuration, keys, people and autonomy, cached by authority version. */
 export class Authorities {
   private readonly latest = new Map<string, Authority>();
   private readonly policies = new LRUCache<string, Promise<Policy>>({ max: 200 });
+  private readonly versions = new Gathered<undefined, { rows: { authority_version: number }[] }>();
 
   constructor(private readonly db: Database) {}
 
@@ -25,9 +29,8 @@ export class Authorities {
   }
 
   async current(tenantId: string): Promise<Authority> {
-    const { rows } = await this.db.pool.query<{ authority_version: number }>(
-      'SELECT authority_version FROM tenants WHERE id = $1',
-      [tenantId],
+    const { rows } = await this.versions.ask(tenantId, undefined, () =>
+      this.db.pool.query({ name: 'authority_version', text: AUTHORITY_VERSION, values: [tenantId] }),
     );
     if (!rows[0]) throw new GateError('tenant_not_found', `There is no tenant "${tenantId}".`);
     return this.atLeast(tenantId, rows[0].authority_version);

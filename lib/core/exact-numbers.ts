@@ -25,26 +25,33 @@ export function unmarkNumbers(text: string): string {
   return text.replace(MARKED, '$1');
 }
 
+/** Takes a JSON or event-stream body piece by piece, and then nothing. Each time it gives the lines that are whole, with their JSON rewritten. */
+export function linesRewriter(contentType: string | null, rewrite: (text: string) => string) {
+  const each = /event-stream/i.test(contentType ?? '')
+    ? (text: string) => text.replace(/^data:[^\r\n]*/gm, rewrite)
+    : rewrite;
+  const decoder = new TextDecoder();
+  let unfinished = '';
+  return (bytes?: Uint8Array): string => {
+    if (!bytes) return each(unfinished + decoder.decode());
+    const piece = decoder.decode(bytes, { stream: true });
+    const end = Math.max(piece.lastIndexOf('\n'), piece.lastIndexOf('\r')) + 1;
+    const whole = end > 0 ? each(unfinished + piece.slice(0, end)) : '';
+    unfinished = end > 0 ? piece.slice(end) : unfinished + piece;
+    return whole;
+  };
+}
+
 /** A JSON or event-stream response whose JSON has gone through `rewrite`. A stream is passed on as it comes. */
 export function rewriteJson(response: Response, rewrite: (text: string) => string): Response {
   const type = response.headers.get('content-type') ?? '';
   if (!response.body || !/json|event-stream/i.test(type)) return response;
-  const each = /event-stream/i.test(type)
-    ? (text: string) => text.replace(/^data:[^\r\n]*/gm, rewrite)
-    : rewrite;
-  let unfinished = '';
-  // Node's TextEncoderStream takes some 30 bytes of memory for each character of a chunk.
-  const encoded = (text: string) => new TextEncoder().encode(each(text));
-  const lines = new TransformStream<string, Uint8Array>({
-    transform(chunk, output) {
-      const end = Math.max(chunk.lastIndexOf('\n'), chunk.lastIndexOf('\r')) + 1;
-      if (end > 0) output.enqueue(encoded(unfinished + chunk.slice(0, end)));
-      unfinished = end > 0 ? chunk.slice(end) : unfinished + chunk;
-    },
-    flush: (output) => output.enqueue(encoded(unfinished)),
+  const next = linesRewriter(type, rewrite);
+  const lines = new TransformStream<Uint8Array, Uint8Array>({
+    transform: (bytes, output) => output.enqueue(Buffer.from(next(bytes))),
+    flush: (output) => output.enqueue(Buffer.from(next())),
   });
   const headers = new Headers(response.headers);
   headers.delete('content-length');
-  const body = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(lines);
-  return new Response(body, { status: response.status, headers });
+  return new Response(response.body.pipeThrough(lines), { status: response.status, headers });
 }

@@ -1,3 +1,5 @@
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import {
   createMcpHandler as createProtocolHandler,
   isInitializeRequest,
@@ -5,7 +7,6 @@ import {
 } from '@modelcontextprotocol/server';
 import { authenticateMcp, withChallenge } from '@/lib/auth/authenticate-mcp';
 import { GateError } from '@/lib/core/errors';
-import { rewriteJson, unmarkNumbers } from '@/lib/core/exact-numbers';
 import { bearerOf, problemResponse, readJson } from '@/lib/core/http';
 import { newId } from '@/lib/core/ids';
 import { answerFailure } from '@/lib/runtime/failure';
@@ -13,15 +14,16 @@ import type { Gate } from '@/lib/runtime/gate';
 import { Cancellations } from './cancellations';
 import { ListChanges } from './list-changes';
 import { type McpRequest, idsNamedBy } from './request';
+import { sendAnswer } from './send-answer';
 import { createServer } from './server';
 
 /** The `/api/mcp` door. Each request is authenticated and served by itself, so any node can answer it. */
-export function createMcpHandler(gate: Gate): (request: Request) => Promise<Response> {
+export function createMcpHandler(gate: Gate): (request: Request, bindings: object) => Promise<Response> {
   const cancellations = new Cancellations(gate.db);
   const changes = new ListChanges(gate);
   const onerror = (error: Error) => gate.logger.debug({ error: error.message }, 'An MCP request was refused');
 
-  async function serve(request: Request): Promise<Response> {
+  async function serve(request: Request, { outgoing }: HttpBindings): Promise<Response> {
     const { headers, signal } = request;
     const origin = headers.get('origin');
     if (origin !== null && origin !== new URL(gate.publicUrl).origin) {
@@ -53,11 +55,12 @@ export function createMcpHandler(gate: Gate): (request: Request) => Promise<Resp
     if (!response.headers.get('content-type')?.includes('event-stream')) stop?.();
     // Only a label that cancellations are matched by. Nothing is stored under it, so it outlives a restart.
     if (isInitializeRequest(message)) response.headers.set('mcp-session-id', newId('mcp'));
-    return rewriteJson(response, unmarkNumbers);
+    await sendAnswer(response, outgoing);
+    return RESPONSE_ALREADY_SENT;
   }
 
-  return (request) =>
-    serve(request).catch((error: unknown) =>
+  return (request, bindings) =>
+    serve(request, bindings as HttpBindings).catch((error: unknown) =>
       withChallenge(answerFailure(gate, error), request, gate.publicUrl),
     );
 }

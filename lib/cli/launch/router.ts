@@ -24,8 +24,7 @@ export function createRouter(
   { operatorToken, onLoopback, pages }: RouterOptions,
 ): RequestListener {
   const api = getRequestListener(createApi(gate, { operatorToken }).fetch, ADAPTER);
-  const answerMcp = createMcpHandler(gate);
-  const mcp = getRequestListener((request) => answerMcp(request), ADAPTER);
+  const mcp = getRequestListener(createMcpHandler(gate), ADAPTER);
   return (request, response) => {
     if (onLoopback && !isOwnHost(request.headers.host, gate.publicUrl)) return refuseHost(response);
     const path = request.url ?? '/';

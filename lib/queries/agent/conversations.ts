@@ -1,7 +1,7 @@
 import type { Database } from '@/lib/db/database';
 import type { Agent } from '@/lib/domain/permissions';
 import type { RunState } from '@/lib/domain/run/state';
-import { ROLLOVER_BYTES } from '@/lib/log/read';
+import { ROLLOVER_BYTES } from '@/lib/log/implicit-runs';
 import { rows, verbatim } from '@/lib/queries/sql';
 
 /** Raw: a run's state and size are in its stream, which Prisma has no relation to. */
