@@ -10,7 +10,11 @@ const MCP_VERSION = '2025-11-25';
 export function post(url: string, headers: Record<string, string>, body: object) {
   return request(url, {
     method: 'POST',
-    headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream', ...headers },
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      ...headers,
+    },
     body: JSON.stringify(body),
   });
 }
@@ -48,7 +52,12 @@ export async function mcpCaller(url: string, key?: string) {
   const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
   let id = 0;
   async function send(method: string, params: object) {
-    const message = { jsonrpc: '2.0', method, params, ...(!method.startsWith('notifications/') && { id: ++id }) };
+    const message = {
+      jsonrpc: '2.0',
+      method,
+      params,
+      ...(!method.startsWith('notifications/') && { id: ++id }),
+    };
     const response = await post(url, headers, message);
     const session = response.headers['mcp-session-id'];
     if (typeof session === 'string') headers['mcp-session-id'] = session;

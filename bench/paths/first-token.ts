@@ -8,7 +8,10 @@ const ROUNDS = 100;
 
 /** A conversation of about 30 KB, which has a new last message each time. */
 export async function firstToken(gateUrl: string, key: string, providerHost: string): Promise<void> {
-  const message = (n: number) => ({ role: n % 2 ? 'assistant' : 'user', content: JSON.stringify(payload(n)) });
+  const message = (n: number) => ({
+    role: n % 2 ? 'assistant' : 'user',
+    content: JSON.stringify(payload(n)),
+  });
   const earlier = Array.from({ length: 100 }, (_, n) => message(n));
   const timeAt = (base: string) => async () => {
     const body = { model: 'm', stream: true, messages: [...earlier, message(0)] };

@@ -31,5 +31,8 @@ export async function oneLock(
   const percent = (100 * overtaken) / ((CALLERS * (CALLERS - 1)) / 2);
   const name = `${CALLERS} callers on one lock, ${LOCKED_MS} ms each`;
   printTable(['', 'Seconds', 'Pairs out of order, %'], [[name, figure(ms / 1000), figure(percent)]]);
-  return [atMost(`${name}: seconds`, ms / 1000, WITHIN_SECONDS), atMost(`${name}: pairs out of order`, overtaken, 0)];
+  return [
+    atMost(`${name}: seconds`, ms / 1000, WITHIN_SECONDS),
+    atMost(`${name}: pairs out of order`, overtaken, 0),
+  ];
 }

@@ -62,7 +62,9 @@ export async function paths(serverUrl: string): Promise<Row[]> {
       'The MCP tool, through mcp-proxy': kept(await startPassThrough()).call,
       'The MCP tool, directly': kept(await startDirect()).call,
     };
-    const measurements = Object.values(all).map((path) => async () => (await callsIn(CELL_MS, path)).perSecond);
+    const measurements = Object.values(all).map(
+      (path) => async () => (await callsIn(CELL_MS, path)).perSecond,
+    );
     await interleaved(1, measurements);
     await ask(store.url, 'ANALYZE');
     const figures = await interleaved(ROUNDS, measurements);
@@ -85,7 +87,12 @@ export async function paths(serverUrl: string): Promise<Row[]> {
 
     printTable(
       [`${CALLERS} callers`, 'Calls a second', 'Of a plain call’s', 'Statements a call'],
-      [...rates].map(([name, rate]) => [name, figure(rate), share(name).toFixed(2), figure(statements.get(name))]),
+      [...rates].map(([name, rate]) => [
+        name,
+        figure(rate),
+        share(name).toFixed(2),
+        figure(statements.get(name)),
+      ]),
     );
     return [
       atLeast(`${LIMITED}: of a plain call’s rate`, share(LIMITED), 0.7),

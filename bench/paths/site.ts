@@ -10,11 +10,18 @@ export const MCP_SERVER = [process.execPath, packagePath('bench/peers/mcp-server
 const AGENTS = 16;
 
 function configFor(host: string) {
-  const posts = (path: string) => ({ ...SPEC, executor: { kind: 'http', method: 'POST', url: `http://${host}${path}` } });
+  const posts = (path: string) => ({
+    ...SPEC,
+    executor: { kind: 'http', method: 'POST', url: `http://${host}${path}` },
+  });
   const { input_schema: _own, ...served } = SPEC;
   const tools = [
     { tool: 'plain', ...posts('/pay') },
-    { tool: 'limited', ...posts('/pay'), limits: [{ sum: 'params.amount', max: 1e12, window_minutes: 1440, then: 'deny' }] },
+    {
+      tool: 'limited',
+      ...posts('/pay'),
+      limits: [{ sum: 'params.amount', max: 1e12, window_minutes: 1440, then: 'deny' }],
+    },
     { tool: 'locked', ...posts('/locked'), target: { resource: "'ledger'" } },
     { tool: 'book', ...served, executor: { kind: 'mcp', server: 'ledger' } },
     { tool: 'shell', risk_level: 'high', parse: { command: 'shell' }, executor: posts('/run').executor },

@@ -43,10 +43,19 @@ export async function readImplicitRuns(
   const gathered = readings.get(db) ?? new Gathered<string, { rows: Row[] }>();
   readings.set(db, gathered);
   const { rows } = await gathered.ask(`${tenantId} ${keyId}`, fingerprint, (fingerprints) =>
-    db.pool.query({ name: 'read_implicit_runs', text: IMPLICIT_RUNS, values: [tenantId, keyId, fingerprints] }),
+    db.pool.query({
+      name: 'read_implicit_runs',
+      text: IMPLICIT_RUNS,
+      values: [tenantId, keyId, fingerprints],
+    }),
   );
   const runs = rows[0]?.runs ?? [];
   const standing = runs.find(({ run }) => run.key_held_until) ?? runs.find(({ run }) => !run.continued_in);
   const former = runs.map(({ run }) => run).filter((run) => run.continued_in && run.status === 'running');
-  return { standing: standing?.run, standingBytes: standing?.bytes ?? 0, former, twin: rows[0]?.twins?.[fingerprint] };
+  return {
+    standing: standing?.run,
+    standingBytes: standing?.bytes ?? 0,
+    former,
+    twin: rows[0]?.twins?.[fingerprint],
+  };
 }

@@ -19,13 +19,16 @@ export function canJoin(first: Append, next: Append): boolean {
 
 /** Two appends of one run as one, which is made only if the guards of both hold. */
 export function joinAppends(first: Append, next: Append): Append {
-  const names = Object.keys(first.rows) as (keyof Rows)[];
-  const rows = Object.fromEntries(names.map((name) => [name, [...first.rows[name], ...next.rows[name]]])) as Rows;
+  const rows = { ...first.rows };
+  const add = <Name extends keyof Rows>(name: Name) =>
+    void (rows[name] = [...rows[name], ...next.rows[name]] as Rows[Name]);
+  for (const name of Object.keys(rows) as (keyof Rows)[]) if (next.rows[name].length > 0) add(name);
+  rows.tallies = sumTallies(rows.tallies);
   return {
     ...next,
     from: first.from,
     events: [...first.events, ...next.events],
-    rows: { ...rows, tallies: sumTallies(rows.tallies) },
+    rows,
     claims: [...first.claims, ...next.claims],
     guards: {
       authority_version: next.guards.authority_version,

@@ -80,6 +80,10 @@ const NEXT_IN_LINE = `
 /** The first in each line whose lock is free. */
 export async function readNextInLine(db: Database, tenantId: string, now: number) {
   const values = [tenantId, new Date(now)];
-  const { rows } = await db.pool.query<StepRef & { claims: boolean }>({ name: 'next_in_line', text: NEXT_IN_LINE, values });
+  const { rows } = await db.pool.query<StepRef & { claims: boolean }>({
+    name: 'next_in_line',
+    text: NEXT_IN_LINE,
+    values,
+  });
   return rows;
 }

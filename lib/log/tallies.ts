@@ -79,7 +79,10 @@ export function sumTallies(parts: Tally[]): Tally[] {
 
 /** What must be added to the tallies when the steps `before` become the steps `after`. */
 export function tallyChanges(run: RunState, before: StepState[], after: StepState[]): Tally[] {
-  return sumTallies([...before.map((step) => tallyOf(run, step, -1)), ...after.map((step) => tallyOf(run, step, 1))]);
+  return sumTallies([
+    ...before.map((step) => tallyOf(run, step, -1)),
+    ...after.map((step) => tallyOf(run, step, 1)),
+  ]);
 }
 
 // It waits for no append, and takes the merged rows in order, so it cannot deadlock.

@@ -5,7 +5,10 @@ import { linesRewriter, unmarkNumbers } from '@/lib/core/exact-numbers';
 const HEADERS_MS = 250;
 
 /** Straight onto the socket, so that a prompt answer leaves in one write with its headers and its end. */
-export async function sendAnswer({ status, headers, body }: Response, outgoing: ServerResponse): Promise<void> {
+export async function sendAnswer(
+  { status, headers, body }: Response,
+  outgoing: ServerResponse,
+): Promise<void> {
   const rewrite = linesRewriter(headers.get('content-type'), unmarkNumbers);
   outgoing.writeHead(status, [...headers].filter(([name]) => name !== 'content-length').flat());
   if (!body) return void outgoing.end();

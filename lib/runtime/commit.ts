@@ -63,7 +63,8 @@ export async function commit(
   }
 
   gate.traces?.committed(ref, draft);
-  if (rows.steps.some((row) => givesBack(draft, basis.steps.get(row.step_id)))) gate.totals.forget(ref.tenantId);
+  if (rows.steps.some((row) => givesBack(draft, basis.steps.get(row.step_id))))
+    gate.totals.forget(ref.tenantId);
   gate.signals.appended(ref, from.seq, draft, cached.steps);
   if (rows.steps.some(({ step_id }) => mayBeAwaitedElsewhere(basis.steps.get(step_id)))) {
     gate.signals.tellOtherNodes(ref, to.seq);
@@ -73,7 +74,8 @@ export async function commit(
 
 /** Whether a call that may have counted against a limit has ended without success. */
 function givesBack(draft: Draft, before: StepState | undefined): boolean {
-  if (before?.kind !== 'call' || !draft.facts.authority.policy.tools.get(before.tool)?.spec.limits.length) return false;
+  if (before?.kind !== 'call' || !draft.facts.authority.policy.tools.get(before.tool)?.spec.limits.length)
+    return false;
   const { status } = draft.call(before.step_id);
   return status !== 'succeeded' && !OPEN_STATUSES.includes(status);
 }

@@ -70,7 +70,8 @@ export class DriftCheck {
     const server = tool?.server;
     if (!server) return undefined;
     const seconds = Math.min(tool.spec.executor.timeout_seconds, patienceSeconds);
-    return async () => void this.findings.set(keyOf(this.tenantId, server), await this.compare(server, seconds));
+    return async () =>
+      void this.findings.set(keyOf(this.tenantId, server), await this.compare(server, seconds));
   }
 
   /** The same for all that a decision would send, or put before approvers. What people approved is always compared anew. */
@@ -79,7 +80,9 @@ export class DriftCheck {
       const asks = event_type === 'tool_call' && payload.policy_decision === 'require_approval';
       return (asks && draft.policy.tools.get(payload.tool)) || [];
     });
-    const unchecked = draft.sends.filter(({ step_id, tool }) => draft.call(step_id).approval || !this.stands(tool));
+    const unchecked = draft.sends.filter(
+      ({ step_id, tool }) => draft.call(step_id).approval || !this.stands(tool),
+    );
     return this.due(unchecked.map(({ tool }) => tool)) ?? this.due(carded, CARD_PATIENCE_SECONDS);
   }
 

@@ -248,7 +248,8 @@ export class LiveFacts implements Facts {
         caller,
       };
       return (
-        this.errand.drift?.refusalOf(tool) ?? this.gate.executors.execute({ ...job, operationId: newId('read') })
+        this.errand.drift?.refusalOf(tool) ??
+        this.gate.executors.execute({ ...job, operationId: newId('read') })
       );
     };
     throw new Missing(async () => {

@@ -24,7 +24,9 @@ export function withNewCalls(
   rows: { step_id: string; seq: number; fingerprint?: string }[],
 ): RecentCalls {
   const added = rows.flatMap(({ step_id, seq, fingerprint }) =>
-    fingerprint ? { seq, fingerprint, step_id: tracksDelivery(draft.call(step_id)) ? step_id : undefined } : [],
+    fingerprint
+      ? { seq, fingerprint, step_id: tracksDelivery(draft.call(step_id)) ? step_id : undefined }
+      : [],
   );
   if (added.length === 0) return before;
   const calls = [...before.calls, ...added];

@@ -46,7 +46,11 @@ function isWanted(step: StepState, { run, facts }: Draft): boolean {
 }
 
 /** What is worth remembering of a decision. */
-export function cachedAfter(basis: Basis, draft: Draft, { to, rows }: Pick<Append, 'to' | 'rows'>): CachedRun {
+export function cachedAfter(
+  basis: Basis,
+  draft: Draft,
+  { to, rows }: Pick<Append, 'to' | 'rows'>,
+): CachedRun {
   const steps = new Map<string, StepState>();
   const cachedBlobs = new Map<string, string>();
   for (const [id, step] of new Map([...basis.steps, ...draft.view.steps])) {

@@ -31,7 +31,12 @@ export interface Transacted {
  * Decides a command against the run as it is now, commits the events, and sends what they permit. Throws its refusal.
  * A request that gives `twin` has just read the tenant's authority too.
  */
-export async function transact(gate: Gate, ref: RunRef, command: Command, twin?: TwinReading): Promise<Transacted> {
+export async function transact(
+  gate: Gate,
+  ref: RunRef,
+  command: Command,
+  twin?: TwinReading,
+): Promise<Transacted> {
   const errand = {
     targetReads: new Map<string, Outcome>(),
     drift: new DriftCheck(gate, ref.tenantId),
@@ -85,9 +90,13 @@ async function attempt(
     }
     // The decision stands even if this fails. The call then takes its place when it next looks.
     if (draft.awaitedLocks.size > 0)
-      await gate.background.run('keep a place in line', {}, () => standInLine(gate, ref, draft, errand.place));
+      await gate.background.run('keep a place in line', {}, () =>
+        standInLine(gate, ref, draft, errand.place),
+      );
     if (movesALine(basis, draft))
-      callNextInLine(gate, ref.tenantId, (next, step_id) => transact(gate, next, { kind: 'dispatch', step_id }));
+      callNextInLine(gate, ref.tenantId, (next, step_id) =>
+        transact(gate, next, { kind: 'dispatch', step_id }),
+      );
     return decision;
   } finally {
     facts?.release();

@@ -61,7 +61,10 @@ export class Turns {
       const key = keyOf(bucket);
       const known = this.used.get(key) ?? (anew ? undefined : this.used.get(bucket));
       const used = known ?? (isPlain ? this.fromRunningTotal(bucket, limits) : undefined);
-      if (!used) throw new Missing(async () => void this.used.set(key, await this.read(bucket, limits, scope, isPlain)));
+      if (!used)
+        throw new Missing(
+          async () => void this.used.set(key, await this.read(bucket, limits, scope, isPlain)),
+        );
       this.used.set(key, used).set(bucket, used);
     }
     return charges.map(({ bucket, windowMs }) => this.used.get(keyOf(bucket))?.get(windowMs) as number);

@@ -94,9 +94,7 @@ test('an erased value is not found or kept, even by an indexer that had read it 
 
   const { params_digest } = (await events()).find(({ step_id }) => step_id === 'a').payload;
   await admin.http.post('/runs/r/erasures', { digests: [params_digest], reason: 'Asked for.' });
-  await fillEntries(db, tenantId, [
-    { ...read, subject: 'tool:note', marks: 1, text: 'carol' },
-  ]);
+  await fillEntries(db, tenantId, [{ ...read, subject: 'tool:note', marks: 1, text: 'carol' }]);
   expect(await db.prisma.searchEntry.count({ where: { text: { contains: 'carol' } } })).toBe(0);
   expect([await runs('carol'), await calls('carol'), await calls('dave')]).toEqual([[], [], ['b']]);
 });

@@ -94,11 +94,13 @@ describe('a lock', () => {
 });
 
 describe('a limit', () => {
-  const limited = (max) => ({ note: { limits: [{ sum: 'params.n', window_minutes: 60, max, then: 'deny' }] } });
+  const limited = (max) => ({
+    note: { limits: [{ sum: 'params.n', window_minutes: 60, max, then: 'deny' }] },
+  });
   const note = (step_id, n) => ({ step_id, tool: 'note', params: { n, step_id } });
 
   test('is filled to its cap and no further by waves of calls on two nodes', async () => {
-    const shop = await gate.open(limited(100), { autonomy: { blocked: 0 } });
+    const shop = await gate.open(limited(100));
     const post = await openRuns(shop, 10);
     for (const wave of numbers(4)) await times(10, (n) => post(n, '?wait=60', note(`s${wave}`, 3)));
     expect(shop.target.effects).toHaveLength(33);

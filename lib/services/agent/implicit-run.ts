@@ -32,7 +32,8 @@ export async function inRunForKey<Value>(
   const { run_id } = parseInput(OpenRun, { run_id: typeof named === 'string' ? named : undefined });
   for (let attempt = 1; ; attempt++) {
     try {
-      const { standing, standingBytes, former } = (attempt === 1 && justRead) || (await readImplicitRuns(gate.db, agent.tenantId, agent.keyId));
+      const { standing, standingBytes, former } =
+        (attempt === 1 && justRead) || (await readImplicitRuns(gate.db, agent.tenantId, agent.keyId));
       if (standing?.key_held_until) return await work(runRef(agent, standing.run_id), []);
       if (typeof named === 'object')
         return await work(runRef(agent, (await runOf(gate, agent, named)).run_id), []);

@@ -47,10 +47,16 @@ export const proposeMerged = service(
     const uncollected = input.run_id ? undefined : await leftInClosedRun(gate, agent, runs);
     const proposed =
       uncollected ??
-      (await inRunForKey(gate, agent, input.run_id, async (ref, former) => {
-        await checkRate(gate, agent, ref);
-        return inFirstThatTakes(gate, await formerRunsWith(gate, ref, former, command), ref, command, twin);
-      }, runs));
+      (await inRunForKey(
+        gate,
+        agent,
+        input.run_id,
+        async (ref, former) => {
+          await checkRate(gate, agent, ref);
+          return inFirstThatTakes(gate, await formerRunsWith(gate, ref, former, command), ref, command, twin);
+        },
+        runs,
+      ));
     const isNew = proposed.draft.events.some(
       (event) => event.event_type === 'tool_call' && event.step_id === step_id,
     );
