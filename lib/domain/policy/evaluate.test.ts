@@ -133,7 +133,7 @@ describe('a limit', () => {
     judge({ n: 5, to: 'A' }, { usage });
     judge({ n: 5, to: 'B' }, { usage });
     const [[[hour, minute, count]], [[elsewhere]]] = usage.mock.calls;
-    expect(minute).toEqual({ bucket: hour.bucket, amount: 5, windowMs: 60_000 });
+    expect(minute).toEqual({ bucket: hour.bucket, amount: 5, windowMs: 60_000, max: 100 });
     expect(new Set([hour.bucket, count.bucket, elsewhere.bucket]).size).toBe(3);
   });
 
