@@ -10,7 +10,8 @@ const hasServer = Boolean(process.env.TEST_DATABASE_URL) && !isQuick;
 const QUICK = '{approvals,privilege,mcp,ledger,rollback,bundles}';
 
 /** With a server, these run on the embedded store too: they test durability, races, or SQL of their own. */
-const ON_BOTH = '{embedded-store,store,migrations,restart,races,turns,ledger,verify,retention,dashboard,alerts}';
+const ON_BOTH =
+  '{embedded-store,store,migrations,restart,races,turns,ledger,verify,retention,dashboard,alerts}';
 
 const FILES = {
   embedded: { include: isQuick ? QUICK : hasServer ? ON_BOTH : '*', exclude: 'server-store' },

@@ -16,7 +16,7 @@ const CLEAR_STEPS = `
 const CLEAR = [
   `UPDATE approvals SET search_text = '' WHERE ${OF_RUNS} AND search_text <> ''`,
   `DELETE FROM search_entries WHERE ${OF_RUNS} AND (step_id <> '' OR prompt <> '')`,
-  `UPDATE search_entries SET text = NULL, masked_text = NULL, grams = NULL, version = version + 1, due_at = now() WHERE ${OF_RUNS}`,
+  `UPDATE search_entries SET text = NULL, masked_text = NULL, version = version + 1, due_at = now() WHERE ${OF_RUNS}`,
   'DELETE FROM test_attempts WHERE tenant_id = $1 AND run_ids && $2::text[]',
 ];
 
