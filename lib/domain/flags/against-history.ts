@@ -24,13 +24,13 @@ const valueOf = ({ value }: Leaf) => Number(value);
 const singlesIn = (leaves: Leaf[]) =>
   leaves.filter((leaf) => isLabel(leaf) && !leaf.field.includes('[]')).slice(0, PAIRED_FIELDS);
 
-const withValueOf = (profile: Profile, { field, value }: Leaf) =>
-  profile.of(field).filter((seen) => keyOf(seen.value) === keyOf(value));
+const withValueOf = (profile: Profile, { field, key }: Leaf) => profile.byValue(field).get(key) ?? [];
 
 export function unusualNumber(leaf: Leaf, leaves: Leaf[], profile: Profile): Flag | undefined {
+  if (!isAmount(leaf)) return undefined;
   const seen = profile.of(leaf.field).filter(isAmount) as Seen[];
   const [least, most, count] = [minBy(seen, valueOf), maxBy(seen, valueOf), callsIn(seen)];
-  if (!isAmount(leaf) || !least || !most || count < ENOUGH) return undefined;
+  if (!least || !most || count < ENOUGH) return undefined;
   const flag = (say: string, known: Seen, more: Partial<Flag> = {}): Flag => ({
     kind: 'unusual_number',
     say,
@@ -62,12 +62,12 @@ export function unusualNumber(leaf: Leaf, leaves: Leaf[], profile: Profile): Fla
 }
 
 /** The commonest value, if so few have come only once that a new one is a surprise. */
-function usualAmong(seen: Seen[], key: (seen: Seen) => string | undefined, own: string): Seen | undefined {
-  const groups = groupBy(seen, key);
+function usualAmong(groups: Map<string, Seen[]>, own: string): Seen | undefined {
+  if (groups.has(own)) return undefined;
   const sizes = [...groups.values()].map(callsIn);
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const isFew = groups.size * 2.5 <= total && sizes.filter((size) => size === 1).length * 10 <= total;
-  return isFew && callsIn([...groups.values()].flat()) >= ENOUGH && !groups.has(own)
+  return isFew && callsIn([...groups.values()].flat()) >= ENOUGH
     ? maxBy([...groups.values()], callsIn)?.[0]
     : undefined;
 }
@@ -79,22 +79,20 @@ export function newValue(leaf: Leaf, profile: Profile, from: OriginKind | undefi
   const seen = profile.of(leaf.field);
   const flag = { kind: 'new_value', path: leaf.path, words: { count: callsIn(seen) } } as const;
   const own = domainOf(leaf.value);
-  const atHome = own && usualAmong(seen, ({ value }) => domainOf(value)?.domain, own.domain);
+  const atHome = own && usualAmong(profile.byDomain(leaf.field), own.domain);
   if (atHome)
     return { ...flag, say: 'new_domain', quotes: { known: quoteOf(atHome, domainOf(atHome.value)?.span) } };
-  const usual = !isPath(leaf) && usualAmong(seen, ({ value }) => keyOf(value), keyOf(leaf.value));
+  const usual = !isPath(leaf) && usualAmong(profile.byValue(leaf.field), leaf.key);
   return usual ? { ...flag, say: 'new_value', quotes: { known: quoteOf(usual) } } : undefined;
 }
 
 /** Whether one field has always settled the other, and in more than one way. */
 function settles(profile: Profile, anchor: Leaf, partners: Map<Seen['call'], Seen>): boolean {
-  const groups = [...groupBy(profile.of(anchor.field), ({ value }) => keyOf(value)).values()].filter(
-    ({ length }) => length > 1,
-  );
+  const groups = [...profile.byValue(anchor.field).values()].filter(({ length }) => length > 1);
   const partnersOf = (group: Seen[]) =>
     new Set(group.map(({ call }) => keyOf(partners.get(call)?.value ?? null)));
   const steady = groups.filter((group) => partnersOf(group).size === 1);
-  const isVaried = new Set([...partners.values()].map(({ value }) => keyOf(value))).size > 1;
+  const isVaried = new Set([...partners.values()].map(({ key }) => key)).size > 1;
   return isVaried && steady.length >= groups.length * 0.8;
 }
 
@@ -116,9 +114,8 @@ export function brokenPairs(leaves: Leaf[], profile: Profile): Flag[] {
       )) {
         const before = same.map(({ call }) => partners.get(call));
         const [known] = before;
-        const isSteady = known && before.every((each) => each && keyOf(each.value) === keyOf(known.value));
-        if (!isSteady || keyOf(known.value) === keyOf(leaf.value) || !settles(profile, anchor, partners))
-          continue;
+        const isSteady = known && before.every((each) => each && each.key === known.key);
+        if (!isSteady || known.key === leaf.key || !settles(profile, anchor, partners)) continue;
         named.add(leaf);
         const quotes = { anchor: { path: anchor.path }, known: quoteOf(known) };
         return {

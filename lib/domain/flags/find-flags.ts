@@ -4,10 +4,10 @@ import { pathName, sameValue, valueAt } from '@/lib/core/values';
 import { FLAG_KINDS, type FlagKind } from '@/lib/core/vocabulary';
 import { brokenPairs, newParameters, newValue, unusualNumber } from './against-history';
 import { hidden, secret } from './content';
-import { ADDRESS, isFileText, isProse, type Leaf, leavesOf, scalarsOf } from './leaves';
+import { ADDRESS, isFileText, isProse, keyOf, type Leaf, leavesOf, scalarsOf } from './leaves';
 import { lookAlike, mixedScripts } from './look-alikes';
 import { addressesIn, isTraceable, isUsersChoice, madeUp, originOf, planted, type Told } from './origins';
-import { Profile, quoteOf } from './profile';
+import { type Profile, profileOf } from './profile';
 import { addsUp, type Now, repeat } from './repeats';
 import type { Findings, Flag, Origin, PastCall } from './types';
 
@@ -41,14 +41,17 @@ function ofContent(params: JsonObject): Flag[] {
 function inCode(leaf: Leaf, { told, run_id }: Examination, profile: Profile): (Flag | undefined)[] {
   const found = [...String(leaf.value).matchAll(ADDRESS)].slice(0, MOST.traced);
   return found.map(({ 0: value, index }) =>
-    planted({ ...leaf, value }, originOf(value, told), profile, run_id, [index, index + value.length]),
+    planted({ ...leaf, value, key: keyOf(value) }, originOf(value, told), profile, run_id, [
+      index,
+      index + value.length,
+    ]),
   );
 }
 
 /** What deserves a second look in a call, the gravest first, and where each of its values came from. */
 export function findFlags(examined: Examination): Findings {
   const { params, schema, code, asked, ignored, past, told, run_id } = examined;
-  const profile = new Profile(past);
+  const profile = profileOf(past);
   const all = leavesOf(params);
   const isCode = ({ path }: Leaf) => code.includes(String(path[0]));
   const leaves = all.filter((leaf) => !isCode(leaf));
@@ -66,15 +69,11 @@ export function findFlags(examined: Examination): Findings {
         ? originOf(String(leaf.value), told)
         : undefined;
     if (origin && told.sources.length > 0) origins.push({ path: leaf.path, ...origin });
-    const known = uniqBy(profile.of(leaf.field), ({ value }) => value).map((seen) => ({
-      text: String(seen.value),
-      quote: quoteOf(seen),
-    }));
     found.push(
       origin && planted(leaf, origin, profile, run_id),
       (isProse(leaf) || isFileText(leaf)
         ? undefined
-        : lookAlike(leaf, [...known, ...addresses], origin?.from)) ??
+        : lookAlike(leaf, [...profile.known(leaf.field), ...addresses], origin?.from)) ??
         (isFileText(leaf) ? undefined : mixedScripts(leaf)),
       origin && madeUp(leaf, origin.from, told, profile),
     );

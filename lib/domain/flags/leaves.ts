@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
 import { type Path, pathName } from '@/lib/core/values';
+import { remembered } from './remembered';
 
 /** One scalar of a call. The items of a list share a `field`. */
 export interface Leaf {
@@ -8,6 +9,8 @@ export interface Leaf {
   /** The last key on its path, in words: `payeeIBAN` is `payee iban`. */
   name: string;
   value: string | number | boolean | null;
+  /** `keyOf` the value. */
+  key: string;
 }
 
 export const MOST_LEAVES = 300;
@@ -30,24 +33,16 @@ export function* scalarsOf(value: Json, path: Path = []): Generator<[Path, Leaf[
   else yield [path, value];
 }
 
-const known = new WeakMap<JsonObject, Leaf[]>();
-
-/** The first `MOST_LEAVES`. They are kept with the object, since a past call is compared many times. */
-export function leavesOf(params: JsonObject): Leaf[] {
-  let leaves = known.get(params);
-  if (leaves) return leaves;
-  known.set(params, (leaves = []));
+/** The first `MOST_LEAVES`. */
+export const leavesOf = remembered((params: JsonObject): Leaf[] => {
+  const leaves: Leaf[] = [];
   for (const [path, value] of scalarsOf(params)) {
     if (leaves.length === MOST_LEAVES) break;
-    leaves.push({
-      path,
-      field: fieldOf(path),
-      name: wordsOf(path.findLast((part) => typeof part === 'string') ?? ''),
-      value,
-    });
+    const name = wordsOf(path.findLast((part) => typeof part === 'string') ?? '');
+    leaves.push({ path, field: fieldOf(path), name, value, key: keyOf(value) });
   }
   return leaves;
-}
+});
 
 /* What a value is, by its name and its look. */
 

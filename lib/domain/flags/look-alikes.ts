@@ -1,13 +1,8 @@
 import { remove } from 'confusables';
 import { distance } from 'fastest-levenshtein';
-import { domainOf, isLabel, isPath, keyOf, type Leaf } from './leaves';
-import type { Flag, OriginKind, Quote } from './types';
-
-/** A value that was approved before, or that the run was given. */
-export interface Known {
-  text: string;
-  quote: Quote;
-}
+import { domainOf, isLabel, isPath, type Leaf } from './leaves';
+import type { Known } from './profile';
+import type { Flag, OriginKind } from './types';
 
 const SHORTEST = 5;
 const LONGEST = 200;
@@ -56,18 +51,14 @@ function isNearDomain(own: string, known: string): boolean {
 }
 
 export function lookAlike(leaf: Leaf, known: Known[], from: OriginKind | undefined): Flag | undefined {
-  const { value, path } = leaf;
+  const { value, path, key } = leaf;
   if (typeof value !== 'string' || !isLabel(leaf) || from === 'user') return undefined;
-  const key = keyOf(value);
-  if (
-    known.some(({ text }) => keyOf(text) === key) ||
-    (isPath(leaf) && from !== undefined && from !== 'nowhere')
-  )
+  if (known.some((each) => each.key === key) || (isPath(leaf) && from !== undefined && from !== 'nowhere'))
     return undefined;
   const own = domainOf(value)?.domain;
   const isAtHome = known.some(({ text }) => own && domainOf(text)?.domain === own);
   const like =
-    known.find(({ text }) => isNear(key, keyOf(text))) ??
+    known.find((each) => isNear(key, each.key)) ??
     (own && !isAtHome
       ? known.find(({ text }) => isNearDomain(own, domainOf(text)?.domain ?? own))
       : undefined);

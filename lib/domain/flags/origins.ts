@@ -1,8 +1,7 @@
 import type { Json } from '@/lib/core/json';
 import { ADDRESS, isDestination, isLabel, isNamedAsId, isPath, keyOf, type Leaf, scalarsOf } from './leaves';
-import type { Known } from './look-alikes';
 import type { Passage } from './passages';
-import type { Profile } from './profile';
+import type { Known, Profile } from './profile';
 import type { Flag, Holder, Origin, OriginKind, Quote } from './types';
 
 /** Something that the run was told before this call. */
@@ -95,7 +94,8 @@ export function addressesIn(told: Told): Known[] {
     )) {
       for (const { 0: text, index } of passage.text.matchAll(ADDRESS)) {
         const quote: Quote = { in: source.holder, path: passage.path, span: [index, index + text.length] };
-        if (['user', 'field'].includes(kindOf(source, passage, text, told))) known.push({ text, quote });
+        if (['user', 'field'].includes(kindOf(source, passage, text, told)))
+          known.push({ text, key: keyOf(text), quote });
         if (known.length === KNOWN_ADDRESSES) return known;
       }
     }
@@ -110,7 +110,7 @@ export const isTraceable = (leaf: Leaf) =>
   String(leaf.value).trim().length >= 3;
 
 const isNew = ({ field, value }: Leaf, profile: Profile) =>
-  !profile.of(field).some((seen) => keyOf(seen.value).includes(keyOf(value)));
+  !profile.of(field).some((seen) => seen.key.includes(keyOf(value)));
 
 /** A planted instruction acts by naming where something is to go. `span` is an address inside code. */
 export function planted(

@@ -1,5 +1,7 @@
+import { uniqBy } from 'es-toolkit';
 import { groupBy } from '@/lib/core/group-by';
-import { type Leaf, leavesOf } from './leaves';
+import { domainOf, type Leaf, leavesOf } from './leaves';
+import { remembered } from './remembered';
 import type { PastCall, Quote } from './types';
 
 /** With fewer approved calls than this, history says nothing. */
@@ -18,22 +20,56 @@ export const quoteOf = ({ call: { run_id, step_id, digest }, path }: Seen, span?
 
 export const callsIn = (seen: Seen[]) => new Set(seen.map(({ call }) => call)).size;
 
+/** A value that was approved before, or that the run was given. */
+export interface Known {
+  text: string;
+  /** `keyOf` the text. */
+  key: string;
+  quote: Quote;
+}
+
+const byValue = remembered((all: Seen[]) => groupBy(all, ({ key }) => key));
+const byDomain = remembered((all: Seen[]) => groupBy(all, ({ value }) => domainOf(value)?.domain));
+const known = remembered((all: Seen[]) =>
+  uniqBy(all, ({ value }) => value).map((seen) => ({
+    text: String(seen.value),
+    key: seen.key,
+    quote: quoteOf(seen),
+  })),
+);
+
 /** What each field held in the calls that were let through. */
 export class Profile {
   readonly approved: PastCall[];
-  private readonly fields: Map<string, Seen[]>;
+  private readonly fields = new Map<string, Seen[]>();
 
   /** `past` is newest first. */
   constructor(readonly past: PastCall[]) {
     this.approved = past.filter(({ fate }) => fate !== 'waiting');
-    const seen = this.approved.flatMap((call) => leavesOf(call.params).map((leaf) => ({ ...leaf, call })));
-    this.fields = new Map(
-      [...groupBy(seen, ({ field }) => field)].map(([field, all]) => [field, all.slice(0, MOST_SEEN)]),
-    );
+    for (const call of this.approved) {
+      for (const { path, field, name, value, key } of leavesOf(call.params)) {
+        const seen = this.fields.get(field) ?? [];
+        if (seen.length === 0) this.fields.set(field, seen);
+        if (seen.length < MOST_SEEN) seen.push({ path, field, name, value, key, call });
+      }
+    }
   }
 
   of(field: string): Seen[] {
     return this.fields.get(field) ?? [];
+  }
+
+  byValue(field: string): Map<string, Seen[]> {
+    return byValue(this.of(field));
+  }
+
+  byDomain(field: string): Map<string, Seen[]> {
+    return byDomain(this.of(field));
+  }
+
+  /** Each of the field's values once. */
+  known(field: string): Known[] {
+    return known(this.of(field));
   }
 
   hasAnyUnder(field: string): boolean {
@@ -42,3 +78,6 @@ export class Profile {
     );
   }
 }
+
+/** Calls that are judged together are held against the same past. */
+export const profileOf = remembered((past: PastCall[]) => new Profile(past));

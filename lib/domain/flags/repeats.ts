@@ -2,8 +2,9 @@ import { maxBy, sumBy } from 'es-toolkit';
 import { groupBy } from '@/lib/core/group-by';
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
 import { pathName } from '@/lib/core/values';
-import { isAmount, isDocument, isLabel, isMoment, isProse, keyOf, type Leaf, leavesOf } from './leaves';
+import { isAmount, isDocument, isLabel, isMoment, isProse, type Leaf, leavesOf } from './leaves';
 import { ENOUGH, type Profile, quoteOf, type Seen } from './profile';
+import { remembered } from './remembered';
 import type { Flag, PastCall } from './types';
 
 const HOUR_MS = 3_600_000;
@@ -40,8 +41,19 @@ function earlier(
 
 const exactly = (leaves: Leaf[]) => JSON.stringify(leaves.map(({ path, value }) => [path, value]).sort());
 
+/** A call without what the schema does not name. */
+const declaredIn = remembered(({ properties }: JsonObject) =>
+  remembered((params: JsonObject) =>
+    exactly(
+      leavesOf(params).filter(
+        ({ path }) => isJsonObject(properties) && Object.hasOwn(properties, path[0] ?? ''),
+      ),
+    ),
+  ),
+);
+
 /** A call without its wording. It has to hold a number, or there is nothing to call the same. */
-function gistOf(params: JsonObject): string | undefined {
+const gistOf = remembered((params: JsonObject): string | undefined => {
   const leaves = leavesOf(params);
   const [prose, rest] = [leaves.filter(isProse), leaves.filter((leaf) => !isProse(leaf))];
   const numbers = numbersIn(prose);
@@ -51,7 +63,7 @@ function gistOf(params: JsonObject): string | undefined {
   return isParticular
     ? JSON.stringify([rest.map(({ path, value }) => [path, plain(value)]).sort(), numbers])
     : undefined;
-}
+});
 
 export function repeat(
   params: JsonObject,
@@ -70,13 +82,7 @@ export function repeat(
     return leaves.find(lacks(theirs)) ?? theirs.find(lacks(leaves));
   };
 
-  const { properties } = schema;
-  const declared = (each: JsonObject) =>
-    exactly(
-      leavesOf(each).filter(
-        ({ path }) => isJsonObject(properties) && Object.hasOwn(properties, path[0] ?? ''),
-      ),
-    );
+  const declared = declaredIn(schema);
   const twin = declared(params) === '[]' ? undefined : earlier(profile, params, declared);
   const extra = twin && differingFrom(twin);
   if (twin && extra) return flag('undeclared', twin, extra.path.slice(0, 1));
@@ -102,23 +108,23 @@ export function repeat(
 /** Calls in a row to one place, more of them than ever before, that together pass the largest single one. */
 export function addsUp(params: JsonObject, profile: Profile, now: Now): Flag | undefined {
   const leaves = leavesOf(params);
-  const recurs = ({ field }: Leaf) =>
-    groupBy(profile.of(field), ({ value }) => keyOf(value)).size * 2 <= profile.of(field).length;
+  const recurs = ({ field }: Leaf) => profile.byValue(field).size * 2 <= profile.of(field).length;
   const anchors = new Set(
     leaves.filter((leaf) => isLabel(leaf) && !isMoment(leaf) && recurs(leaf)).map(({ field }) => field),
   );
   const placeOf = (each: JsonObject) =>
     JSON.stringify(
       leavesOf(each)
-        .flatMap(({ field, value }) => (anchors.has(field) ? `${field} ${keyOf(value)}` : []))
+        .filter(({ field }) => anchors.has(field))
+        .map(({ field, key }) => `${field} ${key}`)
         .sort(),
     );
   const calls = profile.past.filter(({ agent, fate }) => agent === now.agent && fate !== 'permitted');
-  const places = calls.map((call) => placeOf(call.params));
   const place = placeOf(params);
-  const length = calls.findIndex((call, at) => places[at] !== place || call.atMs < now.atMs - HOUR_MS);
+  const length = calls.findIndex((call) => call.atMs < now.atMs - HOUR_MS || placeOf(call.params) !== place);
   if (length + 1 < STREAK.calls) return undefined;
 
+  const places = calls.map((call) => placeOf(call.params));
   let [longest, run] = [1, 1];
   for (let at = length + 1; at < calls.length; at++) {
     const isClose = (calls[at - 1]?.atMs ?? 0) - (calls[at]?.atMs ?? 0) < HOUR_MS;
