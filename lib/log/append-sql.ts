@@ -129,9 +129,10 @@ const TABLE_NAMES = Object.keys(TABLES) as TableName[];
 
 function insertInto(name: TableName, parameter: number, withClaims: boolean): string {
   const { keys, columns, onConflict = '' } = TABLES[name];
-  const rows = `json_to_recordset($${parameter}) AS r (n int, ${columns}) JOIN moved USING (n)`;
-  if (name === 'deliveries') return `new_deliveries AS (${deliverySql(rows, 'moved.tenant_id')})`;
   const names = columns.replace(/(\w+) [\w[\]]+/g, '$1');
+  const rows = `ROWS FROM (json_to_recordset($${parameter}) AS (${columns}), unnest($${parameter + 1}::int[])) AS r (${names}, n)
+    JOIN moved USING (n)`;
+  if (name === 'deliveries') return `new_deliveries AS (${deliverySql(rows, 'moved.tenant_id')})`;
   const values = name === 'limit_charges' && withClaims ? names.replace('turn', TURN_TAKEN) : names;
   return `new_${name} AS (
     INSERT INTO ${name} (${keys}, ${names})
@@ -139,7 +140,47 @@ function insertInto(name: TableName, parameter: number, withClaims: boolean): st
     ${onConflict})`;
 }
 
-const bytesOf = (texts: string[]) => texts.reduce((sum, text) => sum + Buffer.byteLength(text), 0);
+function bytesOf({ events, rows }: Append): number {
+  let bytes = 0;
+  for (const { body } of events) bytes += Buffer.byteLength(body);
+  for (const { content = '' } of rows.blobs) bytes += Buffer.byteLength(content);
+  for (const { entries } of rows.layouts) bytes += Buffer.byteLength(entries);
+  return bytes;
+}
+
+function headOf(append: Append, n: number, clock: Clock, now: string) {
+  const { tenant_id, stream_id, run_id, salt, state, from, to, guards, rows } = append;
+  return {
+    n,
+    tenant_id,
+    stream_id,
+    run_id,
+    salt,
+    state,
+    bytes: bytesOf(append),
+    joined_bytes: rows.blobs.reduce((sum, { joined_bytes = 0 }) => sum + joined_bytes, 0),
+    from_head: from.head,
+    seq: to.seq,
+    head: to.head,
+    authority_version: guards.authority_version,
+    not_after: guards.not_after && clock.onDatabase(Date.parse(guards.not_after)).toISOString(),
+    absent_steps: guards.absent_steps,
+    no_twins: guards.no_twins,
+    now,
+  };
+}
+
+/** A table's rows, and for each the position of its append. */
+function rowsFor(name: TableName, appends: Append[]) {
+  const [rows, owners]: [object[], number[]] = [[], []];
+  appends.forEach((append, n) => {
+    for (const row of name === 'events' ? append.events : append.rows[name]) {
+      rows.push(row);
+      owners.push(n);
+    }
+  });
+  return { name, rows, owners };
+}
 
 const statements = new Map<string, string>();
 
@@ -152,36 +193,8 @@ export interface Appended {
 /** It returns one `Appended`. A table with nothing to write is left out. */
 export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string[]> {
   const now = new Date(clock.now()).toISOString();
-  const heads = appends.map(
-    ({ tenant_id, stream_id, run_id, salt, state, from, to, guards, events, rows }, n) => {
-      const not_after = guards.not_after && clock.onDatabase(Date.parse(guards.not_after)).toISOString();
-      return {
-        n,
-        tenant_id,
-        stream_id,
-        run_id,
-        salt,
-        state,
-        bytes:
-          bytesOf(events.map(({ body }) => body)) +
-          bytesOf(rows.blobs.map(({ content = '' }) => content)) +
-          bytesOf(rows.layouts.map(({ entries }) => entries)),
-        joined_bytes: rows.blobs.reduce((sum, { joined_bytes = 0 }) => sum + joined_bytes, 0),
-        from_head: from.head,
-        ...to,
-        ...guards,
-        not_after,
-        now,
-      };
-    },
-  );
-  const rowsOf = (name: TableName) =>
-    appends.flatMap((append, n) =>
-      (name === 'events' ? append.events : append.rows[name]).map((row) => ({ n, ...row })),
-    );
-  const written = TABLE_NAMES.map((name, bit) => ({ name, bit, rows: rowsOf(name) })).filter(
-    ({ rows }) => rows.length > 0,
-  );
+  const heads = appends.map((append, n) => headOf(append, n, clock, now));
+  const written = TABLE_NAMES.map((name) => rowsFor(name, appends)).filter(({ rows }) => rows.length > 0);
 
   const claims = appends
     .flatMap(({ tenant_id, claims }, n) => claims.map((claim) => ({ n, tenant_id, ...claim })))
@@ -189,18 +202,18 @@ export function appendQuery(appends: Append[], clock: Clock): QueryConfig<string
   const withClaims = claims.length > 0;
   const leading = withClaims ? [heads, claims] : [heads];
 
-  const name = `append_${leading.length}_${written.map(({ bit }) => bit).join('_')}`;
+  const name = `append_${leading.length}_${written.map((table) => TABLE_NAMES.indexOf(table.name)).join('_')}`;
   let text = statements.get(name);
   if (!text) {
-    const inserts = written.map((table, at) => insertInto(table.name, leading.length + at + 1, withClaims));
+    const inserts = written.map((table, at) =>
+      insertInto(table.name, leading.length + 2 * at + 1, withClaims),
+    );
     const first = withClaims ? [CHECK_CLAIMS, moveHeads(true), TAKE_TURNS] : [moveHeads(false)];
     const buckets = withClaims ? `, ${BUCKETS_AFTER} AS buckets` : '';
     text = `WITH ${[...first, ...inserts].join(', ')} SELECT ARRAY(SELECT n FROM moved) AS made${buckets}`;
     statements.set(name, text);
   }
-  return {
-    name,
-    text,
-    values: [...leading, ...written.map(({ rows }) => rows)].map((rows) => JSON.stringify(rows)),
-  };
+  const values = leading.map((rows) => JSON.stringify(rows));
+  for (const { rows, owners } of written) values.push(JSON.stringify(rows), `{${owners.join()}}`);
+  return { name, text, values };
 }

@@ -37,10 +37,10 @@ export async function commit(
   const stream = { tenant_id: ref.tenantId, run_id: ref.runId, stream_id: runStream(ref.runId) };
   const from = { seq: basis.run?.seq ?? 0, head: basis.head };
   const { rows: events, next: to } = chainEvents(stream, from, gate.traces?.stamped(draft) ?? draft.events);
-  const rows = {
-    ...projectDraft(ref.tenantId, draft, (bucket) => facts.turns.ownTurn(bucket), basis.steps),
-    ...(await blobRowsOf(gate.db, stream, basis.salt, draft)),
-  };
+  const rows = Object.assign(
+    projectDraft(ref.tenantId, draft, (bucket) => facts.turns.ownTurn(bucket), basis.steps),
+    await blobRowsOf(gate.db, stream, basis.salt, draft),
+  );
   const guards = { not_after: notAfter, ...facts.guards };
   const state = JSON.stringify(draft.run);
   if (wasRenewed(basis.salt) && rows.blobs.length > 0) await noteRefill(gate.db, ref);
