@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { GateError } from '@/lib/core/errors';
-import { Gathered } from '@/lib/core/gathered';
 import { groupBy } from '@/lib/core/group-by';
 import type { Role, Stop } from '@/lib/core/vocabulary';
 import type { Database } from '@/lib/db/database';
+import { readTogether } from '@/lib/db/read-together';
 import type { GrantedAt } from '@/lib/domain/access';
 import type { Config } from '@/lib/domain/config/schema';
 import type { Agent, Person } from '@/lib/domain/permissions';
@@ -19,7 +19,6 @@ const AUTHORITY_VERSION = 'SELECT authority_version FROM tenants WHERE id = $1';
 export class Authorities {
   private readonly latest = new Map<string, Authority>();
   private readonly policies = new LRUCache<string, Promise<Policy>>({ max: 200 });
-  private readonly versions = new Gathered<undefined, { rows: { authority_version: number }[] }>();
 
   constructor(private readonly db: Database) {}
 
@@ -29,8 +28,12 @@ export class Authorities {
   }
 
   async current(tenantId: string): Promise<Authority> {
-    const { rows } = await this.versions.ask(tenantId, undefined, () =>
-      this.db.pool.query({ name: 'authority_version', text: AUTHORITY_VERSION, values: [tenantId] }),
+    const { rows } = await readTogether(this.db, ['authority_version', tenantId], () =>
+      this.db.pool.query<{ authority_version: number }>({
+        name: 'authority_version',
+        text: AUTHORITY_VERSION,
+        values: [tenantId],
+      }),
     );
     if (!rows[0]) throw new GateError('tenant_not_found', `There is no tenant "${tenantId}".`);
     return this.atLeast(tenantId, rows[0].authority_version);

@@ -1,4 +1,5 @@
 import type { Database } from '@/lib/db/database';
+import { readTogether } from '@/lib/db/read-together';
 import { grantBucket } from '@/lib/domain/run/grants';
 import type { HeldStep } from '@/lib/domain/run/state';
 import { parseStep } from './read';
@@ -30,11 +31,19 @@ export async function readGrants(
   afterMs: number,
   of?: { agent: string; tool: string },
 ): Promise<Given[]> {
-  const values = [tenantId, new Date(afterMs), of?.agent, of?.tool, grantBucket('')];
-  const { rows } = await db.pool.query<Omit<Given, 'step'> & { state: string }>({
-    name: 'grants',
-    text: GRANTS,
-    values,
-  });
-  return rows.map(({ state, ...row }) => ({ ...row, step: parseStep(state) as Given['step'] }));
+  const read = (times: number[]) =>
+    db.pool.query<Omit<Given, 'step'> & { state: string }>({
+      name: 'grants',
+      text: GRANTS,
+      values: [tenantId, new Date(Math.min(...times)), of?.agent, of?.tool, grantBucket('')],
+    });
+  const { rows } = await readTogether(
+    db,
+    ['grants', tenantId, of?.agent ?? '', of?.tool ?? ''],
+    read,
+    afterMs,
+  );
+  return rows
+    .map(({ state, ...row }) => ({ ...row, step: parseStep(state) as Given['step'] }))
+    .filter(({ step }) => Date.parse(step.gave.until) > afterMs);
 }

@@ -1,5 +1,5 @@
-import { Gathered } from '@/lib/core/gathered';
 import type { Database } from '@/lib/db/database';
+import { readTogether } from '@/lib/db/read-together';
 import type { CallStep, RunState } from '@/lib/domain/run/state';
 
 export interface ImplicitRuns {
@@ -31,24 +31,19 @@ interface Row {
   twins: Record<string, ImplicitRuns['twin']> | null;
 }
 
-/** A key's parallel calls share the reading. */
-const readings = new WeakMap<Database, Gathered<string, { rows: Row[] }>>();
-
 export async function readImplicitRuns(
   db: Database,
   tenantId: string,
   keyId: string,
   fingerprint = '',
 ): Promise<ImplicitRuns> {
-  const gathered = readings.get(db) ?? new Gathered<string, { rows: Row[] }>();
-  readings.set(db, gathered);
-  const { rows } = await gathered.ask(`${tenantId} ${keyId}`, fingerprint, (fingerprints) =>
-    db.pool.query({
+  const read = (fingerprints: string[]) =>
+    db.pool.query<Row>({
       name: 'read_implicit_runs',
       text: IMPLICIT_RUNS,
       values: [tenantId, keyId, fingerprints],
-    }),
-  );
+    });
+  const { rows } = await readTogether(db, ['implicit_runs', tenantId, keyId], read, fingerprint);
   const runs = rows[0]?.runs ?? [];
   const standing = runs.find(({ run }) => run.key_held_until) ?? runs.find(({ run }) => !run.continued_in);
   const former = runs.map(({ run }) => run).filter((run) => run.continued_in && run.status === 'running');

@@ -1,4 +1,5 @@
 import type { Database } from '@/lib/db/database';
+import { readTogether } from '@/lib/db/read-together';
 import type { RunState } from '@/lib/domain/run/state';
 
 /** Raw, to count both kinds in one round trip, each on its partial index. */
@@ -18,11 +19,9 @@ export async function countWaiting(
   { context, agent }: Pick<RunState, 'context' | 'agent'>,
   now: number,
 ): Promise<number> {
-  const { rows } = await db.pool.query<{ waiting: string }>(WAITING, [
-    tenantId,
-    context,
-    agent,
-    new Date(now),
-  ]);
+  const values = [tenantId, context, agent, new Date(now)];
+  const { rows } = await readTogether(db, ['waiting', tenantId, context, agent], () =>
+    db.pool.query<{ waiting: string }>(WAITING, values),
+  );
   return Number(rows[0]?.waiting);
 }

@@ -319,7 +319,7 @@ export class LiveFacts implements Facts {
   private pastBeside(tool: string, step?: CallStep): PastCall[] {
     const { run_id, environment } = this.basis.run as RunState;
     const past = this.fetched(`past ${tool}`, () => this.gate.recall.past(this.authority, tool, environment));
-    return past.filter((call) => call.run_id !== run_id || call.step_id !== step?.step_id);
+    return step ? past.filter((call) => call.run_id !== run_id || call.step_id !== step.step_id) : past;
   }
 
   /** `decide` starts again for each fact that it lacks, and this is not worked out anew each time. */

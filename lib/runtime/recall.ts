@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Json, JsonObject } from '@/lib/core/json';
 import { LIMITS } from '@/lib/core/limits';
+import { readTogether } from '@/lib/db/read-together';
 import type { Source, Told } from '@/lib/domain/flags/origins';
 import { passagesOf, passagesOfConversation } from '@/lib/domain/flags/passages';
 import type { PastCall } from '@/lib/domain/flags/types';
@@ -73,38 +74,9 @@ export class Recall {
 
   constructor(private readonly db: LogDatabase) {}
 
-  async past({ tenantId, version }: Authority, tool: string, environment: string): Promise<PastCall[]> {
-    const rows = await readPastCalls(this.db, tenantId, tool, environment);
-    const keyOf = ({ run_id, step_id }: PastRow) => JSON.stringify([tenantId, version, run_id, step_id]);
-    const known = new Map(rows.map((row) => [row, this.params.get(keyOf(row))]));
-    const unread = rows.filter((row) => !known.get(row));
-    const steps = unread.length > 0 ? await readSteps(this.db, tenantId, unread) : [];
-    const refs = unread.map(({ run_id }, at) => ({
-      run_id,
-      digest: steps[at]?.kind === 'call' ? steps[at].params_digest : '',
-    }));
-    const blobs = (await readBlobs(this.db, tenantId, refs, MOST.paramsBytes)).withoutAltered();
-    for (const [at, row] of unread.entries()) {
-      const digest = refs[at]?.digest ?? '';
-      const read = { digest, params: blobs.get<JsonObject>(digest) };
-      known.set(row, read);
-      this.params.set(keyOf(row), read, { size: 4 * (blobs.text(digest)?.length ?? 0) + KIB });
-    }
-    return rows.flatMap((row) => {
-      const { digest = '', params } = known.get(row) ?? {};
-      const { run_id, step_id, agent, status, created_at } = row;
-      return params
-        ? {
-            run_id,
-            step_id,
-            digest,
-            agent,
-            params,
-            atMs: created_at.getTime(),
-            fate: FATES[status] ?? 'permitted',
-          }
-        : [];
-    });
+  past(authority: Authority, tool: string, environment: string): Promise<PastCall[]> {
+    const key = ['past', authority.tenantId, String(authority.version), tool, environment];
+    return readTogether(this.db, key, () => this.readPast(authority, tool, environment));
   }
 
   async told(authority: Authority, run: RunState): Promise<Told> {
@@ -138,6 +110,44 @@ export class Recall {
       // A client may put the name of its server before a tool's.
       isUntrusted: (name) => untrusted.some((tool) => name === tool || name.endsWith(`__${tool}`)),
     };
+  }
+
+  private async readPast(
+    { tenantId, version }: Authority,
+    tool: string,
+    environment: string,
+  ): Promise<PastCall[]> {
+    const rows = await readPastCalls(this.db, tenantId, tool, environment);
+    const keyOf = ({ run_id, step_id }: PastRow) => JSON.stringify([tenantId, version, run_id, step_id]);
+    const known = new Map(rows.map((row) => [row, this.params.get(keyOf(row))]));
+    const unread = rows.filter((row) => !known.get(row));
+    const steps = unread.length > 0 ? await readSteps(this.db, tenantId, unread) : [];
+    const refs = unread.map(({ run_id }, at) => ({
+      run_id,
+      digest: steps[at]?.kind === 'call' ? steps[at].params_digest : '',
+    }));
+    const blobs = (await readBlobs(this.db, tenantId, refs, MOST.paramsBytes)).withoutAltered();
+    for (const [at, row] of unread.entries()) {
+      const digest = refs[at]?.digest ?? '';
+      const read = { digest, params: blobs.get<JsonObject>(digest) };
+      known.set(row, read);
+      this.params.set(keyOf(row), read, { size: 8 * (blobs.text(digest)?.length ?? 0) + 2 * KIB });
+    }
+    return rows.flatMap((row) => {
+      const { digest = '', params } = known.get(row) ?? {};
+      const { run_id, step_id, agent, status, created_at } = row;
+      return params
+        ? {
+            run_id,
+            step_id,
+            digest,
+            agent,
+            params,
+            atMs: created_at.getTime(),
+            fate: FATES[status] ?? 'permitted',
+          }
+        : [];
+    });
   }
 
   /** Each in its place, and `undefined` for one that is erased or too large. */

@@ -1,0 +1,35 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Database } from './database';
+
+interface Group {
+  items: unknown[];
+  answer: Promise<unknown>;
+}
+
+const waiting = new WeakMap<object, Map<string, Group>>();
+
+/**
+ * One read for all who ask under one key within a turn of the event loop. It begins after each of them has asked, so its
+ * answer is as fresh as one of their own would be. `read` is that of the first to ask, and gets the `item` of each.
+ */
+export function readTogether<Answer, Item = undefined>(
+  { pool }: Pick<Database, 'pool'>,
+  key: string[],
+  read: (items: Item[]) => Promise<Answer>,
+  item?: Item,
+): Promise<Answer> {
+  const groups = waiting.get(pool) ?? new Map<string, Group>();
+  waiting.set(pool, groups);
+  const name = JSON.stringify(key);
+  let group = groups.get(name);
+  if (!group) {
+    const items: Item[] = [];
+    const answer = nextTurn().then(() => {
+      groups.delete(name);
+      return read(items);
+    });
+    groups.set(name, (group = { items, answer }));
+  }
+  group.items.push(item);
+  return group.answer as Promise<Answer>;
+}
