@@ -6,11 +6,12 @@ import { Disclosure } from '@/components/ui/disclosure';
 import { JsonView } from '@/components/ui/json-view';
 import { MarkedText } from '@/components/ui/marked-text';
 import { Time } from '@/components/ui/time';
+import { writeCursor } from '@/lib/core/cursor';
 import { isJsonObject } from '@/lib/core/json';
 import { runStream } from '@/lib/domain/run/state';
 import type { AdminLine } from '@/lib/views/audit/admin-lines';
 import type { AdminEntry } from '@/lib/views/audit/calls';
-import { runLink } from '@/lib/web/links';
+import { runLink, withSearch } from '@/lib/web/links';
 import { useActor } from './actor';
 
 const CHANGES_SHOWN = 5;
@@ -124,6 +125,15 @@ export function AdminRow({ line }: { line: AdminLine }) {
         </p>
         <ErasedSteps line={line} />
         <Notes entry={entry} />
+        {entry.earlier_notices && (
+          <Link
+            href={withSearch('/audit/administration', { all_notices: 'true', cursor: writeCursor(seq + 1) })}
+            prefetch={false}
+            className="link text-xs"
+          >
+            {t('earlierNotices', { count: entry.earlier_notices })}
+          </Link>
+        )}
         <Disclosure
           summary={
             line.length > 1 ? t('eventRange', { from: seq - line.length + 1, to: seq }) : t('event', { seq })

@@ -2,12 +2,11 @@ import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { buttonStyle } from '@/components/ui/button-style';
-import { withSearch } from '@/lib/web/links';
-import type { Filter } from './address';
+import { type Search, withSearch } from '@/lib/web/links';
 
 interface ListFootProps {
   path: string;
-  filter?: Filter;
+  filter?: Search;
   cursor?: string;
   next: string | null;
   children?: ReactNode;

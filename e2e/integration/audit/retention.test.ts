@@ -59,7 +59,9 @@ async function open(retention?: object, config: object = NOTES) {
       return [...new Set(lines.map((line) => line.split(' ')[0]))];
     },
     notices: async () =>
-      (await get('/audit/administration')).items.filter(({ event_type }) => event_type.endsWith('_removed')),
+      (await get('/audit/administration?all_notices=true')).items.filter(({ event_type }) =>
+        event_type.endsWith('_removed'),
+      ),
     tamper: (sql) =>
       gate.db.pool.query(
         `BEGIN; SET LOCAL session_replication_role = replica; ${sql.replaceAll('TENANT', `'${tenant.id}'`)}; COMMIT`,
@@ -363,6 +365,11 @@ describe('a removal outside the policy is found', () => {
       'legal_holds',
     ],
     [
+      'an admin’s deed that is hidden among the notices',
+      `UPDATE notice_stretches SET from_seq = from_seq - 1 WHERE tenant_id = TENANT`,
+      'hides events',
+    ],
+    [
       'counts that are lowered',
       `UPDATE tallies SET calls = 0 WHERE tenant_id = TENANT`,
       'are not those of the steps',
@@ -517,6 +524,24 @@ test('a shorter period waits for a second admin, who sees what it would remove, 
   ]);
   expect(await desk.get('/retention')).toEqual({ version: 4, retention: {}, due: [] });
   expect(await desk.faults()).toEqual([]);
+});
+
+test('notices that follow one another are listed as their last, and bury no admin’s deed', async () => {
+  const desk = await open({ days: 10 });
+  for (const age of [50, 40, 30, 20]) await desk.record(age, `r${age}`);
+  await desk.record(1, 'young');
+  for (const age of [35, 25, 15]) await daysAgo(gate, age, desk.sweep);
+  await desk.post('/runs/young/legal-hold', { reason });
+  await desk.sweep();
+  const list = (query) => desk.get(`/audit/administration?limit=2&${query}`);
+  const first = await list('');
+  expect([...first.items, ...(await list(`cursor=${first.next_cursor}`)).items]).toMatchObject([
+    { payload: { run_ids: ['r20'] } },
+    { event_type: 'legal_hold_placed' },
+    { payload: { run_ids: ['r30'] }, earlier_notices: 2 },
+    { event_type: 'key_created' },
+  ]);
+  expect([(await desk.notices()).length, await desk.faults()]).toEqual([4, []]);
 });
 
 test('working tables are pruned with the runs, but for what is still live', async () => {

@@ -17,6 +17,8 @@ const CLEAR = [
   `UPDATE approvals SET search_text = '' WHERE ${OF_RUNS} AND search_text <> ''`,
   `DELETE FROM search_entries WHERE ${OF_RUNS} AND (step_id <> '' OR prompt <> '')`,
   `UPDATE search_entries SET text = NULL, masked_text = NULL, version = version + 1, due_at = now() WHERE ${OF_RUNS}`,
+  `UPDATE checks SET problem = 'What it found has been erased.'
+    WHERE tenant_id = $1 AND kind = 'replay' AND subject = ANY($2) AND problem IS NOT NULL`,
   'DELETE FROM test_attempts WHERE tenant_id = $1 AND run_ids && $2::text[]',
 ];
 

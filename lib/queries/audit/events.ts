@@ -11,6 +11,8 @@ interface Search extends Partial<Record<'afterSeq' | 'beforeSeq' | 'toSeq' | 'li
   /** Texts that the body holds, anywhere. */
   holding?: string[];
   newestFirst?: boolean;
+  /** Of each stretch of notices of removal in the tenant's own stream, only the last is read. */
+  skipsNotices?: boolean;
 }
 
 /** Raw: with LIKE the planner expects few matches and may read the whole stream, where this stops at the limit. */
@@ -24,8 +26,16 @@ export function findEvents(db: Database, tenantId: string, search: Search) {
     type && holds('body', member('event_type', type)),
     ...holding.map((text) => holds('body', text)),
   );
-  return rows<EventRow>(db)`SELECT seq, step_id, hash, body FROM events WHERE ${where}
-    ORDER BY ${search.newestFirst ? sql`seq DESC` : sql`seq`} LIMIT ${search.limit}`;
+  const way = search.newestFirst ? sql`DESC` : sql`ASC`;
+  const found = (among = sql`true`) =>
+    sql`SELECT seq, step_id, hash, body FROM events WHERE ${where} AND ${among} ORDER BY seq ${way} LIMIT ${search.limit}`;
+  if (!search.skipsNotices) return rows<EventRow>(db)`${found()}`;
+  return rows<EventRow>(db)`
+    SELECT e.* FROM (
+      SELECT lag(to_seq, 1, 0) OVER (ORDER BY from_seq) AS first, from_seq AS beyond FROM (
+        SELECT from_seq, to_seq FROM notice_stretches WHERE tenant_id = ${tenantId} UNION ALL SELECT ${2 ** 31 - 1}::int, NULL) n
+      ORDER BY beyond ${way}) gap,
+    LATERAL (${found(sql`seq >= first AND seq < beyond`)}) e ORDER BY beyond ${way}, seq ${way} LIMIT ${search.limit}`;
 }
 
 /** The tenant's own events, newest first. */
@@ -35,7 +45,7 @@ export async function findAdminEvents<Type extends keyof AdminPayloads>(
   search: Search & { type?: Type },
 ) {
   type Logged = { ts: string; actor: string; event_type: Type; payload: AdminPayloads[Type] };
-  const found = await findEvents(db, tenantId, { ...search, newestFirst: true });
+  const found = await findEvents(db, tenantId, { skipsNotices: true, ...search, newestFirst: true });
   return found.map(({ seq, hash, body }) => ({ ...(JSON.parse(body) as Logged), seq, hash }));
 }
 

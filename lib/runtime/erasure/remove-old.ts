@@ -1,3 +1,4 @@
+import type { Transaction } from '@/lib/db/database';
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
 import { msOfDays, type Removable } from '@/lib/domain/config/retention';
 import type { Authority } from '@/lib/domain/run/authority';
@@ -84,6 +85,7 @@ async function remove(
     const run_ids = runs.map(({ run_id }) => run_id);
     const active_at = new Date(Math.max(...runs.map((run) => run.active_at.getTime()))).toISOString();
     const removal = { run_ids, days, config_version, active_at };
+    await noteNotice(tx, tenant_id, seq);
     if (!gate.db.bucket) await dropChores(tx, tenant_id, run_ids);
     if (what === 'runs') {
       const leaves = packPositions(await removeRuns(tx, tenant_id, run_ids, seq));
@@ -92,4 +94,12 @@ async function remove(
     const { blobs, more } = await removeContent(tx, tenant_id, runs, seq);
     return { events: [signNotice(signer, place, 'content_removed', { ...removal, blobs })], value: more };
   });
+}
+
+async function noteNotice({ noticeStretch }: Transaction, tenant_id: string, seq: number): Promise<void> {
+  const { count } = await noticeStretch.updateMany({
+    where: { tenant_id, to_seq: seq - 1 },
+    data: { to_seq: seq },
+  });
+  if (count === 0) await noticeStretch.create({ data: { tenant_id, from_seq: seq, to_seq: seq } });
 }

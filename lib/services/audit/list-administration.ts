@@ -3,23 +3,28 @@ import { pageOf, readCursor } from '@/lib/core/cursor';
 import type { JsonObject } from '@/lib/core/json';
 import { parseInput } from '@/lib/core/parse-input';
 import { type List, Page } from '@/lib/core/wire';
-import { ADMIN_STREAM, type AdminPayloads } from '@/lib/domain/admin-events';
-import { findHolders, namesOf } from '@/lib/queries/audit/events';
+import type { AdminPayloads } from '@/lib/domain/admin-events';
+import { findEvents, findHolders, namesOf } from '@/lib/queries/audit/events';
 import { service } from '@/lib/services/service';
 import type { AdminEntry } from '@/lib/views/audit/calls';
 
-export const ListAdministration = z.strictObject(Page.shape);
+export const ListAdministration = z.strictObject({
+  ...Page.shape,
+  /** Without it, notices of removal that follow one another are given as their last. */
+  all_notices: z.stringbool().optional(),
+});
 
 /** The tenant's own stream, newest first. */
 export const listAdministration = service(
   'audit',
   async (gate, who, input: unknown): Promise<List<AdminEntry>> => {
-    const { cursor, limit } = parseInput(ListAdministration, input);
-    const rows = await gate.db.prisma.event.findMany({
-      where: { tenant_id: who.tenantId, stream_id: ADMIN_STREAM, seq: { lt: readCursor(z.int32(), cursor) } },
-      orderBy: { seq: 'desc' },
-      take: limit + 1,
+    const { cursor, limit, all_notices } = parseInput(ListAdministration, input);
+    const search = { beforeSeq: readCursor(z.int32(), cursor), limit: limit + 1, newestFirst: true };
+    const rows = await findEvents(gate.db, who.tenantId, { ...search, skipsNotices: !all_notices });
+    const stretches = await gate.db.prisma.noticeStretch.findMany({
+      where: { tenant_id: who.tenantId, to_seq: { in: all_notices ? [] : rows.map(({ seq }) => seq) } },
     });
+    const earlier = new Map(stretches.map(({ from_seq, to_seq }) => [to_seq, to_seq - from_seq]));
     const page = pageOf(rows, limit, ({ seq }) => seq);
     const events = page.items.map(({ seq, hash, body }) => {
       const { ts, actor, event_type, payload } = JSON.parse(body) as {
@@ -55,6 +60,7 @@ export const listAdministration = service(
         ...event,
         names: Object.fromEntries(named) as Record<string, string>,
         steps: steps.get(event.seq),
+        earlier_notices: earlier.get(event.seq) || undefined,
       };
     });
     return { ...page, items };

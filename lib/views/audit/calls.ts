@@ -82,5 +82,7 @@ export interface AdminEntry {
   names: Record<string, string>;
   /** Of an erased blob: the steps that held it. */
   steps?: string[];
+  /** Of a notice of removal: how many came just before it, and are left out. */
+  earlier_notices?: number;
   hash: string;
 }

@@ -10,7 +10,7 @@ END
 $$;
 
 CREATE TABLE "removed_runs" (
-    "key" BIGINT NOT NULL,
+    "key" UUID NOT NULL,
     "removed_seq" INTEGER NOT NULL,
 
     CONSTRAINT "removed_runs_pkey" PRIMARY KEY ("key")
@@ -19,8 +19,9 @@ CREATE TABLE "removed_runs" (
 CREATE TRIGGER "removed_runs_append_only" BEFORE UPDATE OR DELETE OR TRUNCATE ON "removed_runs"
     FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewrite();
 
-CREATE FUNCTION removal_key(tenant_id text, stream_id text) RETURNS bigint LANGUAGE sql STABLE
-    AS $$ SELECT ('x' || left(encode(sha256(convert_to(tenant_id || ' ' || stream_id, 'UTF8')), 'hex'), 16))::bit(64)::bigint $$;
+-- Agents choose their runs' ids, so it is too long for two to be found that share it.
+CREATE FUNCTION removal_key(tenant_id text, stream_id text) RETURNS uuid LANGUAGE sql STABLE
+    AS $$ SELECT left(encode(sha256(convert_to(tenant_id || ' ' || stream_id, 'UTF8')), 'hex'), 32)::uuid $$;
 
 -- To the node it is a lost race, after which it reads the run and learns what became of it.
 CREATE FUNCTION refuse_removed_run() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -58,6 +59,14 @@ CREATE TABLE "removed_totals" (
     "used" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "removed_totals_pkey" PRIMARY KEY ("tenant_id","kind","slot","status","agent","tool","environment")
+);
+
+CREATE TABLE "notice_stretches" (
+    "tenant_id" TEXT COLLATE "C" NOT NULL,
+    "from_seq" INTEGER NOT NULL,
+    "to_seq" INTEGER NOT NULL,
+
+    CONSTRAINT "notice_stretches_pkey" PRIMARY KEY ("tenant_id","from_seq")
 );
 
 CREATE TABLE "removal_chores" (

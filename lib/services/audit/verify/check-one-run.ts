@@ -97,7 +97,7 @@ export async function configProblem(gate: Gate, tenant_id: string, versions: num
   const end = await gate.db.prisma.stream.findUnique({ where: { tenant_id_stream_id: stream } });
   for (const version of versions) {
     const search = { type: 'config_changed', holding: [`${member('version', version)}}`], limit: 1 };
-    const [event] = await findEvents(gate.db, tenant_id, search);
+    const [event] = await findEvents(gate.db, tenant_id, { ...search, skipsNotices: true });
     if (!event) return `configuration version ${version} is in no event`;
     const leaf = heads.find(({ seq }) => seq >= event.seq);
     const before = heads.findLast(({ seq }) => seq < event.seq);

@@ -17,6 +17,9 @@ const CLOCKS_APART_MS = 600_000;
 class Removals {
   /** No removed run had an event later than this. */
   until = 0;
+  /** The notices that follow one another, each stretch's last by its first. */
+  readonly stretches = new Map<number, number>();
+  private stretch = 0;
   private readonly held = new Set<string>();
   private version = 0;
   private seq = 0;
@@ -72,6 +75,8 @@ class Removals {
     if (event.event_type === 'legal_hold_placed') this.held.add(event.payload.run_id);
     if (event.event_type === 'legal_hold_lifted') this.held.delete(event.payload.run_id);
     if (!isNotice(event)) return;
+    if (this.stretches.get(this.stretch) !== seq - 1) this.stretch = seq;
+    this.stretches.set(this.stretch, seq);
     const problem =
       (await this.check.erasures.problemIn(event)) ??
       this.contextProblem(event) ??
@@ -152,7 +157,15 @@ export function removalsOf(check: Verification, tenant: string): Removals {
 
 /** Whatever went by retention went under a notice that the gate signed, by the period in force, and under no legal hold. */
 export async function checkRemovals(check: Verification): Promise<void> {
-  for await (const tenant of check.tenants()) await removalsOf(check, tenant).catchUp();
+  for await (const tenant_id of check.tenants()) {
+    // Before the notices, since a stretch may grow meanwhile.
+    const skipped = await check.db.prisma.noticeStretch.findMany({ where: { tenant_id } });
+    const { stretches } = await removalsOf(check, tenant_id).catchUp();
+    const wrong = skipped.find(({ from_seq, to_seq }) => to_seq > (stretches.get(from_seq) ?? -Infinity));
+    const problem =
+      wrong && `the notice_stretches table hides events from ${wrong.from_seq} on that are not notices`;
+    if (problem) check.fault({ tenant_id, stream_id: ADMIN_STREAM }, problem);
+  }
 }
 
 /** A run that retention takes while it is being read looks damaged. Such a fault is withdrawn if a sound notice names the run. */

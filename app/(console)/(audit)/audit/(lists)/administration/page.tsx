@@ -14,8 +14,10 @@ export async function generateMetadata() {
 
 export default async function AdministrationPage({ searchParams }: { searchParams: SearchParams }) {
   const [t, search] = [await getTranslations('audit.tabs'), await searchParams];
-  const { cursor } = pickSearch(['cursor'], (name) => search[name]);
-  const page = await load((gate, person) => listAdministration(gate, person, { cursor, limit: ROWS_A_PAGE }));
+  const { cursor, all_notices } = pickSearch(['cursor', 'all_notices'], (name) => search[name]);
+  const page = await load((gate, person) =>
+    listAdministration(gate, person, { cursor, all_notices, limit: ROWS_A_PAGE }),
+  );
   return (
     <>
       <AuditHead current="administration" />
@@ -24,7 +26,12 @@ export default async function AdministrationPage({ searchParams }: { searchParam
           <AdminRow key={line[0].seq} line={line} />
         ))}
       </ul>
-      <ListFoot path="/audit/administration" cursor={cursor} next={page.next_cursor} />
+      <ListFoot
+        path="/audit/administration"
+        filter={{ all_notices }}
+        cursor={cursor}
+        next={page.next_cursor}
+      />
     </>
   );
 }
