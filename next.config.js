@@ -21,6 +21,8 @@ const config = {
   htmlLimitedBots: /.*/,
   // `npm run lint` checks the types.
   typescript: { ignoreBuildErrors: true },
+  // In development, Next would print each server action's arguments, such as a password or a text to erase.
+  logging: { serverFunctions: false },
   images: { unoptimized: true },
   experimental: {
     authInterrupts: true,

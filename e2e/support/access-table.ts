@@ -68,6 +68,7 @@ const BY_AUDIENCE = {
     POST /alert-rules, POST /channels, DELETE /channels/:name, POST /channels/:name/test, setAlertRuleAction,
     /connect, connectAction, /api/console/next-step, sendPracticeAction,
     setChannelAction, removeChannelAction, testChannelAction, setAutonomyAction,
+    POST /erasures, /erasure, eraseTextAction,
     eraseAction, cancelRunAction, liftStopAction, proposeChangeAction, confirmChangeAction, rejectChangeAction,
     testContractAction, registerToolAction, planRegistrationAction, /new/api, planApiToolsAction,
     planAcceptanceAction, setCredentialAction, revokeCredentialAction,

@@ -57,6 +57,8 @@ export const LIMITS = {
   toolNameChars: 128,
   /** What a list is searched or filtered by. */
   searchChars: 500,
+  /** What an erasure looks for in every run. */
+  erasedTextChars: 200,
   /** A longer business reference is cut. */
   referenceChars: 200,
   /** Goals, reasons, questions and answers. */

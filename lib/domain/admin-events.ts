@@ -105,6 +105,8 @@ export interface AdminPayloads {
   runs_removed: Removal & { leaves: number[] };
   legal_hold_placed: { run_id: string; reason: string };
   legal_hold_lifted: { run_id: string; reason: string };
+  /** Rows outside the log, such as saved tests, that held a text which a person had erased. */
+  rows_erased: { table: string; rows: number; reason: string };
   /** No event holds a channel's address or secret. */
   channel_set: {
     name: string;

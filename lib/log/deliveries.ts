@@ -1,6 +1,7 @@
 import { newId } from '@/lib/core/ids';
 import type { Transaction } from '@/lib/db/database';
-import type { Addressed } from '@/lib/views/watch/notice';
+import type { StepRef } from '@/lib/domain/run/events';
+import type { Addressed, Notice } from '@/lib/views/watch/notice';
 
 export const ROUTED_COLUMNS =
   'id text, topic text, only_apps boolean, risk_level text, groups text[], people text[], notice text, created_at timestamptz';
@@ -38,4 +39,22 @@ export async function addDeliveries(
   if (rows.length === 0) return;
   const given = `json_to_recordset($1::json) AS r (${ROUTED_COLUMNS})`;
   await tx.$executeRawUnsafe(deliverySql(given, '$2'), JSON.stringify(rows), tenantId);
+}
+
+const POSTED = `
+  SELECT m.channel, a.approval_id, a.agent, a.tool FROM json_to_recordset($2::json) AS c (run_id text, step_id text)
+  JOIN approvals a ON a.tenant_id = $1 AND a.run_id = c.run_id AND a.step_id = c.step_id
+  JOIN chat_messages m ON m.tenant_id = $1 AND m.approval_id = a.approval_id`;
+
+/** A chat app's message shows a request's parameters, so it is drawn again once they have been erased. */
+export async function redrawChatMessages(tx: Transaction, tenant_id: string, calls: StepRef[], now: Date) {
+  if (calls.length === 0) return;
+  type Row = Record<'channel' | 'approval_id' | 'agent' | 'tool', string>;
+  const posted = await tx.$queryRawUnsafe<Row[]>(POSTED, tenant_id, JSON.stringify(calls));
+  const data = posted.map(({ channel, ...request }) => {
+    const notice: Notice = { type: 'approval.erased', path: `/approvals/${request.approval_id}`, ...request };
+    const waiting = { status: 'waiting', attempts: 0, created_at: now };
+    return { tenant_id, channel, id: newId('msg'), notice: JSON.stringify(notice), ...waiting };
+  });
+  await tx.delivery.createMany({ data });
 }

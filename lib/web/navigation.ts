@@ -19,6 +19,7 @@ const SECTIONS = [
   { entry: 'audit', name: 'audit', paths: ['/audit'], needs: 'audit' },
   { entry: 'audit', name: 'proof', paths: ['/integrity'], needs: 'audit' },
   { entry: 'audit', name: 'retention', paths: ['/retention'], needs: 'audit' },
+  { entry: 'audit', name: 'erasure', paths: ['/erasure'], needs: 'configure' },
   { entry: 'tools', name: 'tools', paths: ['/tools', '/new/tool'], needs: 'read_config' },
   { entry: 'tools', name: 'contexts', paths: ['/contexts', '/new/context'], needs: 'read_config' },
   { entry: 'tools', name: 'servers', paths: ['/servers', '/new/server', '/new/api'], needs: 'read_config' },

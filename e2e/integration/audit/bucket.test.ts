@@ -72,6 +72,15 @@ needing(describe, 'SeaweedFS')('a large blob, with a bucket', () => {
     expect([await node.gate.db.bucket.get(blob), await faults()]).toEqual([undefined, []]);
   });
 
+  test('is searched there for a text to erase, and is gone from there when that answers', async () => {
+    const { person, blob, faults } = await moved();
+    const admin = await person('admin@example.com', ['admin', 'auditor']);
+    const { items } = (await admin.http.post('/erasures', { containing: '仓库', reason: 'Asked for.' })).body;
+    expect(items).toContainEqual({ run_id: 'large', place: 'result', count: 1, names: ['s'] });
+    expect(items.filter(({ stays }) => stays)).toEqual([]);
+    expect([await node.gate.db.bucket.get(blob), await faults()]).toEqual([undefined, []]);
+  });
+
   test('leaves no version behind in a bucket that keeps versions', async () => {
     await seaweed.keepVersions();
     const { person, blob } = await moved();

@@ -342,6 +342,11 @@ const EDGES: Record<keyof typeof LIMITS, (most: number) => Promise<void>> = {
       (await edge(most, (length) => auditor.http.get(`/approvals?q=${x(length)}`), 400)).items,
     ).toHaveLength(1);
   },
+  async erasedTextChars(most) {
+    const { tenant } = await open();
+    const { http } = await tenant.person('eraser@example.test', ['admin']);
+    await edge(most, (length) => http.post('/erasures', { containing: x(length), dry_run: true }), 400);
+  },
   async referenceChars(most) {
     const { call, auditor } = await open({ local: { reference: 'params.a' } });
     await call('at', 'local', { a: x(most) });

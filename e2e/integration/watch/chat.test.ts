@@ -255,6 +255,20 @@ test('a request that is critical, signed, flagged, sensitive or too long gets on
   expect(await shown({})).toMatchObject(linkOnly('请在控制台中决定'));
 });
 
+test('an erasure takes the parameters out of a request’s message, and posts nothing new', async () => {
+  const { chat, connect, ask, flush, admin } = await open(startSlack);
+  await connect();
+  const { message } = await ask({ to: 'jo@example.test' });
+  await admin.http.post('/runs/r/finish', { status: 'cancelled' });
+  await flush();
+  const posted = chat.messages.length;
+  expect(message.text).toContain('jo@example.test');
+  await admin.http.post('/erasures', { containing: 'jo@example.test', reason: 'Asked.' });
+  await flush();
+  expect(message.text).not.toContain('jo@example.test');
+  expect([message.text, chat.messages.length]).toEqual([expect.stringContaining('erased'), posted]);
+});
+
 test('a code links one account once, and a link counts only at the address for which it was made', async () => {
   const { chat, connect, link, codeOf, answerTo, ask, dana, olga, votesOn } = await open(startSlack);
   await connect();

@@ -407,6 +407,8 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
       const [{ payload }] = (await get('admin', `/runs/${run}/events`)).items;
       return admin({ run }, { digests: [payload.brief_digest], reason });
     },
+    'POST /erasures': () =>
+      admin({}, { containing: 'nobody@example.test', whole_word: true, dry_run: true, reason }),
     'POST /alert-rules': () =>
       admin(
         {},

@@ -4,6 +4,7 @@ import { NO_TENANT } from '@/lib/auth/operator';
 import { isJsonObject } from '@/lib/core/json';
 import { Page } from '@/lib/core/wire';
 import { eraseBlobs, EraseBlobsInput } from '@/lib/services/audit/erase';
+import { eraseText, EraseTextInput } from '@/lib/services/audit/erase-text/erase-text';
 import { explainCall } from '@/lib/services/audit/explain-call';
 import { exportBundle, ExportBundleInput } from '@/lib/services/audit/export-bundle';
 import { exportCalls, ExportCalls } from '@/lib/services/audit/export-calls';
@@ -51,6 +52,13 @@ export const auditRoutes = [
     summary: 'Erase some of a run’s steps or blobs, with their copies, on the record',
     input: EraseBlobsInput,
     handle: ({ gate, who, path, body }) => eraseBlobs(gate, who, path.run, body),
+  }),
+  staffRoute({
+    method: 'POST',
+    path: '/erasures',
+    summary: 'Find a text in every run and erase it, one bounded step to a request',
+    input: EraseTextInput,
+    handle: ({ gate, who, body }) => eraseText(gate, who, body),
   }),
   staffRoute({
     method: 'POST',

@@ -47,12 +47,29 @@ export function addProofCommands(program: Command): void {
     .command('finish <run>')
     .description('end a run whose agent has gone, and cancel what it has not sent')
     .action(async (run, _, command) => (await load()).finish(run, command.optsWithGlobals()));
-  program
-    .command('erase <run> <step-or-digest...>')
-    .description('destroy the content of an ended run’s steps or blobs, and its copies, on the record')
-    .requiredOption('--reason <text>', 'why; it stays in the log', notEmpty)
-    .action(async (run, named, _, command) => (await load()).erase(run, named, command.optsWithGlobals()));
+  addEraseCommand(program);
   addSealCommands(program.command('seal').description('get seals and keys to keep, and rotate the key'));
+}
+
+function addEraseCommand(program: Command): void {
+  program
+    .command('erase [run] [step-or-digest...]')
+    .description(
+      'destroy the content of an ended run’s steps or blobs, or all content that holds a text, with its copies and on the record',
+    )
+    .option('--reason <text>', 'why; it stays in the log, and only a dry run needs none', notEmpty)
+    .option('--containing <text>', 'find this in every run of the tenant; "-" reads it from standard input', notEmpty)
+    .option('--whole-word', 'pass over the text where it is part of a longer word or number')
+    .option('--dry-run', 'list where the text stands, and erase nothing')
+    .action(async (run, named, { containing, reason, dryRun, wholeWord }, command) => {
+      if (containing ? run : named.length === 0)
+        throw new Error('Name a run and its steps, or give --containing, but not both.');
+      if (!containing && (dryRun || wholeWord)) throw new Error('--dry-run and --whole-word go with --containing.');
+      if (!reason && !dryRun) throw new Error('Say why with --reason. It stays in the log.');
+      const options = command.optsWithGlobals();
+      if (containing) await (await import('@/lib/cli/commands/erase-text')).eraseText(options);
+      else await (await load()).erase(run, named, options);
+    });
 }
 
 function addEvalCommands(program: Command): void {

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { GateError } from '@/lib/core/errors';
-import { newId } from '@/lib/core/ids';
 import { parseInput } from '@/lib/core/parse-input';
 import { id } from '@/lib/core/wire';
 import { actorOf } from '@/lib/domain/permissions';
@@ -8,15 +7,10 @@ import { wholly } from '@/lib/domain/run/erasure/plan';
 import { runStream } from '@/lib/domain/run/state';
 import type { RunRef } from '@/lib/log/read';
 import { Hex32 } from '@/lib/proof/signing';
-import { applyErasure, Overtaken } from '@/lib/runtime/erasure/apply';
-import { surveyErasure } from '@/lib/runtime/erasure/survey';
+import { eraseInRun } from '@/lib/runtime/erasure/erase-run';
 import type { Gate } from '@/lib/runtime/gate';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { service } from '@/lib/services/service';
-
-const MAX_ATTEMPTS = 5;
-/** A fork or a rollback that read the content just before it went has committed its copy by then. */
-const SECOND_LOOK_MS = 60_000;
 
 export const EraseBlobsInput = z
   .strictObject({
@@ -39,40 +33,18 @@ export interface Erased {
 export const eraseBlobs = service(
   'configure',
   async (gate, who, runId: unknown, input: unknown): Promise<Erased> => {
-    const { ref, run } = await authoriseRun(gate, who, runId);
+    const { ref } = await authoriseRun(gate, who, runId);
     const { steps, digests, reason } = parseInput(EraseBlobsInput, input);
-    const { tenantId } = ref;
-    const where = { tenant_id: tenantId, run_id: ref.runId, due_at: { not: null } };
-    if (run.status === 'running' || run.open.length > 0 || (await gate.db.prisma.step.count({ where })) > 0) {
-      throw new GateError(
-        'wrong_state',
-        'The gate still needs this run’s content. End the run, resolve its unknown outcomes and let its observations finish first.',
-      );
-    }
     await refuseAbsent(gate, ref, steps, digests);
-    for (let attempt = 1; ; attempt++) {
-      const erasures = await surveyErasure(gate, ref, { digests, losses: wholly(steps) });
-      const run_id = erasures.find(({ busy }) => busy)?.ref.runId;
-      if (run_id) {
-        const message = `Run "${run_id}" holds a copy that the gate still needs. End that run and resolve its unknown outcomes first.`;
-        throw new GateError('wrong_state', message, { run_id });
-      }
-      const [own, ...copies] = erasures.map((one) => ({ run_id: one.ref.runId, erased: one.digests }));
-      const erased = own?.erased ?? [];
-      try {
-        await applyErasure(gate, { tenantId, actor: actorOf(who), reason }, erasures, (tx, now) => {
-          const chore = { id: newId('era'), tenant_id: tenantId, run_id: ref.runId, digests: erased };
-          return tx.erasureChore.create({
-            data: { ...chore, due_at: new Date(now.getTime() + SECOND_LOOK_MS) },
-          });
-        });
-      } catch (error) {
-        if (error instanceof Overtaken && attempt < MAX_ATTEMPTS) continue;
-        throw error;
-      }
-      const kept = erasures.flatMap((one) => one.kept.map((blob) => ({ run_id: one.ref.runId, ...blob })));
-      return { erased, copies: ifAny(copies.filter((copy) => copy.erased.length > 0)), kept: ifAny(kept) };
-    }
+    const wanted = { digests, losses: wholly(steps) };
+    const erasures = await eraseInRun(gate, ref, wanted, { actor: actorOf(who), reason });
+    const [own, ...copies] = erasures.map((one) => ({ run_id: one.ref.runId, erased: one.digests }));
+    const kept = erasures.flatMap((one) => one.kept.map((blob) => ({ run_id: one.ref.runId, ...blob })));
+    return {
+      erased: own?.erased ?? [],
+      copies: ifAny(copies.filter((copy) => copy.erased.length > 0)),
+      kept: ifAny(kept),
+    };
   },
 );
 

@@ -17,6 +17,7 @@ const EN = {
     `${by} mentioned ${people} on ${agent}’s request to run ${tool}.`,
   closed: ({ agent, tool, environment }: Notice, how: string) =>
     `${agent}’s request to run ${tool} in ${environment}: ${how}`,
+  erased: ({ agent, tool }: Notice) => `The content of ${agent}’s request to run ${tool} was erased.`,
   endings: {
     approved: (by?: string) => (by ? `Approved by ${by}.` : 'Allowed by a grant.'),
     rejected: (by?: string) => `Rejected by ${by}.`,
@@ -55,6 +56,7 @@ const ZH: typeof EN = {
   escalated: (groups) => `尚无人决定，${groups} 现在也可以决定。`,
   mentioned: ({ by, tool, agent }, people) => `${by} 在 ${agent} 执行 ${tool} 的请求中提到了 ${people}。`,
   closed: ({ agent, tool, environment }, how) => `${agent} 在 ${environment} 执行 ${tool} 的请求：${how}`,
+  erased: ({ agent, tool }) => `${agent} 执行 ${tool} 的请求的内容已被抹除。`,
   endings: {
     approved: (by) => (by ? `已由 ${by} 批准。` : '已由授权放行。'),
     rejected: (by) => `已由 ${by} 拒绝。`,
@@ -126,6 +128,7 @@ function sentence(words: typeof EN, notice: Notice, now: number): string {
   }
   if (type === 'approval.mentioned') return words.mentioned(notice, listed(words, notice.mentioned));
   if (type === 'approval.closed') return words.closed(notice, endingOf(words, notice));
+  if (type === 'approval.erased') return words.erased(notice);
   if (type === 'question.asked') return `${words.question(notice)} ${left}`;
   if (type === 'test' || !alert) return words.test;
   return [words[type], words.alerts[alert], tool && `(${tool})`].filter(Boolean).join(' ');

@@ -24,6 +24,7 @@ export interface Notice {
     | 'approval.mentioned'
     | 'approval.voted'
     | 'approval.closed'
+    | 'approval.erased'
     | 'question.asked'
     | 'alert.fired'
     | 'alert.resolved'

@@ -29,8 +29,8 @@ async function showRequest(gate: Gate, channel: Channel, app: ChatApp, { type, a
   const { chatMessage } = gate.db.prisma;
   const key = { tenant_id: channel.tenant_id, channel: channel.name, approval_id };
   const posted = await chatMessage.findFirst({ where: key });
-  if (!posted && type !== 'approval.requested' && type !== 'approval.escalated')
-    return type === 'approval.voted';
+  const isSilent = type === 'approval.voted' || type === 'approval.erased';
+  if (!posted && type !== 'approval.requested' && type !== 'approval.escalated') return isSilent;
 
   const message = requestMessage(
     await readForChat(gate, key.tenant_id, approval_id),
@@ -40,7 +40,7 @@ async function showRequest(gate: Gate, channel: Channel, app: ChatApp, { type, a
   if (posted) {
     const isChanged = await app.update(posted.ref, message);
     // A change makes no sound, and an escalation has to.
-    return type === 'approval.voted' || (isChanged && type !== 'approval.escalated');
+    return isSilent || (isChanged && type !== 'approval.escalated');
   }
   const row = { ...key, app_key: channel.app_key ?? '', posted_at: new Date(gate.clock.now()) };
   await chatMessage.createMany({ data: { ...row, ref: await app.post(message) }, skipDuplicates: true });

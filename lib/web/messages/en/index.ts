@@ -13,6 +13,7 @@ export { default as dashboard } from './watch/dashboard.json';
 export { default as discussion } from './review/discussion.json';
 export { default as editor } from './config/editor.json';
 export { default as effects } from '@/lib/domain/effects/sentences.en.json';
+export { default as erasure } from './audit/erasure.json';
 export { default as faults } from '@/lib/replay/eval/sentences.en.json';
 export { default as flags } from '@/lib/domain/flags/sentences.en.json';
 export { default as inbox } from './review/inbox.json';
