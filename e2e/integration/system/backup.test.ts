@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { randomHex } from '@/lib/core/ids';
@@ -12,7 +13,7 @@ import { openShell } from '../../support/shell';
 import { shopConfig } from '../../support/shop';
 import { startTarget } from '../../support/target';
 
-test('an embedded store is backed up, restored on another, verifies, and holds its pending request until an admin has looked', async () => {
+test('an embedded store is backed up under load, restored on another, verifies, and holds its pending request until an admin has looked', async () => {
   const [target, { sh, folder, remove }, store] = [await startTarget(), openShell(), await scratchStore()];
   mkdirSync(join(folder, 'old'));
   const old = await startServer({ store: { dataDir: join(folder, 'old'), remove: async () => undefined } });
@@ -37,9 +38,26 @@ test('an embedded store is backed up, restored on another, verifies, and holds i
   await httpAs(old.url, key).post('/runs/r/records', { step_id: 'm', type: 'model', input: { messages } });
   await operator.post('/seals');
 
-  expect((await sh('trisluice backup all.gz --data old')).stderr).toContain('in use');
+  const answered = [];
+  let isBackedUp = false;
+  const load = ['a', 'b'].map(async (run_id) => {
+    await httpAs(old.url, key).post('/runs', { run_id });
+    for (let n = 0; !isBackedUp; n++) {
+      const path = `/runs/${run_id}/calls`;
+      const { body } = await httpAs(old.url, key).post(`${path}?wait=30`, { step_id: `s${n}`, tool: 'look' });
+      answered.push({ path: `${path}/s${n}`, status: body.status });
+      await sleep(20);
+    }
+  });
+  await expect.poll(() => answered.length, { timeout: 30_000 }).toBeGreaterThan(10);
+  const before = [...answered];
+  expect(await sh('trisluice backup all.gz --data old')).toMatchObject({ code: 0 });
+  isBackedUp = true;
+  await Promise.all(load);
+  expect(answered.length).toBeGreaterThan(before.length + 10);
+  expect(answered.filter(({ status }) => status !== 'succeeded')).toEqual([]);
+  expect(existsSync(join(folder, 'old/backup.tmp'))).toBe(false);
   await old.stop();
-  expect((await sh('trisluice backup all.gz --data old')).code).toBe(0);
   expect(statSync(join(folder, 'all.gz')).mode & 0o077).toBe(0);
 
   const there = { TRISLUICE_DATA: store.dataDir, DATABASE_URL: store.url ?? '' };
@@ -52,6 +70,7 @@ test('an embedded store is backed up, restored on another, verifies, and holds i
   onTestFinished(restored.stop);
   const [ann, agent] = [httpAs(restored.url, token), httpAs(restored.url, key)];
   expect((await restored.cli(['verify'])).code).toBe(0);
+  for (const { path } of before) expect((await agent.get(path)).body.status).toBe('succeeded');
   await ann.post(`/approvals/${held.approval_id}/decisions`, {
     kind: 'approve',
     action_hash: held.action_hash,

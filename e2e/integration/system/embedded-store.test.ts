@@ -1,9 +1,10 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
+import { unlessBeingCopied, withLiveCopy } from '@/lib/db/embedded/live-copy';
 import { keepUp } from '@/lib/db/embedded/open';
 import { isUnavailable } from '@/lib/db/errors';
 import { openDatabase } from '@/lib/db/open';
@@ -123,4 +124,23 @@ test('upkeep clears dead rows and takes a checkpoint', async () => {
   const after = await read();
   expect([before.dead, after.dead]).toEqual([500, 0]);
   expect(after.lsn).not.toBe(before.lsn);
+});
+
+test('no checkpoint is taken while a backup copies the store, and upkeep removes the copy of one that was killed', async () => {
+  const dataDir = await dataFolder();
+  const [control, copy] = [join(dataDir, 'store/global/pg_control'), join(dataDir, 'backup.tmp')];
+  mkdirSync(dirname(control), { recursive: true });
+  writeFileSync(control, '0');
+  let checkpoints = 0;
+  const upkeep = () => unlessBeingCopied(dataDir, async () => writeFileSync(control, String(++checkpoints)));
+
+  const backup = withLiveCopy(dataDir, async () => {
+    await upkeep();
+    expect([checkpoints, readFileSync(join(copy, 'store/global/pg_control'), 'utf8')]).toEqual([1, '0']);
+  });
+  await upkeep();
+  await backup;
+  mkdirSync(copy);
+  await upkeep();
+  expect([checkpoints, existsSync(copy)]).toEqual([2, false]);
 });

@@ -20,7 +20,7 @@ export function addServingCommands(program: Command): void {
     );
   program
     .command('backup <file>')
-    .description('write the whole store to a new file; stop the server first if the store is embedded')
+    .description('write the whole store to a new file, as of one moment, while the gate runs or is stopped')
     .option('--without-keys', 'leave out the signing and vault keys')
     .action(async (file, _, command) =>
       (await import('@/lib/cli/backup/backup')).backup(file, command.optsWithGlobals()),

@@ -5,6 +5,7 @@ import { createPool } from '@/lib/db/pool';
 import { prepareDataFolder } from '@/lib/settings/data-folder';
 import { Engine } from './engine';
 import { EngineSocket } from './engine-socket';
+import { createBackupLocks, unlessBeingCopied } from './live-copy';
 import { lockDataFolder } from './lock';
 
 /** Autovacuum's own default thresholds. */
@@ -25,6 +26,7 @@ const UPKEEP_MS = 60_000;
 
 export async function openEmbeddedStore(dataDir: string, warn: Warn): Promise<Store> {
   prepareDataFolder(dataDir);
+  createBackupLocks(dataDir);
   const unlock = lockDataFolder(dataDir);
   const start = () => Engine.start(join(dataDir, 'store'));
   let engine = start();
@@ -53,7 +55,7 @@ export async function openEmbeddedStore(dataDir: string, warn: Warn): Promise<St
     warn,
   );
   const upkeep = setInterval(() => {
-    keepUp(pool).catch((error: unknown) => warn(error, 'Upkeep of the embedded store failed.'));
+    unlessBeingCopied(dataDir, () => keepUp(pool)).catch((error: unknown) => warn(error, 'Upkeep of the embedded store failed.'));
   }, UPKEEP_MS).unref();
 
   return {
