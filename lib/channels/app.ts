@@ -1,8 +1,8 @@
 import { digestOf } from '@/lib/core/hash';
+import { type AppKind, CHANNELS } from '@/lib/domain/watch/channel-kinds';
 import type { HttpRequest } from '@/lib/outbound/http';
 import type { ChatMessage } from '@/lib/views/watch/chat-message';
 import type { ChannelSecret, HttpRefusal } from './channel';
-import { type AppKind, CHANNELS } from './kinds';
 
 /** A press of one of a message's buttons. `id` is the same if the service sends it again. */
 export interface Press {

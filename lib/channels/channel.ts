@@ -59,6 +59,9 @@ export type Send<What = Parcel> = (
 
 export const reachFor = ({ allow_private }: ChannelSecret): Reach => (allow_private ? 'private' : 'public');
 
+/** In place of the sealed address of a channel that lacks a credential. */
+export const NO_ADDRESS = '';
+
 /** What a sealed value is tied to. A credential's name cannot hold a colon. */
 export const labelOf = ({ tenant_id, name, kind }: { tenant_id: string; name: string; kind: string }) => {
   return { tenant_id, name: `channel:${name}`, owner_id: '', terms: kind };

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { messageOf } from '@/lib/core/errors';
 import { createMask } from '@/lib/domain/config/credentials/mask';
+import type { AppKind, ChannelKind } from '@/lib/domain/watch/channel-kinds';
 import { exchange, HttpClients, type HttpRequest, PLAIN_HEADERS } from '@/lib/outbound/http';
 import { refusalIn } from '@/lib/outbound/refused';
 import type { PushMessage } from '@/lib/views/watch/push-message';
@@ -19,7 +20,6 @@ import {
 import { dingtalk } from './dingtalk/send';
 import { email } from './email/send';
 import { feishu } from './feishu/send';
-import type { AppKind, ChannelKind } from './kinds';
 import type { PushAddress } from './push/address';
 import { pushRequest, type Vapid } from './push/request';
 import { slack } from './slack/send';

@@ -26,7 +26,8 @@ export function policyOf(texts: Texts): Policy {
 /** A stored version as it leaves the gate with these events. It states no digest that they do not hold already. */
 export function maskedFor(events: RunEvent[], texts: Texts): Texts {
   const stored = JSON.parse(texts.config) as Config;
-  const config = maskConfig(stored);
+  // No verdict rests on a channel, and whoever gets a bundle need not learn who is told.
+  const config = maskConfig({ ...stored, channels: undefined });
   if (same(stored, config)) return texts;
   const recorded = new Set(
     events.map((event) => (event.event_type === 'tool_call' ? event.payload.registration_digest : undefined)),

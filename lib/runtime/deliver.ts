@@ -1,8 +1,8 @@
-import { labelOf, type ChannelSecret, type Undelivered } from '@/lib/channels/channel';
-import { CHANNELS, type ChannelKind, isApp } from '@/lib/channels/kinds';
+import { type ChannelSecret, labelOf, NO_ADDRESS, type Undelivered } from '@/lib/channels/channel';
 import { isAboutMessage, pauseAfter, retryAt } from '@/lib/channels/retry';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
-import { FEED, type Notice, urgedIn } from '@/lib/views/watch/notice';
+import { type ChannelKind, CHANNELS, FEED, isApp } from '@/lib/domain/watch/channel-kinds';
+import { type Notice, urgedIn } from '@/lib/views/watch/notice';
 import { messageFor } from '@/lib/views/watch/notice-words';
 import type { Gate } from './gate';
 import { push } from './push';
@@ -14,7 +14,13 @@ const LEASE_MS = 60_000;
 const TURN_MS = 20_000;
 const DIGEST_NOTICES = 1_000;
 const SINGLES_A_TURN = 50;
-const LOCKED = { error: 'This node’s vault key does not open the channel’s address. Set the channel again.' };
+
+const unaddressed = ({ sealed }: Channel) => ({
+  error:
+    sealed === NO_ADDRESS
+      ? 'A credential that the channel needs is not set for it.'
+      : 'This node’s vault key does not open the channel’s address. Set the channel, or its credential, again.',
+});
 
 const CLAIM = `
   UPDATE channels SET free_at = $2 WHERE (tenant_id, name) IN (
@@ -49,6 +55,7 @@ export async function startDeliveries(gate: Gate, apps?: AppSender): Promise<Pro
 }
 
 export function addressOf(gate: Gate, channel: Channel): ChannelSecret | undefined {
+  if (channel.sealed === NO_ADDRESS) return undefined;
   const secret = gate.vault.valueOf({ ...labelOf(channel), sealed: channel.sealed });
   return secret === undefined ? undefined : (JSON.parse(secret) as ChannelSecret);
 }
@@ -141,7 +148,7 @@ async function takeTurn(gate: Gate, channel: Channel, apps?: AppSender): Promise
   let feed_error: string | null | undefined;
   if (!setback && channel.topics.includes(FEED)) {
     const address = addressOf(gate, channel);
-    const { sent, problem } = address ? await sendFeed(gate, channel, address, mayGoOn) : { problem: LOCKED };
+    const { sent, problem } = address ? await sendFeed(gate, channel, address, mayGoOn) : { problem: unaddressed(channel) };
     if (sent) statuses.push('sent');
     if (problem) statuses.push('failed');
     [setback, feed_error] = [problem, problem?.error ?? null];
@@ -168,7 +175,7 @@ async function send(
   apps?: AppSender,
 ): Promise<Undelivered | undefined> {
   const address = addressOf(gate, channel);
-  if (!address) return LOCKED;
+  if (!address) return unaddressed(channel);
   if (channel.user_id) return push(gate, channel, address, batch);
   const { status, deferred } = batch[0] as Delivery;
   const to = status === 'partial' ? { ...address, to: deferred } : address;

@@ -9,8 +9,9 @@ import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { RowTitle } from '@/components/ui/rows';
 import { Time } from '@/components/ui/time';
+import { ALERTS } from '@/lib/domain/watch/alert-kinds';
+import type { AlertRuleItem } from '@/lib/services/watch/alert-rules';
 import type { AlertItem } from '@/lib/services/watch/list-alerts';
-import { ALERTS, type AlertRule } from '@/lib/views/watch/alert-rules';
 
 const TONES = { firing: 'danger', acknowledged: 'warn', resolved: 'ok', withdrawn: 'neutral' } as const;
 
@@ -45,9 +46,9 @@ export function AlertRow({ alert, allowed }: { alert: AlertItem; allowed: boolea
   );
 }
 
-export function AlertRuleRow({ rule, allowed }: { rule: AlertRule; allowed: boolean }) {
+export function AlertRuleRow({ rule, allowed }: { rule: AlertRuleItem; allowed: boolean }) {
   const t = useTranslations('alerts');
-  const { kind, enabled, threshold, min_samples, window_hours, escalate_to } = rule;
+  const { kind, enabled, threshold, min_samples, window_hours, escalate_to, configured } = rule;
   const { unit } = ALERTS[kind];
   const number = (name: string, label: string, value: number) => (
     <Field label={label}>
@@ -67,13 +68,14 @@ export function AlertRuleRow({ rule, allowed }: { rule: AlertRule; allowed: bool
         {t(`kinds.${kind}.rule`, { threshold, min_samples, window_hours })}{' '}
         {escalate_to && t('escalates', { group: escalate_to })}
       </RowTitle>
+      {configured && <Badge>{t('configured')}</Badge>}
       {!enabled && <Badge>{t('off')}</Badge>}
       <ActionDialog
         size="sm"
         label={t('edit')}
         title={t(`kinds.${kind}.label`)}
         submit={t('save')}
-        disabledReason={allowed ? undefined : t('adminsOnly')}
+        disabledReason={configured ? t('changeInFile') : allowed ? undefined : t('adminsOnly')}
         given={{ kind }}
         action={setAlertRuleAction}
       >

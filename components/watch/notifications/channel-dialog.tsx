@@ -8,10 +8,9 @@ import { Checkbox } from '@/components/ui/checkbox';
 import { Checkboxes } from '@/components/ui/checkboxes';
 import { Field } from '@/components/ui/field';
 import { Input, Select } from '@/components/ui/input';
-import { type AppKind, CHANNEL_KINDS, CHANNELS, type ChannelKind, isApp } from '@/lib/channels/kinds';
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
+import { type AppKind, CHANNEL_KINDS, type ChannelKind, CHANNELS, isApp, NOTICE_TOPICS, TOPICS } from '@/lib/domain/watch/channel-kinds';
 import type { ChannelItem } from '@/lib/services/watch/list-channels';
-import { NOTICE_TOPICS, TOPICS } from '@/lib/views/watch/notice';
 
 function AddressFields({ kind, channel }: { kind: ChannelKind; channel?: ChannelItem }) {
   const t = useTranslations('notifications');

@@ -1,6 +1,7 @@
 'use client';
 
 import { useTranslations } from 'next-intl';
+import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { removeChannelAction, testChannelAction } from '@/app/(console)/(watch)/notifications/actions';
 import { ActionDialog } from '@/components/ui/action-dialog';
@@ -11,8 +12,8 @@ import { ErrorState } from '@/components/ui/error-state';
 import { RowTitle } from '@/components/ui/rows';
 import { Time } from '@/components/ui/time';
 import { useSend } from '@/components/ui/use-send';
+import { TOPICS } from '@/lib/domain/watch/channel-kinds';
 import type { ChannelItem, DeliveryItem } from '@/lib/services/watch/list-channels';
-import { TOPICS } from '@/lib/views/watch/notice';
 import { unwrap } from '@/lib/web/client';
 import { ChannelDialog } from './channel-dialog';
 
@@ -48,6 +49,7 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
     mutationFn: () => unwrap(testChannelAction(name)),
     onSuccess: () => router.refresh(),
   });
+  const fixedBy = channel.configured ? t('changeInFile') : disabledReason;
   const takes = TOPICS.filter((topic) => topics.includes(topic)).map((topic) => t(`topics.${topic}`));
   return (
     <li>
@@ -60,6 +62,18 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
             {t('apps.cannotConnect')} <AgentText text={connection.error} />
           </p>
         )}
+        {channel.lacks && (
+          <p className="text-warn">
+            {t.rich('lacks', {
+              names: channel.lacks.join(', '),
+              link: (text) => (
+                <Link href="/credentials" className="link">
+                  {text}
+                </Link>
+              ),
+            })}
+          </p>
+        )}
         {channel.feed && <FeedState feed={channel.feed} />}
         {gone && <p className="text-danger">{t('gone')}</p>}
         <p role="status" className={test.data?.status === 'sent' ? 'text-ok' : 'text-danger'}>
@@ -68,6 +82,7 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
         </p>
         {test.error && <ErrorState error={test.error} />}
       </RowTitle>
+      {channel.configured && <Badge>{t('configured')}</Badge>}
       {connection && (
         <Badge tone={connection.connected ? 'ok' : 'high'}>
           {t(connection.connected ? 'apps.connected' : 'apps.notConnected')}
@@ -78,13 +93,13 @@ export function ChannelRow({ channel, disabledReason }: { channel: ChannelItem; 
       <Button size="sm" busy={test.isPending} disabledReason={disabledReason} onClick={() => test.mutate()}>
         {t('test')}
       </Button>
-      <ChannelDialog channel={channel} disabledReason={disabledReason} />
+      <ChannelDialog channel={channel} disabledReason={fixedBy} />
       <ActionDialog
         size="sm"
         variant="danger"
         label={t('remove')}
         description={t('removeHow', { count: undelivered })}
-        disabledReason={disabledReason}
+        disabledReason={fixedBy}
         given={{ name }}
         action={removeChannelAction}
       />

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
+import { ALERT_KINDS } from '@/lib/domain/watch/alert-kinds';
 import { sealAll } from '@/lib/runtime/keep-log';
 import { watchTenant } from '@/lib/services/watch/watch-tenants';
-import { ALERT_KINDS } from '@/lib/views/watch/alert-rules';
 import { useShop } from '../../support/shop';
 import { rewriteEvent } from '../../support/tamper';
 

@@ -47,6 +47,8 @@ export function describeChanges(before: Config, after: Config): string[] {
       String(tool),
     ),
     ...listChanges('context', before.contexts, after.contexts, ({ name }) => name),
+    ...listChanges('channel', before.channels ?? [], after.channels ?? [], ({ name }) => name),
+    ...listChanges('alert_rule', before.alert_rules ?? [], after.alert_rules ?? [], ({ kind }) => kind),
   ];
 }
 

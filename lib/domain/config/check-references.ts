@@ -3,6 +3,8 @@ import { checkAddress } from '@/lib/domain/executors/http/url';
 import { abilitiesOf } from '@/lib/domain/executors/kinds';
 import { parseEgressEntry } from '@/lib/domain/policy/egress';
 import { isGlob } from '@/lib/domain/policy/select';
+import { checkAlertRule } from './alert-rules';
+import { checkChannel } from './channels';
 import { didYouMean, nearest, problemAt, within, type Path, type Problem } from './problems';
 import {
   type Config,
@@ -130,14 +132,18 @@ function checkRemote(server: RemoteServer): Problem[] {
 
 /** What the parts of a configuration say of each other. */
 export function checkReferences(config: Config): Problem[] {
-  const { servers, tools, contexts } = config;
+  const { servers, tools, contexts, channels = [], alert_rules = [] } = config;
   return [
     ...duplicates('environments', 'name', config.environments),
     ...duplicates('servers', 'name', servers),
     ...duplicates('tools', 'tool', tools),
     ...duplicates('contexts', 'name', contexts),
+    ...duplicates('channels', 'name', channels),
+    ...duplicates('alert_rules', 'kind', alert_rules),
     ...servers.flatMap((server, at) => within(['servers', at], 'url' in server ? checkRemote(server) : [])),
     ...tools.flatMap((tool, at) => within(['tools', at], checkToolReferences(tool, config))),
     ...contexts.flatMap((context, at) => within(['contexts', at], checkContext(context, config))),
+    ...channels.flatMap((channel, at) => within(['channels', at], checkChannel(channel))),
+    ...alert_rules.flatMap((rule, at) => within(['alert_rules', at], checkAlertRule(rule))),
   ];
 }

@@ -27,6 +27,21 @@ export const absolutePath = z.string().startsWith('/', 'must be an absolute path
 export const approvers = z.int().min(1).max(20);
 export const environments = z.array(name).min(1).optional();
 
+// Looser than the standard on purpose: `admin@localhost` is a fair name on a private installation.
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .regex(/^[^\s@\p{C}]+@[^\s@\p{C}]+$/u, 'must be an email address');
+
+export const group = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .regex(/^\P{C}*$/u, 'must not hold control characters');
+
 /** YAML reads the expressions `1` and `true` as a number and a boolean. */
 export const expression = z
   .preprocess(

@@ -18,12 +18,12 @@ export interface ConfigFile {
   errorFor(problems: Problem[]): GateError;
 }
 
-/** `tools.write_file.rules[0]`: entries of the three top lists go by their names. */
+/** `tools.write_file.rules[0]`: entries of the top lists go by their names. */
 export function label(path: Path, root: unknown): string {
   const [list, index] = path;
   const entries = isJsonObject(root) && typeof list === 'string' ? root[list] : undefined;
   const entry = Array.isArray(entries) && typeof index === 'number' ? entries[index] : undefined;
-  const name = isJsonObject(entry) && list !== 'tests' ? (entry.tool ?? entry.name) : undefined;
+  const name = isJsonObject(entry) && list !== 'tests' ? (entry.tool ?? entry.name ?? entry.kind) : undefined;
   const parts = typeof name === 'string' ? path.with(1, name) : path;
   const joined = parts.map((part) => (typeof part === 'number' ? `[${part}]` : `.${part}`)).join('');
   return joined.slice(1) || 'the configuration';

@@ -5,7 +5,7 @@ import type { Config, Context, NamedValues } from './schema';
 
 export const MASKED = '••••••';
 
-/** The members of a server, or of a tool's executor, in which a secret can be written. */
+/** The members of a server, a channel or a tool's executor, in which a secret can be written. */
 interface Holder {
   env?: NamedValues;
   headers?: NamedValues;
@@ -71,7 +71,7 @@ function maskContext<Entry extends object>(entry: Entry): Entry {
 
 /** An entry for those who do not configure. The name of a credential is no secret, and stays. */
 export function maskEntry<Entry extends object>(kind: string, entry: Entry): Entry {
-  if (kind === 'server') return maskHolder(entry, () => MASKED);
+  if (kind === 'server' || kind === 'channel') return maskHolder(entry, () => MASKED);
   if (kind === 'context') return maskContext(entry);
   if (kind !== 'tool' || !('executor' in entry)) return entry;
   return { ...entry, executor: maskHolder(entry.executor as object, maskTemplate) };
@@ -83,11 +83,12 @@ export function maskConfig(config: Config): Config {
     servers: config.servers.map((server) => maskEntry('server', server)),
     tools: config.tools.map((tool) => maskEntry('tool', tool)),
     contexts: config.contexts.map(maskContext),
+    ...(config.channels && { channels: config.channels.map((channel) => maskEntry('channel', channel)) }),
   };
 }
 
 /** Whether it was copied from a masked view, and so would put the mask in a value's place. */
 export function holdsMask(kind: string, entry: JsonObject | null): boolean {
-  const maskable = kind === 'server' ? entry : [entry?.executor, entry?.start, entry?.models];
+  const maskable = kind === 'server' ? entry : [entry?.url, entry?.executor, entry?.start, entry?.models];
   return JSON.stringify(maskable).includes(MASKED);
 }

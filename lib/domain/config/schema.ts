@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { LIMITS } from '@/lib/core/limits';
 import { ROLES, TOOL_ACTIONS } from '@/lib/core/vocabulary';
 import { abilitiesOf } from '@/lib/domain/executors/kinds';
+import { alertRuleSchema } from './alert-rules';
+import { channelSchema } from './channels';
 import {
   absolutePath,
   argumentVector,
@@ -159,6 +161,8 @@ export const configSchema = z.strictObject({
   servers: z.array(serverSchema).default([]),
   tools: z.array(toolSchema).default([]),
   contexts: z.array(contextSchema).default([]),
+  channels: z.array(channelSchema).max(LIMITS.channels).optional(),
+  alert_rules: z.array(alertRuleSchema).optional(),
   /** They belong to the file. The gate does not keep them. */
   tests: z.array(testSchema).optional(),
 });

@@ -1,9 +1,10 @@
 import type { RiskLevel } from '@/lib/core/vocabulary';
 import type { Database } from '@/lib/db/database';
+import type { AlertKind, AlertRule } from '@/lib/domain/watch/alert-kinds';
 import { valueIn } from '@/lib/queries/json-text';
 import { rows, sql } from '@/lib/queries/sql';
 import type { Gate } from '@/lib/runtime/gate';
-import { breachOf, type AlertKind, type AlertRule } from '@/lib/views/watch/alert-rules';
+import { breachOf } from '@/lib/views/watch/alert-rules';
 import { tally } from './tally';
 
 /** Something that an alert fires for. `subject` is empty where a kind has one alert at most. */

@@ -5,7 +5,7 @@ import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import type { Role } from '@/lib/core/vocabulary';
 import type { Transaction } from '@/lib/db/database';
-import { editsBetween, entryOf, type Setup } from '@/lib/domain/config/change/edits';
+import { type Edit, editsBetween, entryOf, type Setup } from '@/lib/domain/config/change/edits';
 import { describeWidening, newPrograms } from '@/lib/domain/config/change/widenings';
 import { serversInUse } from '@/lib/domain/config/definitions';
 import { loadConfigFile } from '@/lib/domain/config/load';
@@ -20,6 +20,7 @@ import { assess, type BacktestReport, refuseMasks, runBacktest } from '@/lib/ser
 import { configInForce } from '@/lib/services/config/changes/load-change';
 import { submit, type Submitted } from '@/lib/services/config/changes/submit';
 import { service } from '@/lib/services/service';
+import { channelWarnings } from '@/lib/services/watch/channels/configured';
 import { hasTooFewApprovers, toolsInUse } from '@/lib/views/watch/readiness-of-config';
 
 /** Whether the console has changed anything since the last `apply`. Refuses a file that would undo it, unless `force`. */
@@ -44,6 +45,21 @@ async function checkConsoleChanges(
   throw new GateError('config_conflict', message, {
     conflicts: undone.map(({ kind, name }) => ({ kind, name })),
   });
+}
+
+/** The console's own channels and alert rules are in no version, so `export` cannot bring them into a file. */
+async function refuseTakeovers(tx: Transaction, tenant_id: string, diff: Edit[]): Promise<void> {
+  const added = (of: Edit['kind']) => diff.flatMap(({ kind, name, before }) => (kind === of && !before ? name : []));
+  const channels = await tx.channel.findMany({ where: { tenant_id, name: { in: added('channel') } } });
+  const rules = await tx.alertRule.findMany({ where: { tenant_id, kind: { in: added('alert_rule') } } });
+  const conflicts = [
+    ...channels.map(({ name }) => ({ kind: 'channel', name })),
+    ...rules.map(({ kind }) => ({ kind: 'alert_rule', name: kind })),
+  ];
+  if (conflicts.length === 0) return;
+  const names = conflicts.map(({ kind, name }) => `${kind} ${name}`).join(', ');
+  const message = `The file would take the place of what was set in the console: ${names}. To let it, use --force.`;
+  throw new GateError('config_conflict', message, { conflicts });
 }
 
 export const applyConfigInput = z.strictObject({
@@ -96,6 +112,7 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
     const current = await configInForce(tx, tenant);
     const draft = { config, definitions: planApply(current, file, answered).definitions };
     const assessment = assess(current, draft);
+    if (!force && !backtest) await refuseTakeovers(tx, tenant, assessment.diff);
     const fromConsole = await checkConsoleChanges(tx, current, draft, force || backtest);
     // The file has caught up with the console. A version that says so lets a later file change those entries.
     if (fromConsole && assessment.changes.length === 0)
@@ -110,7 +127,7 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
       ? await plan(gate.db.prisma)
       : await changeTenant(gate, change, async (tx, now) => {
           const planned = await plan(tx);
-          const { events, value } = await submit(tx, { ...planned, who, source: 'apply', now });
+          const { events, value } = await submit(tx, { ...planned, gate, who, source: 'apply', now });
           return { events, value: { ...planned, submitted: value } };
         });
 
@@ -133,7 +150,7 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
     tenant,
     version,
     changes,
-    warnings: [...unreachable, ...warnings],
+    warnings: [...unreachable, ...(await channelWarnings(gate, config)), ...warnings],
     understaffed: toolsInUse(policy).flatMap(({ spec }) =>
       hasTooFewApprovers(spec, people) ? spec.tool : [],
     ),

@@ -10,7 +10,7 @@ export interface CredentialItem {
   /** `moved`: the configuration now sends it somewhere that it was not set for. `unreadable`: this node lacks its key. */
   state: 'set' | 'missing' | 'revoked' | 'moved' | 'unreadable';
   goes_to: string[];
-  /** No tool or server names it any longer, so it cannot be set again. */
+  /** Nothing names it any longer, so it cannot be set again. */
   unused?: true;
   set_at?: string;
   version?: number;

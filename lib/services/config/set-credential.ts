@@ -10,12 +10,13 @@ import {
   SHARED,
   type Terms,
 } from '@/lib/domain/config/credentials/terms';
-import { name } from '@/lib/domain/config/fields';
+import { email, name } from '@/lib/domain/config/fields';
 import { actorOf } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
-import { email } from '@/lib/services/people/fields';
 import { memberId } from '@/lib/services/people/member';
 import { service } from '@/lib/services/service';
+import { followCredential } from '@/lib/services/watch/channels/configured';
+import { valueFault } from '@/lib/services/watch/channels/fill-address';
 
 /** With no owner, the one that all other keys share. */
 export const Which = z.strictObject({ name, owner: email.optional() });
@@ -44,6 +45,7 @@ export const revokeCredential = service(
           'not_found',
           'No such credential is set. "trisluice credential list" shows them.',
         );
+      await followCredential(gate, tx, set_at, who.tenantId, name);
       return {
         events: [{ event_type: 'credential_revoked', payload: { name, owner_user_id } }],
         value: { name },
@@ -89,7 +91,7 @@ export const setCredential = service('configure', async (gate, who, input: unkno
   if (binding.destinations.length === 0) {
     throw new GateError(
       'wrong_state',
-      'No tool or server names that credential. Apply the configuration first, since it says where the value may go.',
+      'No tool, server or channel names that credential. Apply the configuration first, since it says where the value may go.',
     );
   }
   if (binding.destinations.length > LIMITS.credentialDestinations) {
@@ -98,6 +100,8 @@ export const setCredential = service('configure', async (gate, who, input: unkno
       `A credential goes to at most ${LIMITS.credentialDestinations} places.`,
     );
   }
+  const fault = policy.config.channels?.map((channel) => valueFault(channel, name, value)).find(Boolean);
+  if (fault) throw new GateError('invalid_request', `value: ${fault}`);
   const actor = actorOf(who);
   return changeTenant(gate, { tenantId: tenant_id, actor }, async (tx, set_at) => {
     const owner_user_id = owner && (await memberId(tx, tenant_id, owner));
@@ -117,6 +121,7 @@ export const setCredential = service('configure', async (gate, who, input: unkno
     const version = (before?.version ?? 0) + 1;
     const row = { ...label, ...(await gate.vault.seal(tx, label, value)), version, actor, set_at };
     await tx.credential.upsert({ where, create: row, update: row });
+    await followCredential(gate, tx, set_at, tenant_id, name);
     return {
       events: [{ event_type: 'credential_set', payload: { name, owner_user_id, version, terms } }],
       value: {

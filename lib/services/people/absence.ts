@@ -6,10 +6,10 @@ import { type List, searchTime } from '@/lib/core/wire';
 import type { Transaction } from '@/lib/db/database';
 import type { Prisma } from '@/lib/db/generated/client';
 import type { AdminEvent } from '@/lib/domain/admin-events';
+import { email } from '@/lib/domain/config/fields';
 import { actorOf } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { service } from '@/lib/services/service';
-import { email } from './fields';
 
 const DAY_MS = 86_400_000;
 

@@ -2,7 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import { z } from 'zod';
 import { hashSecret } from '@/lib/auth/secrets';
 import { serviceOf } from '@/lib/channels/app';
-import type { AppKind } from '@/lib/channels/kinds';
+import type { AppKind } from '@/lib/domain/watch/channel-kinds';
 import { GateError } from '@/lib/core/errors';
 import { randomHex } from '@/lib/core/ids';
 import { parseInput } from '@/lib/core/parse-input';

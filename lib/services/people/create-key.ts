@@ -5,13 +5,12 @@ import { newId } from '@/lib/core/ids';
 import { parseInput } from '@/lib/core/parse-input';
 import * as wire from '@/lib/core/wire';
 import type { Transaction } from '@/lib/db/database';
-import { name } from '@/lib/domain/config/fields';
+import { email, name } from '@/lib/domain/config/fields';
 import type { Config } from '@/lib/domain/config/schema';
 import { actorOf } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { dropConnectionsOf } from '@/lib/services/config/connections/drop';
 import { service } from '@/lib/services/service';
-import { email } from './fields';
 import { memberId } from './member';
 
 export const CreateKey = z.strictObject({ context: name, agent: wire.id, owner: email.optional() });

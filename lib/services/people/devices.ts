@@ -1,7 +1,7 @@
 import { ECDH } from 'node:crypto';
 import { z } from 'zod';
 import { labelOf } from '@/lib/channels/channel';
-import { PUSH } from '@/lib/channels/kinds';
+import { PUSH } from '@/lib/domain/watch/channel-kinds';
 import { type PushAddress, reachOfPush } from '@/lib/channels/push/address';
 import { GateError } from '@/lib/core/errors';
 import { sha256 } from '@/lib/core/hash';

@@ -4,11 +4,12 @@ import { newId } from '@/lib/core/ids';
 import { parseInput } from '@/lib/core/parse-input';
 import type { Transaction } from '@/lib/db/database';
 import type { Held } from '@/lib/domain/access';
+import { email } from '@/lib/domain/config/fields';
 import { actorOf } from '@/lib/domain/permissions';
 import { changeTenant, type TenantChange } from '@/lib/log/change-tenant';
 import { holdAccessChange, type Waiting } from '@/lib/services/config/changes/hold-change';
 import { service } from '@/lib/services/service';
-import { email, Holding } from './fields';
+import { Holding } from './fields';
 import { withdrawInvitations } from './invitations';
 import { heldBy } from './member';
 

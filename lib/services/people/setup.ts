@@ -4,12 +4,11 @@ import { newSecret } from '@/lib/auth/secrets';
 import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { ROLES } from '@/lib/core/vocabulary';
-import { name } from '@/lib/domain/config/fields';
+import { email, name } from '@/lib/domain/config/fields';
 import { changeTenant } from '@/lib/log/change-tenant';
 import type { Gate } from '@/lib/runtime/gate';
 import { openService } from '@/lib/services/service';
 import { grantMember } from './add-user';
-import { email } from './fields';
 import type { Member } from './member';
 import { adminExists, setupLinkHolds, spendSetupLink, storeSetupLink } from './setup-link';
 

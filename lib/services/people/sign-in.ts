@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { PASSWORD_CHARS } from '@/lib/auth/passwords';
 import { hashSecret, newSecret } from '@/lib/auth/secrets';
+import { email } from '@/lib/domain/config/fields';
 import { openSession } from '@/lib/queries/people/accounts';
 import type { Gate } from '@/lib/runtime/gate';
 import { openService } from '@/lib/services/service';
-import { email } from './fields';
 import { provePassword } from './prove-password';
 
 export const SESSION_SECONDS = 7 * 24 * 60 * 60;

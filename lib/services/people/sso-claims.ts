@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isJsonObject } from '@/lib/core/json';
+import { email, group } from '@/lib/domain/config/fields';
 import type { SsoSettings } from '@/lib/settings/sso';
-import { email, group } from './fields';
 
 const Claims = z.looseObject({ sub: z.string().min(1).max(255), email });
 type Claims = z.output<typeof Claims>;

@@ -7,11 +7,12 @@ import type { List } from '@/lib/core/wire';
 import type { Transaction } from '@/lib/db/database';
 import { givesASay, type Held, votingRights } from '@/lib/domain/access';
 import type { AdminEvent } from '@/lib/domain/admin-events';
+import { group } from '@/lib/domain/config/fields';
 import { actorOf } from '@/lib/domain/permissions';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { holdAccessChange, type Waiting } from '@/lib/services/config/changes/hold-change';
 import { service } from '@/lib/services/service';
-import { group, Holding, requireAsSeen, seen } from './fields';
+import { Holding, requireAsSeen, seen } from './fields';
 import { keepingAdmins, removeMember, setMember } from './member';
 
 /** Gives a person what the tenant's rules give their groups, and no more. A member whom an admin added is left alone. */

@@ -1,55 +1,57 @@
-import { z } from 'zod';
+import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import type { List } from '@/lib/core/wire';
 import type { Transaction } from '@/lib/db/database';
+import { alertRuleSchema, thresholdFault } from '@/lib/domain/config/alert-rules';
+import { group } from '@/lib/domain/config/fields';
+import type { Config } from '@/lib/domain/config/schema';
 import { actorOf } from '@/lib/domain/permissions';
+import { ALERT_KINDS, type AlertKind, type AlertRule, ruleOf } from '@/lib/domain/watch/alert-kinds';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { causesOf } from '@/lib/queries/watch/alerts';
-import { group } from '@/lib/services/people/fields';
+import type { Gate } from '@/lib/runtime/gate';
+import { configInForce } from '@/lib/services/config/changes/load-change';
 import { service } from '@/lib/services/service';
-import { ALERT_KINDS, ALERTS, defaultRule, type AlertRule } from '@/lib/views/watch/alert-rules';
 import { recordAlerts } from './record-alerts';
 
-export const SetAlertRule = z
-  .strictObject({
-    kind: z.enum(ALERT_KINDS),
-    enabled: z.boolean(),
-    threshold: z.number().min(0).max(1e6),
-    min_samples: z.int().min(1).max(1e6),
-    window_hours: z
-      .number()
-      .min(0.1)
-      .max(24 * 90),
-    escalate_to: group.nullable(),
-  })
-  .partial({ enabled: true, threshold: true, min_samples: true, window_hours: true, escalate_to: true })
-  .refine(({ kind, threshold = 0 }) => ALERTS[kind].unit !== 'share' || threshold <= 1, {
-    path: ['threshold'],
-    message: 'is a share, from 0 to 1',
-  });
+export const SetAlertRule = alertRuleSchema.extend({ escalate_to: group.nullish() }).superRefine((rule, context) => {
+  const message = thresholdFault(rule);
+  if (message) context.addIssue({ code: 'custom', path: ['threshold'], message });
+});
 
-export async function readAlertRules(
-  tx: Pick<Transaction, 'alertRule'>,
-  tenant_id: string,
-): Promise<AlertRule[]> {
-  const rows = await tx.alertRule.findMany({ where: { tenant_id }, omit: { tenant_id: true } });
-  return ALERT_KINDS.map((kind) => ({
-    ...defaultRule(kind),
-    ...rows.find((row) => row.kind === kind),
-    kind,
-  }));
+/** `configured`: it stands in the configuration, and is changed there. */
+export type AlertRuleItem = AlertRule & { configured?: true };
+
+/** Each kind's rule is the configuration's, or else the console's, or else its default. */
+async function rulesUnder(tx: Transaction, { tenant, alert_rules }: Config): Promise<AlertRuleItem[]> {
+  const rows = await tx.alertRule.findMany({ where: { tenant_id: tenant }, omit: { tenant_id: true } });
+  return ALERT_KINDS.map((kind) => {
+    const entry = alert_rules?.find((rule) => rule.kind === kind);
+    return entry ? { ...ruleOf(entry), configured: true } : ruleOf({ ...rows.find((row) => row.kind === kind), kind });
+  });
 }
 
-export const listAlertRules = service('read_approvals', async (gate, who): Promise<List<AlertRule>> => {
-  return { items: await readAlertRules(gate.db.prisma, who.tenantId), next_cursor: null };
+export async function ruleUnder(tx: Transaction, config: Config, kind: AlertKind): Promise<AlertRuleItem> {
+  return (await rulesUnder(tx, config)).find((rule) => rule.kind === kind) as AlertRuleItem;
+}
+
+export async function readAlertRules(gate: Gate, tenantId: string): Promise<AlertRuleItem[]> {
+  return rulesUnder(gate.db.prisma, (await gate.authorities.current(tenantId)).policy.config);
+}
+
+export const listAlertRules = service('read_approvals', async (gate, who): Promise<List<AlertRuleItem>> => {
+  return { items: await readAlertRules(gate, who.tenantId), next_cursor: null };
 });
 
 /** What is left out stays as it was. An alert that only the old rule would fire is withdrawn. */
 export const setAlertRule = service('configure', async (gate, who, input: unknown): Promise<AlertRule> => {
   const given = parseInput(SetAlertRule, input);
   const key = { tenant_id: who.tenantId, kind: given.kind };
-  const ruleIn = async (tx: Pick<Transaction, 'alertRule'>) =>
-    (await readAlertRules(tx, who.tenantId)).find(({ kind }) => kind === given.kind) as AlertRule;
+  async function ruleIn(tx: Transaction) {
+    const rule = await ruleUnder(tx, (await configInForce(tx, who.tenantId)).config, given.kind);
+    if (!rule.configured) return rule;
+    throw new GateError('wrong_state', 'This alert’s rule stands in the configuration file. Change it there.');
+  }
   const subjectsOf = async (rule: AlertRule) =>
     (await causesOf(gate, who.tenantId, rule)).map(({ subject }) => subject);
   const before = await ruleIn(gate.db.prisma);

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { isUndefined, omitBy } from 'es-toolkit';
 import type { ChannelSecret } from '@/lib/channels/channel';
-import { CHANNELS, type ChannelKind } from '@/lib/channels/kinds';
+import { CHANNELS, type ChannelKind } from '@/lib/domain/watch/channel-kinds';
 import { GateError } from '@/lib/core/errors';
+import { appUrl, NOT_AN_APP } from '@/lib/domain/watch/channel-settings';
 
 const fault = (key: keyof ChannelSecret, message: string) =>
   new GateError('invalid_request', `${key}: ${message}`);
@@ -32,12 +33,7 @@ export function addressAfter(
   const needed = mails ? (['from', 'to'] as const) : app ? (['app', 'secret', 'chat'] as const) : [];
   const lacking = needed.find((key) => !rest[key]);
   if (lacking) throw fault(lacking, kept ? 'must be given again with a new url' : 'is required');
-  if (app && !app.id.test(rest.app ?? ''))
-    throw fault(
-      'app',
-      'must be Slack’s app-level token, which starts with "xapp-", or Feishu’s app id, which starts with "cli_"',
-    );
+  if (app && !app.id.test(rest.app ?? '')) throw fault('app', NOT_AN_APP);
   if (!app) return { address: { url, ...rest }, made };
-  const { origin, pathname } = new URL(url);
-  return { address: { url: origin + pathname.replace(/\/+$/, ''), ...rest } };
+  return { address: { url: appUrl(url), ...rest } };
 }

@@ -3,12 +3,12 @@ import { usesOf } from '@/lib/domain/config/credentials/destinations';
 import { abilitiesOf, executorSchema } from '@/lib/domain/executors/kinds';
 import type { Staff } from '@/lib/domain/permissions';
 import type { Authority } from '@/lib/domain/run/authority';
+import type { AlertKind } from '@/lib/domain/watch/alert-kinds';
 import { readUncopied } from '@/lib/log/seals/copy-seals';
 import type { Gate } from '@/lib/runtime/gate';
 import { readInForce } from '@/lib/services/config/in-force';
 import { listCredentials } from '@/lib/services/config/list-credentials';
 import { service } from '@/lib/services/service';
-import type { AlertKind } from '@/lib/views/watch/alert-rules';
 import { CHECKLIST, type ChecklistItem, type Examined, type Readiness } from '@/lib/views/watch/readiness';
 import {
   examine,
@@ -46,7 +46,7 @@ async function examineSandbox(gate: Gate, { tenantId, policy }: Authority): Prom
 }
 
 async function examineAlerts(gate: Gate, who: Staff): Promise<Examined> {
-  const rules = (await readAlertRules(gate.db.prisma, who.tenantId)).filter(({ kind }) =>
+  const rules = (await readAlertRules(gate, who.tenantId)).filter(({ kind }) =>
     KEY_ALERTS.includes(kind),
   );
   const working = (await listChannels(gate, who)).items.filter(

@@ -4,8 +4,9 @@ import { GateError } from '@/lib/core/errors';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, Page, type List, searchTime } from '@/lib/core/wire';
 import type { Alert } from '@/lib/db/generated/client';
+import type { AlertKind } from '@/lib/domain/watch/alert-kinds';
 import { service } from '@/lib/services/service';
-import { alertPath, type AlertKind } from '@/lib/views/watch/alert-rules';
+import { alertPath } from '@/lib/views/watch/alert-rules';
 
 export const ListAlerts = Page.extend({ status: z.enum(['open', 'resolved']).optional() });
 const Cursor = z.tuple([searchTime, id]);

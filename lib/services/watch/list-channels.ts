@@ -1,16 +1,18 @@
 import { pick } from 'es-toolkit';
 import { z } from 'zod';
-import { type ChannelKind, PUSH } from '@/lib/channels/kinds';
 import { NEVER } from '@/lib/channels/retry';
 import { pageOf, readCursor } from '@/lib/core/cursor';
 import { parseInput } from '@/lib/core/parse-input';
 import { id, Page, type List, searchTime } from '@/lib/core/wire';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
+import type { ChannelEntry } from '@/lib/domain/config/channels';
+import { type ChannelKind, FEED, PUSH } from '@/lib/domain/watch/channel-kinds';
 import { readSealOver } from '@/lib/log/seals/read-seals';
 import { addressOf } from '@/lib/runtime/deliver';
 import type { Gate } from '@/lib/runtime/gate';
 import { service } from '@/lib/services/service';
-import { FEED, type Notice } from '@/lib/views/watch/notice';
+import type { Notice } from '@/lib/views/watch/notice';
+import { fillAddress } from './channels/fill-address';
 
 export const UNDELIVERED = { notIn: ['sent', 'skipped'] };
 
@@ -29,6 +31,10 @@ export interface ChannelItem {
   to?: string[];
   chat?: string;
   decides: boolean;
+  /** It stands in the configuration, and is changed there. */
+  configured?: true;
+  /** The credentials that it waits for. */
+  lacks?: string[];
   /** Of a chat app: whether a node hears its presses, and why not. */
   connection?: { connected: boolean; error?: string };
   /** When its present address last took a message. */
@@ -58,6 +64,13 @@ async function feedOf(gate: Gate, row: Channel): Promise<ChannelItem['feed']> {
   };
 }
 
+async function configuredAs(gate: Gate, row: Channel, entries: ChannelEntry[]) {
+  const entry = entries.find(({ name }) => name === row.name);
+  if (!entry) return {};
+  const { lacks } = await fillAddress(gate.vault, gate.db.prisma, row.tenant_id, entry);
+  return { configured: true as const, lacks: lacks.length > 0 ? lacks : undefined };
+}
+
 export const listChannels = service('read_config', async (gate, who): Promise<List<ChannelItem>> => {
   const where = { tenant_id: who.tenantId };
   const { channel, delivery, chatConnection } = gate.db.prisma;
@@ -81,6 +94,8 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
     return { allow_private, from, to, chat };
   };
   const feeds = await Promise.all(rows.map((row) => feedOf(gate, row)));
+  const { channels: entries = [] } = (await gate.authorities.current(who.tenantId)).policy.config;
+  const configured = await Promise.all(rows.map((row) => configuredAs(gate, row, entries)));
   const items = rows.map((row, at) => ({
     ...pick(row, ['name', 'shown', 'topics', 'groups', 'risk_levels', 'locale', 'decides']),
     kind: row.kind as ChannelKind,
@@ -91,6 +106,7 @@ export const listChannels = service('read_config', async (gate, who): Promise<Li
     gone: row.retry_at.getTime() === NEVER,
     undelivered: unsent.find((each) => each.channel === row.name)?._count ?? 0,
     feed: feeds[at],
+    ...configured[at],
   }));
   return { items, next_cursor: null };
 });

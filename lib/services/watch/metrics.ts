@@ -1,9 +1,9 @@
 import { Counter, Gauge, Registry } from 'prom-client';
 import { CALL_STATUSES } from '@/lib/core/vocabulary';
 import { OPEN_STATUSES } from '@/lib/domain/run/state';
+import { ALERT_KINDS } from '@/lib/domain/watch/alert-kinds';
 import { readTotals } from '@/lib/queries/watch/tally';
 import { service } from '@/lib/services/service';
-import { ALERT_KINDS } from '@/lib/views/watch/alert-rules';
 
 const ENDED = [...CALL_STATUSES.filter((status) => !OPEN_STATUSES.includes(status)), 'edited'];
 

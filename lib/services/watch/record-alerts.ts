@@ -1,8 +1,9 @@
 import { newId } from '@/lib/core/ids';
 import type { Transaction } from '@/lib/db/database';
+import type { AlertRule } from '@/lib/domain/watch/alert-kinds';
 import { addDeliveries, routed } from '@/lib/log/deliveries';
 import type { AlertCause } from '@/lib/queries/watch/alerts';
-import { alertPath, type AlertRule } from '@/lib/views/watch/alert-rules';
+import { alertPath } from '@/lib/views/watch/alert-rules';
 import type { Notice } from '@/lib/views/watch/notice';
 
 interface AlertChanges {

@@ -1,5 +1,5 @@
+import type { AlertKind } from '@/lib/domain/watch/alert-kinds';
 import { shorten } from '@/lib/views/review/summary';
-import type { AlertKind } from './alert-rules';
 import type { Notice } from './notice';
 
 const DIGEST_LINES = 8;

@@ -5,13 +5,8 @@ import type { Person } from '@/lib/domain/permissions';
 import type { Draft } from '@/lib/domain/run/draft';
 import type { RunEvent, RunEventType } from '@/lib/domain/run/events';
 import { hasApproval, type HeldStep } from '@/lib/domain/run/state';
-import type { AlertKind } from './alert-rules';
+import type { AlertKind } from '@/lib/domain/watch/alert-kinds';
 import { audienceOf } from './push-audience';
-
-export const NOTICE_TOPICS = ['requests', 'alerts'] as const;
-/** The tenant's whole log, in place of notices. No channel gets it unasked. */
-export const FEED = 'events';
-export const TOPICS = [...NOTICE_TOPICS, FEED] as const;
 
 /**
  * What a channel is told. It holds names that an admin chose, people's addresses, ids, and times, and nothing that an agent wrote: so no

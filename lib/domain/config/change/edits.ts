@@ -10,7 +10,7 @@ import type { Config } from '@/lib/domain/config/schema';
 import { asWritten } from '@/lib/domain/config/tool-schema';
 import type { Definitions } from '@/lib/domain/policy/types';
 
-export const ENTRY_KINDS = ['environment', 'server', 'tool', 'context', 'definitions', 'retention'] as const;
+export const ENTRY_KINDS = ['environment', 'server', 'tool', 'context', 'channel', 'alert_rule', 'definitions', 'retention'] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 export interface Setup {
@@ -32,6 +32,8 @@ function entriesOf({ config, definitions }: Setup, kind: EntryKind): Map<string,
     server: () => config.servers.map((server) => [server.name, server]),
     tool: () => config.tools.map((tool) => [tool.tool, asWritten(tool)]),
     context: () => config.contexts.map((context) => [context.name, context]),
+    channel: () => (config.channels ?? []).map((channel) => [channel.name, channel]),
+    alert_rule: () => (config.alert_rules ?? []).map((rule) => [rule.kind, rule]),
     definitions: () => Object.entries(definitions),
     retention: () => (config.retention ? [[RETENTION_ENTRY, config.retention]] : []),
   }[kind]();
@@ -72,12 +74,14 @@ export function applyEdits(current: Setup, edits: Edit[], answered: Definitions 
     }
     return entries;
   };
-  const environments = edited('environment');
+  const [environments, channels, alert_rules] = [edited('environment'), edited('channel'), edited('alert_rule')];
   const lists = {
     ...(environments.size > 0 && { environments }),
     servers: edited('server'),
     tools: edited('tool'),
     contexts: edited('context'),
+    ...(channels.size > 0 && { channels }),
+    ...(alert_rules.size > 0 && { alert_rules }),
   };
   const retention = edited('retention').get(RETENTION_ENTRY);
   const written = {

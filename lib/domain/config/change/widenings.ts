@@ -7,10 +7,11 @@ import type { CompiledContext, CompiledTool, Policy } from '@/lib/domain/policy/
 import { readersOf } from '@/lib/domain/policy/own-read';
 import { unregisteredTool } from '@/lib/domain/policy/unregistered';
 import { looserContextKeys, looserToolKeys } from './looser';
+import { watchWidenings } from './watch-widenings';
 
 /** One way in which a change may let agents do more, or have the record go sooner. What cannot be shown to narrow counts. */
 export interface Widening {
-  kind: 'tool' | 'context' | 'environment' | 'retention';
+  kind: 'tool' | 'context' | 'environment' | 'retention' | 'channel' | 'alert_rule';
   name: string;
   /** The key that changed; or `gains` with `tool`; or `server` or `definition` for what stands behind a tool. */
   key: string;
@@ -46,6 +47,7 @@ export function wideningsOf(before: Policy, after: Policy): Widening[] {
     ...guarded.flatMap((context) => ofContext(before.contexts.get(context.spec.name), context)),
     ...guarded.flatMap(({ spec }) => ofRetired(before, after, spec.name)),
     ...[...inUse].flatMap((tool) => ofTool(before.tools.get(tool), after.tools.get(tool))),
+    ...watchWidenings(before.config, after.config),
   ];
 }
 
@@ -83,6 +85,7 @@ function ofTool(before: CompiledTool | undefined, after: CompiledTool | undefine
 export function describeWidening({ kind, name, key, tool }: Widening): string {
   if (kind === 'retention') return `retention keeps less: ${key}`;
   if (kind === 'environment') return `environment ${name} no longer needs a second admin`;
+  if (kind === 'channel' || kind === 'alert_rule') return `${kind} ${name} changes who is told what: ${key}`;
   return key === 'gains'
     ? `context ${name} gains the tool ${tool}`
     : `${kind} ${name} may allow more: ${key}`;

@@ -1,4 +1,5 @@
 import { digestOf } from '@/lib/core/hash';
+import { credentialsOfChannel, originOf } from '@/lib/domain/config/channels';
 import type { Config, Server, Tool } from '@/lib/domain/config/schema';
 import { abilitiesOf } from '@/lib/domain/executors/kinds';
 import { credentialsOf } from './references';
@@ -18,7 +19,7 @@ export interface Binding {
 /** One place where the configuration names a credential. */
 export interface Use {
   credential: string;
-  by: { kind: 'tool' | 'server' | 'context'; name: string };
+  by: { kind: 'tool' | 'server' | 'context' | 'channel'; name: string };
   destination: Destination;
   environments: string[];
 }
@@ -53,7 +54,7 @@ export function environmentsOf(server: Server, config: Config): string[] {
 }
 
 export function usesOf(config: Config): Use[] {
-  const { servers, tools, contexts } = config;
+  const { servers, tools, contexts, channels = [] } = config;
   const everywhere = environmentsIn(config);
   const ofServers = servers.flatMap((server) => {
     const by = { kind: 'server', name: server.name } as const;
@@ -86,7 +87,16 @@ export function usesOf(config: Config): Use[] {
         : [];
     }),
   );
-  return [...ofServers, ...ofTools, ...ofModels];
+  // With no environment, so that no agent's call can carry what was set for a channel.
+  const ofChannels = channels.flatMap((channel) =>
+    credentialsOfChannel(channel).map((credential): Use => ({
+      credential,
+      by: { kind: 'channel', name: channel.name },
+      destination: hostDestination(originOf(channel)),
+      environments: [],
+    })),
+  );
+  return [...ofServers, ...ofTools, ...ofModels, ...ofChannels];
 }
 
 const identity = (to: Destination) => `${to.kind} ${to.name} ${'digest' in to ? to.digest : ''}`;

@@ -44,7 +44,7 @@ export const confirmChange = service(
       const review = { by, change_id: row.change_id, proposed_by: row.proposed_by };
       const events = await storeDraft(
         tx,
-        { who, current, draft, assessment, source: row.source as ConfigSource, now },
+        { gate, who, current, draft, assessment, source: row.source as ConfigSource, now },
         review,
       );
       const closed = await closeChange(tx, row, who, {

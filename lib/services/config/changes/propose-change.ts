@@ -21,6 +21,8 @@ import {
 import { configInForce, isSoleAdmin } from './load-change';
 import { submit, type Submitted } from './submit';
 
+const NAMING_KEYS: Partial<Record<Edit['kind'], string>> = { tool: 'tool', alert_rule: 'kind' };
+
 const EntryEdit = z
   .strictObject({ kind: z.enum(ENTRY_KINDS), name: z.string().min(1).max(128), value: jsonObject.nullable() })
   .refine(({ kind, name, value }) => {
@@ -28,7 +30,7 @@ const EntryEdit = z
     if (!value) return true;
     return kind === 'definitions'
       ? Pinned.safeParse(value).success
-      : value[kind === 'tool' ? 'tool' : 'name'] === name;
+      : value[NAMING_KEYS[kind] ?? 'name'] === name;
   }, 'must hold an entry of that kind and name. To rename one, remove it and add another');
 
 export type EntryEdit = z.output<typeof EntryEdit>;
@@ -81,6 +83,7 @@ export const proposeChange = service(
       const draft = draftOf(current, edits, answered);
       const assessment = assess(current, draft);
       const { events, value } = await submit(tx, {
+        gate,
         who,
         current,
         draft,

@@ -5,9 +5,11 @@ import { describeWidening } from '@/lib/domain/config/change/widenings';
 import { actorOf, type Staff } from '@/lib/domain/permissions';
 import type { TenantChange } from '@/lib/log/change-tenant';
 import { type ConfigSource, storeConfig, type StoredConfig } from '@/lib/log/config-versions';
+import type { Gate } from '@/lib/runtime/gate';
 import { dropOutdatedConnections } from '@/lib/services/config/connections/drop';
 import { endLapsedApps } from '@/lib/services/people/apps/end-lapsed';
 import { revokeOrphanedKeys } from '@/lib/services/people/revoke-key';
+import { followConfig } from '@/lib/services/watch/channels/configured';
 import type { Assessment } from './assess';
 import { holdChange } from './hold-change';
 
@@ -19,6 +21,7 @@ export interface Submitted {
 }
 
 export interface Submission {
+  gate: Gate;
   who: Staff;
   current: StoredConfig;
   draft: Setup;
@@ -47,7 +50,7 @@ export async function storeDraft(
   submission: Submission,
   review?: Omit<Review, 'widens'>,
 ): Promise<AdminEvent[]> {
-  const { who, current, draft, assessment, source, now } = submission;
+  const { gate, who, current, draft, assessment, source, now } = submission;
   const widens = [
     ...assessment.widenings.map(describeWidening),
     ...assessment.programs.map((name) => `${name} starts a program`),
@@ -68,5 +71,5 @@ export async function storeDraft(
       review: review && { ...review, widens },
     },
   );
-  return [...revoked, stored];
+  return [...revoked, ...(await followConfig(gate, tx, now, current.config, draft.config)), stored];
 }

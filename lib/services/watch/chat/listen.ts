@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { uniqBy } from 'es-toolkit';
 import type { Listener } from '@/lib/channels/app';
 import type { ChannelSecret } from '@/lib/channels/channel';
-import type { AppKind } from '@/lib/channels/kinds';
+import type { AppKind } from '@/lib/domain/watch/channel-kinds';
 import { newId } from '@/lib/core/ids';
 import type { Channel } from '@/lib/db/generated/client';
 import { leaseChatApps } from '@/lib/queries/watch/sweeps';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { hasRecentSso } from '@/lib/auth/authenticate';
 import { type Press, type PressAnswer, serviceOf } from '@/lib/channels/app';
-import type { AppKind } from '@/lib/channels/kinds';
+import type { AppKind } from '@/lib/domain/watch/channel-kinds';
 import { type ErrorCode, isGateError } from '@/lib/core/errors';
 import { id } from '@/lib/core/wire';
 import type { Channel } from '@/lib/db/generated/client';

@@ -1,5 +1,5 @@
 import type { ChatApp } from '@/lib/channels/app';
-import type { AppKind } from '@/lib/channels/kinds';
+import type { AppKind } from '@/lib/domain/watch/channel-kinds';
 import type { Channel, Delivery } from '@/lib/db/generated/client';
 import type { AppSender } from '@/lib/runtime/deliver';
 import type { Gate } from '@/lib/runtime/gate';
