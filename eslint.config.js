@@ -68,7 +68,8 @@ const KIND_COMPARISONS = [
 ];
 const ASK_THE_TABLE = {
   selector: `:matches(${KIND_COMPARISONS})`,
-  message: 'Ask the table what a kind can do: `lib/domain/executors/kinds.ts` or `lib/domain/watch/channel-kinds.ts`.',
+  message:
+    'Ask the table what a kind can do: `lib/domain/executors/kinds.ts` or `lib/domain/watch/channel-kinds.ts`.',
 };
 
 const SQL_TEXT = String.raw`/\b(SELECT\s|INSERT INTO\s|DELETE FROM\s|UPDATE \w+ SET\s|WHERE\s)/`;

@@ -148,7 +148,9 @@ async function takeTurn(gate: Gate, channel: Channel, apps?: AppSender): Promise
   let feed_error: string | null | undefined;
   if (!setback && channel.topics.includes(FEED)) {
     const address = addressOf(gate, channel);
-    const { sent, problem } = address ? await sendFeed(gate, channel, address, mayGoOn) : { problem: unaddressed(channel) };
+    const { sent, problem } = address
+      ? await sendFeed(gate, channel, address, mayGoOn)
+      : { problem: unaddressed(channel) };
     if (sent) statuses.push('sent');
     if (problem) statuses.push('failed');
     [setback, feed_error] = [problem, problem?.error ?? null];

@@ -13,7 +13,13 @@ import { LIMITS } from '@/lib/core/limits';
 import { FindingList } from './finding-list';
 import { type Swept, useSweep } from './use-sweep';
 
-function Summary({ swept: { asked, findings, searched, isWhole }, action }: { swept: Swept; action: ReactNode }) {
+function Summary({
+  swept: { asked, findings, searched, isWhole },
+  action,
+}: {
+  swept: Swept;
+  action: ReactNode;
+}) {
   const t = useTranslations('erasure');
   const all = findings.reduce((sum, { count }) => sum + count, 0);
   const left = findings.reduce((sum, { count, stays }) => sum + (stays ? count : 0), 0);
@@ -53,7 +59,11 @@ export function ErasurePanel() {
         onSubmit={(event) => {
           event.preventDefault();
           const form = new FormData(event.currentTarget);
-          start({ containing: String(form.get('containing')), whole_word: form.has('whole_word'), dry_run: true });
+          start({
+            containing: String(form.get('containing')),
+            whole_word: form.has('whole_word'),
+            dry_run: true,
+          });
         }}
       >
         <Field label={t('text')} hint={t('textHint')}>

@@ -36,7 +36,10 @@ export function useSweep(onFirstStep: () => void) {
         const step: ErasedText = await unwrap(eraseTextAction({ ...asked, cursor }));
         if (!cursor) onFirstStep();
         cursor = step.next_cursor;
-        const [findings, searched] = [[...sofar.findings, ...step.items], sofar.searched + step.runs_searched];
+        const [findings, searched] = [
+          [...sofar.findings, ...step.items],
+          sofar.searched + step.runs_searched,
+        ];
         sofar = { asked, findings, searched, runs: step.runs ?? sofar.runs, isWhole: cursor === null };
         setSwept(sofar);
       }

@@ -9,7 +9,15 @@ import { Checkboxes } from '@/components/ui/checkboxes';
 import { Field } from '@/components/ui/field';
 import { Input, Select } from '@/components/ui/input';
 import { RISK_LEVELS } from '@/lib/core/vocabulary';
-import { type AppKind, CHANNEL_KINDS, type ChannelKind, CHANNELS, isApp, NOTICE_TOPICS, TOPICS } from '@/lib/domain/watch/channel-kinds';
+import {
+  type AppKind,
+  CHANNEL_KINDS,
+  type ChannelKind,
+  CHANNELS,
+  isApp,
+  NOTICE_TOPICS,
+  TOPICS,
+} from '@/lib/domain/watch/channel-kinds';
 import type { ChannelItem } from '@/lib/services/watch/list-channels';
 
 function AddressFields({ kind, channel }: { kind: ChannelKind; channel?: ChannelItem }) {

@@ -163,3 +163,42 @@ test('an admin holds a run, sees what a period would remove, and finds the other
   await button(page, 'Lift the hold').click();
   await expect(main).toContainText('No run is under a legal hold.');
 });
+
+test('an admin finds a customer in every run and erases them, and no address holds the text', async ({
+  page,
+  tenant,
+}) => {
+  await tenant.apply(NOTES);
+  const { http } = await tenant.agent('prod');
+  for (const run_id of ['ended', 'open']) {
+    await http.post('/runs', { run_id, goal: 'Refund Ida Penn for her broken kettle' });
+    await http.post(`/runs/${run_id}/calls`, { step_id: 's', tool: 'pay', params: { payee: 'IDA PENN' } });
+  }
+  await http.post('/runs/ended/finish', { status: 'completed' });
+  const addresses = [];
+  page.on('request', (request) => addresses.push(request.url()));
+  await signIn(page, await tenant.person('admin', ['admin', 'auditor']), '/audit');
+  await page.getByRole('link', { name: 'Erasure' }).click();
+  await page.waitForURL(/erasure/);
+  await hydrated(page);
+  await page.getByLabel('Text to find').fill('Ida Penn');
+  await button(page, 'Find').click();
+  await expect(page.getByRole('list', { name: 'Can be erased' })).toContainText('refund ida penn');
+  await expect(page.getByRole('list', { name: 'Cannot be erased now' })).toContainText('The run is open');
+  await expectAccessible(page);
+  await screenshots(page, 'erasure-found');
+
+  await button(page, 'Erase…').click();
+  await page.getByLabel('Reason').fill('Ida Penn asked.');
+  await button(page, 'Erase for good').click();
+  await expect(page.getByRole('dialog')).toContainText('must not hold the text');
+  await screenshots(page, 'erasure-refused');
+  await page.getByLabel('Reason').fill('Ticket 4411.');
+  await button(page, 'Erase for good').click();
+  await expect(page.getByRole('main')).toContainText('Not everything was erased');
+  await screenshots(page, 'erasure-done');
+  await page.goto('/runs/ended?step=s');
+  await expect(page.getByRole('main')).toContainText('pay');
+  await expect(page.getByRole('main')).not.toContainText(/penn/i);
+  expect(addresses.filter((address) => /penn/i.test(address))).toEqual([]);
+});

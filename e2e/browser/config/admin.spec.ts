@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { expect, expectNoSidewaysScroll, signIn, test } from '../../support/browser';
+import { expect, expectAccessible, expectNoSidewaysScroll, screenshots, signIn, test } from '../../support/browser';
 import { said, startChangeling } from '../../support/mcp-changeling';
 import { dialog, field, look, press, visit } from '../../support/pages';
 
@@ -293,4 +293,28 @@ paths:
   await expect
     .poll(() => target.requests)
     .toMatchObject([{ url: '/v1/orders/7', headers: { 'x-key': 'sesame', 'x-trace': 't' } }]);
+});
+
+test('a channel and an alert rule of the file are reviewed, wait for their credential, and cannot be edited here', async ({ page, tenant }) => {
+  await tenant.apply();
+  const [author, admin] = [await tenant.person('author', ['admin']), await tenant.person('admin', ['admin'])];
+  const channels = [{ name: 'desk', kind: 'slack', url: 'https://chat.example/services/{credential:desk_hook}' }];
+  const text = JSON.stringify({ tenant: tenant.id, channels, alert_rules: [{ kind: 'old_unknown', threshold: 60 }] });
+  const api = await tenant.api(author);
+  const { change_id } = (await api.post('/config', { text })).body.waiting;
+  await signIn(page, admin, `/changes/${change_id}`);
+  await expect(page.getByRole('main')).toContainText('The new channel desk will be told what happens here.');
+  await screenshots(page, 'channel-change');
+  await (await tenant.api(admin)).post(`/changes/${change_id}/confirm`);
+
+  await page.goto('/alerts?tab=rules');
+  const rule = page.getByRole('listitem').filter({ hasText: 'In the file' });
+  await expect(rule.getByRole('button', { name: 'Edit' })).toBeDisabled();
+  await screenshots(page, 'configured-rule');
+  await page.goto('/notifications');
+  await expect(page.getByRole('button', { name: 'Remove' })).toBeDisabled();
+  await expectAccessible(page);
+  await screenshots(page, 'configured-channel');
+  await page.getByRole('link', { name: 'sets its credentials' }).click();
+  await expect(page.getByRole('listitem').filter({ hasText: 'desk_hook' })).toContainText('Not set');
 });

@@ -42,7 +42,13 @@ async function open(tools = {}) {
         steps.push(body);
         cursor = body.next_cursor;
       }
-      return { items, steps, told: items.map(({ run_id, place, stays }) => [run_id, place, stays].filter(Boolean).join(' ')).sort() };
+      return {
+        items,
+        steps,
+        told: items
+          .map(({ run_id, place, stays }) => [run_id, place, stays].filter(Boolean).join(' '))
+          .sort(),
+      };
     },
     faults: async () => (await admin.post('/verify')).body.faults,
   };
@@ -73,7 +79,9 @@ test('a customer is found wherever she stands, and afterwards no table of the da
   await start('model');
   const chunk = (content) => `data: ${JSON.stringify({ choices: [{ index: 0, delta: { content } }] })}\n\n`;
   const stream = `${['Dear Zo', 'ë Quarr', 'ington,'].map(chunk).join('')}data: [DONE]\n\n`;
-  target.on('/chat/completions', (_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(stream));
+  target.on('/chat/completions', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(stream),
+  );
   // The only space in a long message is where its request is cut into parts.
   const long = { role: 'user', content: `${'x'.repeat(2_100)},${NAME},${'y'.repeat(2_100)}` };
   for (const messages of [[long], [long, { role: 'user', content: 'And now?' }]]) {
@@ -91,24 +99,47 @@ test('a customer is found wherever she stands, and afterwards no table of the da
   const checks = { never_call: [{ tool: 'pay', when: `params.to == "${NAME}"` }] };
   await admin.post('/suites/s/cases', { name: 'about-her', run_id: 'untouched', checks });
   await admin.post('/suites/s/cases', { name: 'plain', run_id: 'untouched' });
-  const cases = [{ name: 'plain', run_id: 'untouched', verdict: 'failed', passed: 0, failed: 1, inconclusive: 0 }];
+  const cases = [
+    { name: 'plain', run_id: 'untouched', verdict: 'failed', passed: 0, failed: 1, inconclusive: 0 },
+  ];
   await admin.post('/suites/s/reports', { label: `for ${NAME}`, cases });
   await admin.post('/suites/s/reports', { cases });
-  await admin.post('/suites/s/reports/2/attempts', { name: 'plain', faults: [{ kind: 'other_params', got: NAME }] });
+  await admin.post('/suites/s/reports/2/attempts', {
+    name: 'plain',
+    faults: [{ kind: 'other_params', got: NAME }],
+  });
   await noteCheck(gate, tenant.id, 'replay', 'r', `expected ${NAME}`);
   await admin.get('/audit/calls?q=anything');
   expect(await tablesWith(TRACE)).toEqual(
-    expect.arrayContaining(['blobs', 'steps', 'approvals', 'search_entries', 'test_cases', 'test_reports', 'test_attempts', 'checks']),
+    expect.arrayContaining([
+      'blobs',
+      'steps',
+      'approvals',
+      'search_entries',
+      'test_cases',
+      'test_reports',
+      'test_attempts',
+      'checks',
+    ]),
   );
 
   const everywhere = [
-    ...['check', 'fork record', 'goal goal', 'model model_answer', 'model model_request'],
-    ...['r comment', 'r note', 'r parameters', 'r preview', 'r question', 'r reference', 'r result'],
+    ...['check', 'fork parameters', 'fork result', 'goal goal', 'model model_answer', 'model model_request'],
+    ...[
+      'r comment',
+      'r note',
+      'r parameters',
+      'r preview',
+      'r question',
+      'r reference',
+      'r result',
+      'r verdict',
+    ],
     ...['test_case', 'test_report'],
   ];
   const before = await dump();
   const found = await sweep({ containing: NAME, dry_run: true });
-  expect(found.told).toEqual(expect.arrayContaining(everywhere));
+  expect(found.told).toEqual(everywhere);
   expect(found.items).toContainEqual({
     ...{ run_id: 'goal', place: 'goal', count: 1, names: [] },
     excerpt: '{"goal":"help zoë quarrington"}',
@@ -184,7 +215,10 @@ test('a reason that would keep the text is refused, as is a search by an admin f
     await refusal(admin, { containing: 'Ida Penn', reason: 'IDA  PENN asked' }),
     await refusal(admin, { containing: 'Ida Penn' }),
     await refusal(admin, { containing: ' a  ', dry_run: true }),
-    await refusal((await tenant.person('only@example.test', ['admin'])).http, { containing: '4111', dry_run: true }),
+    await refusal((await tenant.person('only@example.test', ['admin'])).http, {
+      containing: '4111',
+      dry_run: true,
+    }),
   ]).toEqual([
     'reason: stays in the log, so it must not hold the text that is erased',
     'reason: is required',

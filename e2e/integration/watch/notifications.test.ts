@@ -163,7 +163,7 @@ test('a webhook that is down delays no approval and loses nothing that still mat
   expect([events.length, events[1].type, events[2]]).toEqual([3, 'approval.closed', events[0]]);
   expect(
     JSON.stringify([
-      await gate.node.gate.db.prisma.channel.findMany(),
+      (await gate.node.gate.db.pool.query('SELECT * FROM channels')).rows,
       (await admin.get('/audit/administration')).body,
     ]),
   ).not.toMatch(/whsec_|token-in/);

@@ -100,5 +100,7 @@ export async function backup(
     if (!(error instanceof FolderInUse)) throw error;
   });
   if (db) return write(db, file, headOf);
-  await withLiveCopy(dataDir, async (copyDir) => write(await openDatabase({ dataDir: copyDir }), file, headOf));
+  await withLiveCopy(dataDir, async (copyDir) =>
+    write(await openDatabase({ dataDir: copyDir }), file, headOf),
+  );
 }

@@ -12,7 +12,8 @@ export interface EraseTextOptions extends GlobalOptions {
 }
 
 const WHY: Record<Stays, (finding: Finding) => string> = {
-  open: ({ run_id }) => `the run is open, or has an unknown outcome. End it with "trisluice finish ${run_id}"`,
+  open: ({ run_id }) =>
+    `the run is open, or has an unknown outcome. End it with "trisluice finish ${run_id}"`,
   copy_in_use: ({ needed_by }) => `run ${needed_by} still needs its copy. End that run first`,
   append_only: () => 'the log and the configuration’s history never change',
   in_use: () => 'it is in use. Change or remove it yourself',
@@ -26,8 +27,13 @@ async function readText(): Promise<string> {
   return (await text(process.stdin)).trim();
 }
 
-function printFindings(findings: Finding[], lastHead: string, last: (finding: Finding) => string | undefined) {
-  const namesOf = ({ names, count }: Finding) => names.slice(0, 3).join(', ') + (count > 3 && names.length > 3 ? ', …' : '');
+function printFindings(
+  findings: Finding[],
+  lastHead: string,
+  last: (finding: Finding) => string | undefined,
+) {
+  const namesOf = ({ names, count }: Finding) =>
+    names.slice(0, 3).join(', ') + (count > 3 && names.length > 3 ? ', …' : '');
   printTable(
     ['RUN', 'WHERE', 'COUNT', 'STEPS OR NAMES', lastHead],
     findings.map((one) => [one.run_id, PLACES[one.place], String(one.count), namesOf(one), last(one)]),
@@ -63,7 +69,8 @@ export async function eraseText(options: EraseTextOptions): Promise<void> {
   const [going, staying] = [findings.filter(({ stays }) => !stays), findings.filter(({ stays }) => stays)];
   if (dry_run && findings.length > 0) printFindings(findings, 'AROUND IT', ({ excerpt }) => excerpt);
   print(`Searched ${counted(searched, 'run')}.${findings.length > 0 ? '' : ' The text was not found.'}`);
-  if (going.length > 0) print(`${dry_run ? 'It would be erased from' : 'Erased it from'} ${amountOf(going)}.`);
+  if (going.length > 0)
+    print(`${dry_run ? 'It would be erased from' : 'Erased it from'} ${amountOf(going)}.`);
   if (staying.length === 0) return;
   print(`It ${dry_run ? 'would stay' : 'was not erased'} in ${amountOf(staying)}:`);
   printFindings(staying, 'WHY', (finding) => finding.stays && WHY[finding.stays](finding));

@@ -58,13 +58,18 @@ function addEraseCommand(program: Command): void {
       'destroy the content of an ended run’s steps or blobs, or all content that holds a text, with its copies and on the record',
     )
     .option('--reason <text>', 'why; it stays in the log, and only a dry run needs none', notEmpty)
-    .option('--containing <text>', 'find this in every run of the tenant; "-" reads it from standard input', notEmpty)
+    .option(
+      '--containing <text>',
+      'find this in every run of the tenant; "-" reads it from standard input',
+      notEmpty,
+    )
     .option('--whole-word', 'pass over the text where it is part of a longer word or number')
     .option('--dry-run', 'list where the text stands, and erase nothing')
     .action(async (run, named, { containing, reason, dryRun, wholeWord }, command) => {
       if (containing ? run : named.length === 0)
         throw new Error('Name a run and its steps, or give --containing, but not both.');
-      if (!containing && (dryRun || wholeWord)) throw new Error('--dry-run and --whole-word go with --containing.');
+      if (!containing && (dryRun || wholeWord))
+        throw new Error('--dry-run and --whole-word go with --containing.');
       if (!reason && !dryRun) throw new Error('Say why with --reason. It stays in the log.');
       const options = command.optsWithGlobals();
       if (containing) await (await import('@/lib/cli/commands/erase-text')).eraseText(options);

@@ -99,6 +99,8 @@ export async function withLiveCopy(dataDir: string, work: (copyDir: string) => P
     await work(copyDir);
   }
   // Another backup may have it, or the server for a moment.
-  while (!(await unlessLocked(join(dataDir, LOCKS.copy), () => copyAndWork().finally(() => removeCopy(dataDir)))))
+  while (
+    !(await unlessLocked(join(dataDir, LOCKS.copy), () => copyAndWork().finally(() => removeCopy(dataDir))))
+  )
     await sleep(LOCK_POLL_MS);
 }

@@ -55,7 +55,9 @@ export async function openEmbeddedStore(dataDir: string, warn: Warn): Promise<St
     warn,
   );
   const upkeep = setInterval(() => {
-    unlessBeingCopied(dataDir, () => keepUp(pool)).catch((error: unknown) => warn(error, 'Upkeep of the embedded store failed.'));
+    unlessBeingCopied(dataDir, () => keepUp(pool)).catch((error: unknown) =>
+      warn(error, 'Upkeep of the embedded store failed.'),
+    );
   }, UPKEEP_MS).unref();
 
   return {

@@ -30,7 +30,9 @@ export function originOf(channel: ChannelEntry): string {
 
 export function credentialsOfChannel(channel: ChannelEntry): string[] {
   const inline = Array.from(urlOf(channel).matchAll(INLINE_CREDENTIAL), ([, named = '']) => named);
-  const whole = [channel.secret, channel.app].flatMap((one) => (typeof one === 'object' ? one.credential : []));
+  const whole = [channel.secret, channel.app].flatMap((one) =>
+    typeof one === 'object' ? one.credential : [],
+  );
   return [...new Set([...inline, ...whole])];
 }
 
@@ -62,10 +64,14 @@ export function checkChannel(channel: ChannelEntry): Problem[] {
   ];
   const ofSettings = checkSettings(channel);
   const isUrlJudged = url === undefined || ofSettings.some(({ path }) => path[0] === 'url');
-  const idFault = app && typeof id === 'string' && (app.isIdSecret ? AS_CREDENTIAL : !app.id.test(id) && NOT_AN_APP);
+  const idFault =
+    app && typeof id === 'string' && (app.isIdSecret ? AS_CREDENTIAL : !app.id.test(id) && NOT_AN_APP);
   return [
     ...keys.flatMap(({ key, given, taken, needed }) =>
-      problemAt([key], given ? !taken && `is not for a channel of the kind ${kind}` : needed && 'is required'),
+      problemAt(
+        [key],
+        given ? !taken && `is not for a channel of the kind ${kind}` : needed && 'is required',
+      ),
     ),
     ...ofSettings,
     ...problemAt(['url'], !isUrlJudged && urlFault(channel)),

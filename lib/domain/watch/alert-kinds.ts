@@ -15,7 +15,13 @@ export interface AlertRule {
 export const ALERTS = {
   request_near_sla: { unit: 'share', threshold: 0.75 },
   slow_approvals: { unit: 'share', threshold: 0.8, min_samples: 10, window_hours: 24 },
-  low_rejection_rate: { unit: 'share', threshold: 0.01, min_samples: 50, window_hours: 168, firesBelow: true },
+  low_rejection_rate: {
+    unit: 'share',
+    threshold: 0.01,
+    min_samples: 50,
+    window_hours: 168,
+    firesBelow: true,
+  },
   block_rate_zero: { unit: 'share', threshold: 0, min_samples: 200, window_hours: 24, firesBelow: true },
   replay_failures: { unit: 'share', threshold: 1, min_samples: 1, window_hours: 24, firesBelow: true },
   frequent_recoveries: { unit: 'count', threshold: 5, min_samples: 1, window_hours: 1 },

@@ -24,7 +24,11 @@ interface Kind {
 
 const KINDS = {
   slack: { gapMs: 1_100, secretUrl: true },
-  slack_app: { gapMs: 1_200, secret: 'given', app: { url: 'https://slack.com/api', id: /^xapp-[\w-]+$/, isIdSecret: true } },
+  slack_app: {
+    gapMs: 1_200,
+    secret: 'given',
+    app: { url: 'https://slack.com/api', id: /^xapp-[\w-]+$/, isIdSecret: true },
+  },
   feishu: { gapMs: 700, secretUrl: true, secret: 'given' },
   feishu_app: {
     gapMs: 250,

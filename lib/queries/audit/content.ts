@@ -9,7 +9,9 @@ const ROWS_A_PAGE = 500;
 const PAGE_BYTES = 2 * 1024 * 1024;
 
 /** Raw: as many runs as come to a page of bytes, and at least one. */
-export const readRunBatch = (db: Database, tenantId: string, afterRun: string) => rows<{ run_id: string }>(db)`
+export const readRunBatch = (db: Database, tenantId: string, afterRun: string) => rows<{ run_id: string }>(
+  db,
+)`
   SELECT substr(stream_id, ${runStream('').length + 1}) AS run_id FROM (
     SELECT stream_id, sum(bytes) OVER (ORDER BY stream_id) - bytes AS before FROM (
       SELECT stream_id, bytes FROM streams WHERE tenant_id = ${tenantId} AND stream_id > ${runStream(afterRun)}
@@ -95,7 +97,8 @@ export function readTextRows(
   { after, only = 'true', limit = ROWS_A_PAGE }: { after?: string[]; only?: string; limit?: number },
 ) {
   const columns = key.map((column) => column.name);
-  const given = (values: unknown[]) => key.map(({ type }, at) => `$${values.push(after?.[at])}::${type}`).join();
+  const given = (values: unknown[]) =>
+    key.map(({ type }, at) => `$${values.push(after?.[at])}::${type}`).join();
   const later = key.length > 0 ? sql`(${verbatim(columns.join())}) > (${given})` : sql`false`;
   return rows<TextRow>(db)`
     SELECT ARRAY[${verbatim(columns.map((column) => `${column}::text`).join())}]::text[] AS key,

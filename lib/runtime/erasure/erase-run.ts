@@ -58,7 +58,9 @@ export async function eraseInRun(
     try {
       await applyErasure(gate, { tenantId, ...by }, erasures, async (tx, now) => {
         const chore = { id: newId('era'), tenant_id: tenantId, run_id: ref.runId, digests };
-        await tx.erasureChore.create({ data: { ...chore, due_at: new Date(now.getTime() + SECOND_LOOK_MS) } });
+        await tx.erasureChore.create({
+          data: { ...chore, due_at: new Date(now.getTime() + SECOND_LOOK_MS) },
+        });
         await redrawChatMessages(tx, tenantId, calls, now);
       });
       return erasures;

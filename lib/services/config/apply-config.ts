@@ -49,7 +49,8 @@ async function checkConsoleChanges(
 
 /** The console's own channels and alert rules are in no version, so `export` cannot bring them into a file. */
 async function refuseTakeovers(tx: Transaction, tenant_id: string, diff: Edit[]): Promise<void> {
-  const added = (of: Edit['kind']) => diff.flatMap(({ kind, name, before }) => (kind === of && !before ? name : []));
+  const added = (of: Edit['kind']) =>
+    diff.flatMap(({ kind, name, before }) => (kind === of && !before ? name : []));
   const channels = await tx.channel.findMany({ where: { tenant_id, name: { in: added('channel') } } });
   const rules = await tx.alertRule.findMany({ where: { tenant_id, kind: { in: added('alert_rule') } } });
   const conflicts = [

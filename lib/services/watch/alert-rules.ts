@@ -14,10 +14,12 @@ import { configInForce } from '@/lib/services/config/changes/load-change';
 import { service } from '@/lib/services/service';
 import { recordAlerts } from './record-alerts';
 
-export const SetAlertRule = alertRuleSchema.extend({ escalate_to: group.nullish() }).superRefine((rule, context) => {
-  const message = thresholdFault(rule);
-  if (message) context.addIssue({ code: 'custom', path: ['threshold'], message });
-});
+export const SetAlertRule = alertRuleSchema
+  .extend({ escalate_to: group.nullish() })
+  .superRefine((rule, context) => {
+    const message = thresholdFault(rule);
+    if (message) context.addIssue({ code: 'custom', path: ['threshold'], message });
+  });
 
 /** `configured`: it stands in the configuration, and is changed there. */
 export type AlertRuleItem = AlertRule & { configured?: true };
@@ -27,7 +29,9 @@ async function rulesUnder(tx: Transaction, { tenant, alert_rules }: Config): Pro
   const rows = await tx.alertRule.findMany({ where: { tenant_id: tenant }, omit: { tenant_id: true } });
   return ALERT_KINDS.map((kind) => {
     const entry = alert_rules?.find((rule) => rule.kind === kind);
-    return entry ? { ...ruleOf(entry), configured: true } : ruleOf({ ...rows.find((row) => row.kind === kind), kind });
+    return entry
+      ? { ...ruleOf(entry), configured: true }
+      : ruleOf({ ...rows.find((row) => row.kind === kind), kind });
   });
 }
 
@@ -50,7 +54,10 @@ export const setAlertRule = service('configure', async (gate, who, input: unknow
   async function ruleIn(tx: Transaction) {
     const rule = await ruleUnder(tx, (await configInForce(tx, who.tenantId)).config, given.kind);
     if (!rule.configured) return rule;
-    throw new GateError('wrong_state', 'This alert’s rule stands in the configuration file. Change it there.');
+    throw new GateError(
+      'wrong_state',
+      'This alert’s rule stands in the configuration file. Change it there.',
+    );
   }
   const subjectsOf = async (rule: AlertRule) =>
     (await causesOf(gate, who.tenantId, rule)).map(({ subject }) => subject);

@@ -46,9 +46,7 @@ async function examineSandbox(gate: Gate, { tenantId, policy }: Authority): Prom
 }
 
 async function examineAlerts(gate: Gate, who: Staff): Promise<Examined> {
-  const rules = (await readAlertRules(gate, who.tenantId)).filter(({ kind }) =>
-    KEY_ALERTS.includes(kind),
-  );
+  const rules = (await readAlertRules(gate, who.tenantId)).filter(({ kind }) => KEY_ALERTS.includes(kind));
   const working = (await listChannels(gate, who)).items.filter(
     ({ failing, groups }) => !failing && groups.length === 0,
   );

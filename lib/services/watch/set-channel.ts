@@ -39,7 +39,10 @@ export const SetChannel = channelSettings
 /** Or one admin could undo what two had reviewed. */
 async function refuseConfigured(tx: Transaction, tenantId: string, channel: string): Promise<void> {
   if ((await configuredChannels(tx, tenantId)).some((entry) => entry.name === channel))
-    throw new GateError('wrong_state', `The channel "${channel}" stands in the configuration file. Change it there.`);
+    throw new GateError(
+      'wrong_state',
+      `The channel "${channel}" stands in the configuration file. Change it there.`,
+    );
 }
 
 /**

@@ -23,7 +23,11 @@ async function outruled(gate: Gate, tenant_id: string, rule: AlertRule, over: Al
   const replacedBy = ({ fired_at }: Alert) => later.find(({ created_at }) => created_at >= fired_at)?.version;
   const found: Alert[] = [];
   for (const version of new Set(over.flatMap((alert) => replacedBy(alert) ?? []))) {
-    const then = await ruleUnder(prisma, (await readConfigVersion(prisma, tenant_id, version - 1)).config, rule.kind);
+    const then = await ruleUnder(
+      prisma,
+      (await readConfigVersion(prisma, tenant_id, version - 1)).config,
+      rule.kind,
+    );
     if (same(then, rule)) continue;
     const subjects = new Set((await causesOf(gate, tenant_id, then)).map(({ subject }) => subject));
     found.push(...over.filter((alert) => replacedBy(alert) === version && subjects.has(alert.subject)));

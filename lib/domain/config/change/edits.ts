@@ -74,7 +74,11 @@ export function applyEdits(current: Setup, edits: Edit[], answered: Definitions 
     }
     return entries;
   };
-  const [environments, channels, alert_rules] = [edited('environment'), edited('channel'), edited('alert_rule')];
+  const [environments, channels, alert_rules] = [
+    edited('environment'),
+    edited('channel'),
+    edited('alert_rule'),
+  ];
   const lists = {
     ...(environments.size > 0 && { environments }),
     servers: edited('server'),

@@ -19,7 +19,9 @@ function ofChannels({ channels: before = [] }: Config, { channels: after = [] }:
   return [...new Set([...before, ...after].map(({ name }) => name))].flatMap((name) => {
     const [was, is] = [before, after].map((channels) => channels.find((one) => one.name === name));
     const keys = was && is ? keysThatDiffer(was, is) : [is ? 'added' : 'removed'];
-    return keys.filter((key) => key !== 'locale').map((key): WatchWidening => ({ kind: 'channel', name, key }));
+    return keys
+      .filter((key) => key !== 'locale')
+      .map((key): WatchWidening => ({ kind: 'channel', name, key }));
   });
 }
 
@@ -34,7 +36,10 @@ function quieterKeys(was: AlertRule, is: AlertRule): string[] {
 }
 
 /** A rule that leaves the file is the console's again, where one admin can turn it off. */
-function ofAlertRules({ alert_rules: before = [] }: Config, { alert_rules: after = [] }: Config): WatchWidening[] {
+function ofAlertRules(
+  { alert_rules: before = [] }: Config,
+  { alert_rules: after = [] }: Config,
+): WatchWidening[] {
   return [...new Set([...before, ...after].map(({ kind }) => kind))].flatMap((name) => {
     const [was, is] = [before, after].map((rules) => rules.find(({ kind }) => kind === name));
     const keys = is ? quieterKeys(was ? ruleOf(was) : defaultRule(name), ruleOf(is)) : ['removed'];

@@ -27,17 +27,23 @@ const isTelling = (text: string) => /^(?:.{3}|\P{ASCII}{2})/su.test(folded(text)
 
 export const EraseTextInput = z
   .strictObject({
-    containing: z.string().max(LIMITS.erasedTextChars).refine(isTelling, 'is too short to stand for one person'),
+    containing: z
+      .string()
+      .max(LIMITS.erasedTextChars)
+      .refine(isTelling, 'is too short to stand for one person'),
     whole_word: z.boolean().default(false),
     dry_run: z.boolean().default(false),
     reason: EraseBlobsInput.shape.reason.optional(),
     cursor: z.string().max(10_000).nullish(),
   })
   .refine(({ dry_run, reason }) => dry_run || reason, { path: ['reason'], message: 'is required' })
-  .refine(({ containing, reason }) => !reason || !isTelling(containing) || !new Sought(containing).within(reason), {
-    path: ['reason'],
-    message: 'stays in the log, so it must not hold the text that is erased',
-  });
+  .refine(
+    ({ containing, reason }) => !reason || !isTelling(containing) || !new Sought(containing).within(reason),
+    {
+      path: ['reason'],
+      message: 'stays in the log, so it must not hold the text that is erased',
+    },
+  );
 
 const columnValue = z.string().regex(/^[^\0]*$/);
 const Cursor = z.union([

@@ -46,7 +46,13 @@ function widened(context: Context, tools: string[], egress: ReturnType<typeof eg
 /** Two documents may give one name to their secrets, and setting it would then send each API the other's. */
 function refuseSharedSecrets(config: Config, tools: Tool[]): void {
   const known = usesOf(config);
-  for (const { credential, destination } of usesOf({ ...config, servers: [], tools, contexts: [], channels: [] })) {
+  for (const { credential, destination } of usesOf({
+    ...config,
+    servers: [],
+    tools,
+    contexts: [],
+    channels: [],
+  })) {
     const binding = bindingFor(known.filter((use) => use.credential === credential));
     if (binding.destinations.length > 0 && !goesTo(binding, destination))
       throw new GateError(

@@ -41,12 +41,21 @@ export async function configuredChannels(tx: Transaction, tenantId: string): Pro
 }
 
 /** Inside `changeTenant`, once a credential has been set or revoked. What the log says of a channel stays true. */
-export async function followCredential(gate: Gate, tx: Transaction, now: Date, tenantId: string, name: string) {
+export async function followCredential(
+  gate: Gate,
+  tx: Transaction,
+  now: Date,
+  tenantId: string,
+  name: string,
+) {
   for (const entry of await configuredChannels(tx, tenantId))
     if (credentialsOfChannel(entry).includes(name)) await storeEntry(gate, tx, now, tenantId, entry);
 }
 
-export async function channelWarnings({ vault, db }: Gate, { tenant, channels = [] }: Config): Promise<string[]> {
+export async function channelWarnings(
+  { vault, db }: Gate,
+  { tenant, channels = [] }: Config,
+): Promise<string[]> {
   const warnings: string[] = [];
   for (const channel of channels)
     for (const name of (await fillAddress(vault, db.prisma, tenant, channel)).lacks)

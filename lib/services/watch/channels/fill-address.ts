@@ -12,7 +12,8 @@ import type { Vault } from '@/lib/outbound/vault';
 /** Why a value cannot stand where the channel names this credential. */
 export function valueFault(channel: ChannelEntry, credential: string, value: string): string | undefined {
   const { app, secret: signs } = CHANNELS[channel.kind];
-  const isAt = (place: ChannelEntry['secret']) => typeof place === 'object' && place.credential === credential;
+  const isAt = (place: ChannelEntry['secret']) =>
+    typeof place === 'object' && place.credential === credential;
   if (isAt(channel.app) && !app?.id.test(value.trim())) return NOT_AN_APP;
   if (isAt(channel.secret) && signs === 'made' && !SIGNING_SECRET.test(value.trim()))
     return 'must be "whsec_" and at least 24 bytes in base64';
@@ -31,7 +32,9 @@ export async function fillAddress(
   const { mails, app } = CHANNELS[channel.kind];
   const names = credentialsOfChannel(channel);
   const values = new Map<string, string>();
-  for (const row of await tx.credential.findMany({ where: { tenant_id, name: { in: names }, owner_id: SHARED } })) {
+  for (const row of await tx.credential.findMany({
+    where: { tenant_id, name: { in: names }, owner_id: SHARED },
+  })) {
     const [terms, value] = [JSON.parse(row.terms) as Terms, vault.valueOf(row)];
     // An OAuth client's secret is for its token endpoint alone.
     const mayGo = !terms.oauth && goesTo(terms, hostDestination(originOf(channel)));

@@ -55,7 +55,10 @@ export async function storeChannel(
   if (app_key !== kept?.app_key) await tx.chatMessage.deleteMany({ where: { tenant_id, channel: name } });
   const refused = { tenant_id, channel: name, status: 'failed' };
   await tx.delivery.updateMany({ where: refused, data: { retry_at: null } });
-  return { event_type: 'channel_set', payload: { name, kind, shown, ...routing, ...(isApp(kind) && { decides }) } };
+  return {
+    event_type: 'channel_set',
+    payload: { name, kind, shown, ...routing, ...(isApp(kind) && { decides }) },
+  };
 }
 
 /** Inside `changeTenant`. */
@@ -63,6 +66,8 @@ export async function deleteChannel(tx: Transaction, tenant_id: string, name: st
   if ((await tx.channel.deleteMany({ where: { tenant_id, name } })).count === 0)
     throw new GateError('not_found', 'There is no such channel.');
   await tx.chatMessage.deleteMany({ where: { tenant_id, channel: name } });
-  const { count } = await tx.delivery.deleteMany({ where: { tenant_id, channel: name, status: UNDELIVERED } });
+  const { count } = await tx.delivery.deleteMany({
+    where: { tenant_id, channel: name, status: UNDELIVERED },
+  });
   return { event_type: 'channel_removed', payload: { name, undelivered: count } };
 }

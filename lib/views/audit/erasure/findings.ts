@@ -32,13 +32,7 @@ export type Place = keyof typeof PLACES;
 
 /** Why it was not erased. */
 export type Stays =
-  | 'open'
-  | 'copy_in_use'
-  | 'append_only'
-  | 'in_use'
-  | 'unreadable'
-  | 'being_deleted'
-  | 'failed';
+  'open' | 'copy_in_use' | 'append_only' | 'in_use' | 'unreadable' | 'being_deleted' | 'failed';
 
 /** That the text stands in one kind of place, in one run or outside the runs. */
 export interface Finding {

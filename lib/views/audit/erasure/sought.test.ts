@@ -9,7 +9,10 @@ function done(work) {
 }
 const finds = (text, value, wholeWord = false) =>
   done(new Sought(text, wholeWord).inContent(JSON.stringify(value))) !== undefined;
-const events = (all) => ({ status: 200, stream: all.map((one) => `data: ${JSON.stringify(one)}\n\n`).join('') });
+const events = (all) => ({
+  status: 200,
+  stream: all.map((one) => `data: ${JSON.stringify(one)}\n\n`).join(''),
+});
 const base64 = (text) => Buffer.from(text).toString('base64');
 
 test.each([
@@ -31,25 +34,43 @@ test.each([
 test('a text is found wherever a large blob is cut to be searched, and a cut is no end of a word', () => {
   for (let at = 32_755; at < 32_775; at++) {
     const around = (word) => ' '.repeat(at) + word + ' '.repeat(2_000);
-    expect([finds('C-104', around('C-104'), true), finds('C-104', around('ABC-104'), true)]).toEqual([true, false]);
+    expect([finds('C-104', around('C-104'), true), finds('C-104', around('ABC-104'), true)]).toEqual([
+      true,
+      false,
+    ]);
   }
 });
 
 test('a whole word is not part of a longer one, in scripts that have words', () => {
-  expect(['C-1042', 'see C-104.', 'x\nC-104'].map((text) => finds('C-104', text, true))).toEqual([false, true, true]);
+  expect(['C-1042', 'see C-104.', 'x\nC-104'].map((text) => finds('C-104', text, true))).toEqual([
+    false,
+    true,
+    true,
+  ]);
   expect([finds('C-104', 'C-1042'), finds('张伟', '请给张伟退款', true)]).toEqual([true, true]);
 });
 
 test('a text is found across the pieces of a stream, also where two answers or calls are mixed', () => {
   const pieces = ['Write to j', 'o@exa', 'mple.test now'];
-  const call = (index, text, id) => ({ choices: [{ delta: { tool_calls: [{ index, id, function: { arguments: text } }] } }] });
+  const call = (index, text, id) => ({
+    choices: [{ delta: { tool_calls: [{ index, id, function: { arguments: text } }] } }],
+  });
   const streams = [
     events(pieces.map((content, at) => ({ id: `c${at}`, choices: [{ index: 0, delta: { content } }] }))),
-    events(pieces.flatMap((content) => ['-', content].map((content, index) => ({ choices: [{ index, delta: { content } }] })))),
+    events(
+      pieces.flatMap((content) =>
+        ['-', content].map((content, index) => ({ choices: [{ index, delta: { content } }] })),
+      ),
+    ),
     events([call(0, '{"to":"jo\\u00', 'a'), call(1, '{', 'b'), call(0, '40example.test"}', undefined)]),
     events(pieces.map((thinking) => ({ type: 'content_block_delta', index: 0, delta: { thinking } }))),
     events(pieces.map((delta) => ({ type: 'response.output_text.delta', output_index: 0, delta }))),
-    { parts: pieces.flatMap((delta) => [{ type: 'text-delta', id: 'a', delta }, { type: 'text-delta', id: 'b', delta: '-' }]) },
+    {
+      parts: pieces.flatMap((delta) => [
+        { type: 'text-delta', id: 'a', delta },
+        { type: 'text-delta', id: 'b', delta: '-' },
+      ]),
+    },
   ];
   expect(streams.map((stream) => finds('jo@example.test', stream))).toEqual(streams.map(() => true));
 });
@@ -61,5 +82,8 @@ test('the rows of a result are not joined as if they were a stream', () => {
 test('digits are not found in the gate’s own hashes, times and counts, but are in an id or in env', () => {
   const inRecord = (event) => done(new Sought('2026').inRecord(JSON.stringify(event))) !== undefined;
   expect(inRecord({ ts: '2026-01-01T00:00:00.000Z', hash: '2026'.repeat(16), draw: 0.120267 })).toBe(false);
-  expect([inRecord({ step_id: 'customer-2026' }), inRecord({ env: { customer: 2026 } })]).toEqual([true, true]);
+  expect([inRecord({ step_id: 'customer-2026' }), inRecord({ env: { customer: 2026 } })]).toEqual([
+    true,
+    true,
+  ]);
 });

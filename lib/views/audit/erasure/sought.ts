@@ -41,7 +41,10 @@ export class Sought {
   constructor(text: string, wholeWord = false) {
     this.text = folded(text).trim();
     // A form in a URL writes a space as a plus.
-    const words = this.text.split(/\s+/).map(escapeRegExp).join(String.raw`[\s+]{1,200}`);
+    const words = this.text
+      .split(/\s+/)
+      .map(escapeRegExp)
+      .join(String.raw`[\s+]{1,200}`);
     const [before, after] = [`(?<!${IN_A_WORD}(?=${IN_A_WORD}))`, `(?!(?<=${IN_A_WORD})${IN_A_WORD})`];
     this.pattern = new RegExp(wholeWord ? before + words + after : words, 'u');
     this.reach = (this.text.length + EXCERPT_CHARS) * ESCAPED_CHARS;
