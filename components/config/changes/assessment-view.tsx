@@ -18,6 +18,7 @@ const TAGS = {
   code: (text: ReactNode) => <code className="text-xs">{text}</code>,
 };
 
+const JUDGE_NO_CALL = ['retention', 'channel', 'alert_rule'];
 const NEW_TOOLS_SHOWN = 20;
 const isNewTool = ({ kind, before }: ShownEdit) => kind === 'tool' && !before;
 
@@ -78,7 +79,9 @@ export function AssessmentView({ change }: { change: Assessed }) {
           <Forecasts forecasts={removes} />
         </Part>
       )}
-      {backtest && diff.some(({ kind }) => kind !== 'retention') && <BacktestView report={backtest} />}
+      {backtest && diff.some(({ kind }) => !JUDGE_NO_CALL.includes(kind)) && (
+        <BacktestView report={backtest} />
+      )}
       <Part title={t('diff.title')}>
         {diff.map((edit) => (
           <EntryDiff key={`${edit.kind} ${edit.name}`} edit={edit} folded={folds && isNewTool(edit)} />

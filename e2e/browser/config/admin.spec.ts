@@ -1,6 +1,13 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { expect, expectAccessible, expectNoSidewaysScroll, screenshots, signIn, test } from '../../support/browser';
+import {
+  expect,
+  expectAccessible,
+  expectNoSidewaysScroll,
+  screenshots,
+  signIn,
+  test,
+} from '../../support/browser';
 import { said, startChangeling } from '../../support/mcp-changeling';
 import { dialog, field, look, press, visit } from '../../support/pages';
 
@@ -295,11 +302,20 @@ paths:
     .toMatchObject([{ url: '/v1/orders/7', headers: { 'x-key': 'sesame', 'x-trace': 't' } }]);
 });
 
-test('a channel and an alert rule of the file are reviewed, wait for their credential, and cannot be edited here', async ({ page, tenant }) => {
+test('a channel and an alert rule of the file are reviewed, wait for their credential, and cannot be edited here', async ({
+  page,
+  tenant,
+}) => {
   await tenant.apply();
   const [author, admin] = [await tenant.person('author', ['admin']), await tenant.person('admin', ['admin'])];
-  const channels = [{ name: 'desk', kind: 'slack', url: 'https://chat.example/services/{credential:desk_hook}' }];
-  const text = JSON.stringify({ tenant: tenant.id, channels, alert_rules: [{ kind: 'old_unknown', threshold: 60 }] });
+  const channels = [
+    { name: 'desk', kind: 'slack', url: 'https://chat.example/services/{credential:desk_hook}' },
+  ];
+  const text = JSON.stringify({
+    tenant: tenant.id,
+    channels,
+    alert_rules: [{ kind: 'old_unknown', threshold: 60 }],
+  });
   const api = await tenant.api(author);
   const { change_id } = (await api.post('/config', { text })).body.waiting;
   await signIn(page, admin, `/changes/${change_id}`);

@@ -196,6 +196,17 @@ test('a run whose open rollback holds a copy is left whole, and that run is name
   );
 });
 
+test('a run under a legal hold is told as staying, in a dry run too, until the hold is lifted', async () => {
+  const { call, admin, finish, sweep } = await open();
+  await call('s', 'note', { to: 'Ida Penn' }, { wait: 30 });
+  await finish();
+  await admin.post('/runs/r/legal-hold', { reason });
+  for (const how of [{ dry_run: true }, { reason }])
+    expect((await sweep({ containing: 'Ida Penn', ...how })).told).toEqual(['r parameters legal_hold']);
+  await admin.post('/runs/r/legal-hold/lift', { reason });
+  expect((await sweep({ containing: 'Ida Penn', reason })).told).toEqual(['r parameters']);
+});
+
 test('a large tenant is gone through in steps, each run once', async () => {
   const { http, finish, sweep } = await open();
   const runs = Array.from({ length: 230 }, (_, n) => `n${n}`);

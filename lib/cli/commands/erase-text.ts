@@ -15,6 +15,7 @@ const WHY: Record<Stays, (finding: Finding) => string> = {
   open: ({ run_id }) =>
     `the run is open, or has an unknown outcome. End it with "trisluice finish ${run_id}"`,
   copy_in_use: ({ needed_by }) => `run ${needed_by} still needs its copy. End that run first`,
+  legal_hold: ({ needed_by }) => `the legal hold on run ${needed_by} covers it`,
   append_only: () => 'the log and the configuration’s history never change',
   in_use: () => 'it is in use. Change or remove it yourself',
   unreadable: () => 'it could not be searched. Run "trisluice verify"',

@@ -3,7 +3,7 @@ import { newId } from '@/lib/core/ids';
 import { redrawChatMessages } from '@/lib/log/deliveries';
 import { readRun, type RunRef } from '@/lib/log/read';
 import type { Gate } from '@/lib/runtime/gate';
-import { applyErasure, Overtaken } from './apply';
+import { applyErasure, Overtaken, refuseHeld } from './apply';
 import { type RunErasure, surveyErasure, type Wanted } from './survey';
 
 const MAX_ATTEMPTS = 5;
@@ -18,7 +18,7 @@ const OBSTACLES = {
     `Run "${run_id}" holds a copy that the gate still needs. End that run and resolve its unknown outcomes first.`,
 };
 
-export type Obstacle = keyof typeof OBSTACLES;
+type Obstacle = keyof typeof OBSTACLES;
 
 export class NotErasable extends GateError {
   constructor(
@@ -29,7 +29,7 @@ export class NotErasable extends GateError {
   }
 }
 
-/** What would go from the run and from its copies. It throws `NotErasable` if any of that has to stay. */
+/** What would go from the run and from its copies. It throws `NotErasable` or `UnderHold` if any of that has to stay. */
 export async function planErasure(gate: Gate, ref: RunRef, wanted: Wanted): Promise<RunErasure[]> {
   const run = await readRun(gate.db, ref);
   const where = { tenant_id: ref.tenantId, run_id: ref.runId, due_at: { not: null } };
@@ -38,6 +38,7 @@ export async function planErasure(gate: Gate, ref: RunRef, wanted: Wanted): Prom
   const erasures = await surveyErasure(gate, ref, wanted);
   const busy = erasures.find((one) => one.busy);
   if (busy) throw new NotErasable('copy_in_use', busy.ref.runId);
+  await refuseHeld(gate.db.prisma, erasures);
   return erasures;
 }
 

@@ -10,7 +10,16 @@ import type { Config } from '@/lib/domain/config/schema';
 import { asWritten } from '@/lib/domain/config/tool-schema';
 import type { Definitions } from '@/lib/domain/policy/types';
 
-export const ENTRY_KINDS = ['environment', 'server', 'tool', 'context', 'channel', 'alert_rule', 'definitions', 'retention'] as const;
+export const ENTRY_KINDS = [
+  'environment',
+  'server',
+  'tool',
+  'context',
+  'channel',
+  'alert_rule',
+  'definitions',
+  'retention',
+] as const;
 export type EntryKind = (typeof ENTRY_KINDS)[number];
 
 export interface Setup {

@@ -2,6 +2,7 @@ import { isGateError } from '@/lib/core/errors';
 import { wholly } from '@/lib/domain/run/erasure/plan';
 import type { RunRef } from '@/lib/log/read';
 import { readRunBatch } from '@/lib/queries/audit/content';
+import { UnderHold } from '@/lib/runtime/erasure/apply';
 import { eraseInRun, NotErasable, planErasure } from '@/lib/runtime/erasure/erase-run';
 import type { Finding } from '@/lib/views/audit/erasure/findings';
 import { type RunHits, searchRuns } from './search-runs';
@@ -30,6 +31,7 @@ async function settle({ gate, sought, by }: Sweep, ref: RunRef, hits: RunHits): 
     return {};
   } catch (error) {
     if (!isGateError(error)) throw error;
+    if (error instanceof UnderHold) return { stays: 'legal_hold', needed_by: error.runId };
     // One damaged run must not keep the others from being erased.
     if (!(error instanceof NotErasable)) return { stays: 'failed' };
     return { stays: error.obstacle, needed_by: error.runId === ref.runId ? undefined : error.runId };

@@ -20,7 +20,7 @@ interface Treatment {
 const OF_RUNS = new Set([
   ...['streams', 'blobs', 'layouts', 'blob_chores', 'erasure_chores', 'seal_leaves', 'seals'],
   ...['runs', 'steps', 'snapshots', 'approvals', 'decisions', 'tallies', 'search_entries'],
-  ...['limit_charges', 'erased_charges'],
+  ...['limit_charges', 'erased_charges', 'removal_chores', 'removed_leaves', 'removed_totals'],
 ]);
 
 const people: Treatment = { place: 'people' };

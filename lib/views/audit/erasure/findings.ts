@@ -32,7 +32,14 @@ export type Place = keyof typeof PLACES;
 
 /** Why it was not erased. */
 export type Stays =
-  'open' | 'copy_in_use' | 'append_only' | 'in_use' | 'unreadable' | 'being_deleted' | 'failed';
+  | 'open'
+  | 'copy_in_use'
+  | 'legal_hold'
+  | 'append_only'
+  | 'in_use'
+  | 'unreadable'
+  | 'being_deleted'
+  | 'failed';
 
 /** That the text stands in one kind of place, in one run or outside the runs. */
 export interface Finding {
@@ -46,7 +53,7 @@ export interface Finding {
   excerpt?: string;
   /** Without this it has been erased, or in a dry run would be. */
   stays?: Stays;
-  /** The run that is in the way, if that is another. */
+  /** The run that is in the way, if that is another or has a legal hold. */
   needed_by?: string;
 }
 
