@@ -19,6 +19,8 @@ test.each(CONFIG_BOUNDS.map((bound) => [nameOf(bound), bound.when.kind ?? '', bo
     config.tools.push({ tool: 'db', executor: { kind: 'sql', url: 'postgres://agent@target.invalid/shop' } });
     config.tools.find(({ limits }) => limits).limits[0].then = 'require_approval';
     config.contexts[0].prices = { '*': { input: 1, output: 1 } };
+    config.alert_rules = [{ kind: 'frequent_recoveries' }];
+    config.retention ??= {};
     const holderIn = (root) => holdersOf(root, path).find((holder) => !kind || holder.kind === kind);
     const load = (value) => {
       holderIn(config)[path.at(-1)] = value;
