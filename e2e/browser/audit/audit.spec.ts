@@ -182,7 +182,7 @@ test('an admin finds a customer in every run and erases them, and no address hol
   await page.waitForURL(/erasure/);
   await hydrated(page);
   await page.getByLabel('Text to find').fill('Ida Penn');
-  await button(page, 'Find').click();
+  await button(page, 'Find everywhere').click();
   await expect(page.getByRole('list', { name: 'Can be erased' })).toContainText('refund ida penn');
   await expect(page.getByRole('list', { name: 'Cannot be erased now' })).toContainText('The run is open');
   await expectAccessible(page);

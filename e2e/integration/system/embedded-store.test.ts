@@ -66,7 +66,7 @@ test('what a killed first start left behind is replaced', async () => {
   const db = await openDatabase({ dataDir });
   expect(await db.prisma.tenant.count()).toBe(0);
   await db.close();
-  expect(readdirSync(dataDir).sort()).toEqual(['store', 'store.lock']);
+  expect(readdirSync(dataDir).sort()).toEqual(['backup.lock', 'checkpoint.lock', 'store', 'store.lock']);
 });
 
 needing(test, 'prlimit')('a commit that the disk refuses fails, and the store comes back', async () => {
