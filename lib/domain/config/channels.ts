@@ -7,11 +7,13 @@ import { type Problem, problemAt } from './problems';
 
 const credential = z.strictObject({ credential: name });
 
-export const channelSchema = channelSettings.extend({
+export const channelSchema = z.strictObject({
+  ...channelSettings.pick({ name: true, kind: true }).shape,
   url: text.max(2_000).optional(),
   // Text is let through, since the refusal of a wrong type would quote it.
   secret: z.union([text, credential]).optional(),
   app: z.union([text, credential]).optional(),
+  ...channelSettings.omit({ name: true, kind: true }).shape,
 });
 export type ChannelEntry = z.output<typeof channelSchema>;
 
