@@ -69,7 +69,7 @@ export async function findGrant(
   authority: Authority,
   now: number,
   wanted: Wanted,
-): Promise<GrantUse | undefined> {
+): Promise<{ grant: GrantUse; untilMs: number } | undefined> {
   const { run, tool, like, excluded, used } = wanted;
   const found = await readGrants(
     gate.db,
@@ -87,7 +87,7 @@ export async function findGrant(
     );
   });
   const grant = (await standingAmong(gate, authority, fitting)).find(({ scope }) => covers(scope, like));
-  return (
-    grant && (used ?? { grant_id: grant.step.gave.grant_id, by: grant.step.gave.by, use: grant.uses + 1 })
-  );
+  if (!grant) return undefined;
+  const { grant_id, by, until } = grant.step.gave;
+  return { grant: used ?? { grant_id, by, use: grant.uses + 1 }, untilMs: Date.parse(until) };
 }

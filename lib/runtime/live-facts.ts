@@ -188,11 +188,17 @@ export class LiveFacts implements Facts {
     const ownCalls = this.authority.policy.contexts.get(run.context)?.spec.self_approval;
     const excluded = ownCalls ? undefined : this.authority.keys.get(keyId)?.ownerId;
     const find = () => findGrant(this.gate, this.authority, this.now, { run, tool, like, excluded, used });
-    const grant = this.fetched(`grant ${used?.grant_id}`, async () => {
-      const found = await find();
-      return found && !used && (await this.turns.queueFor(grantBucket(found.grant_id))) ? find() : found;
+    const found = this.fetched(`grant ${used?.grant_id}`, async () => {
+      const first = await find();
+      return first && !used && (await this.turns.queueFor(grantBucket(first.grant.grant_id)))
+        ? find()
+        : first;
     });
-    if (grant && !used) this.turns.saw(grantBucket(grant.grant_id), { turn: grant.use - 1 });
+    if (!found || used) return found?.grant;
+    // Its time may have run out while the store was read.
+    if (found.untilMs <= this.now) return undefined;
+    const { grant } = found;
+    this.turns.saw(grantBucket(grant.grant_id), { turn: grant.use - 1 });
     return grant;
   }
 

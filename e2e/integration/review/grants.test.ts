@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { LIMITS } from '@/lib/core/limits';
 import { listGrantRules } from '@/lib/services/review/grants-as-rules';
 import { ACCOUNTS, openPayments } from '../../support/payments';
@@ -44,6 +44,22 @@ test('a grant frees the like, also those that wait, and nothing else', async () 
   );
   expect(await list()).toMatchObject([{ uses: 2 }]);
   await expectSound();
+});
+
+test('one whose time runs out while it is being read frees nothing', async () => {
+  const { give, like } = await granted({ minutes: 1 });
+  await give();
+  const { db, clock } = shops.node.gate;
+  const query = db.pool.query.bind(db.pool);
+  let reads = 0;
+  // It is read again once the call has its turn.
+  const slow = vi.spyOn(db.pool, 'query').mockImplementation(async (...asked) => {
+    const answer = await query(...asked);
+    if (asked[0].name === 'grants' && ++reads === 2) clock.shift(60_000);
+    return answer;
+  });
+  onTestFinished(() => slow.mockRestore());
+  expect([await like(), reads]).toEqual(['pending', 2]);
 });
 
 test('one for a run holds in no other', async () => {
