@@ -22,12 +22,14 @@ function byKey<Item extends { key: string }>(items: Item[]): (key: string) => It
 export function casesOf(evidence: Evidence): Case[] {
   const [writes, told, votes] = [byKey(evidence.writes), byKey(evidence.told), byKey(evidence.votes)];
   const runs = new Map([...evidence.events].map(([run, events]) => [run, [...loggedCalls(events)]]));
-  return evidence.calls.map((call) => ({
-    call,
-    writes: writes(call.key),
-    effects: writes(call.key).filter(({ effect }) => effect),
-    told: told(call.key),
-    votes: votes(call.key),
-    logged: new Map(runs.get(call.run)?.filter(([step]) => call.mcp || step === call.key)),
-  }));
+  return evidence.calls.map((call) => {
+    const logged = new Map(runs.get(call.run)?.filter(([step]) => call.mcp || step === call.key));
+    // A row's key is its call's step, which is dispatched under one operation id or none.
+    const own = writes(call.key).map((write) => ({
+      operationId: logged.get(call.key)?.operationId ?? 'a statement',
+      ...write,
+    }));
+    const effects = own.filter(({ effect }) => effect);
+    return { call, writes: own, effects, told: told(call.key), votes: votes(call.key), logged };
+  });
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { CallStatus } from '@/lib/core/vocabulary';
 import { type Case, casesOf } from './cases';
+import { wronglyRemoved } from './check-record';
+import { beyondGrant, earlyVotes, giversAmong, lostEscalation, lostGrants, sharedUses } from './check-rights';
 import type { Evidence, Write } from './evidence';
+import { OPEN } from './logged-calls';
 import { TOOLS } from './tools';
 
 export const CHECKS = {
@@ -10,13 +12,13 @@ export const CHECKS = {
   late: 'Writes sent after their lease',
   lost: 'Acknowledged answers and decisions lost',
   untrue: 'Outcomes that the target contradicts',
-  stuck: 'Stuck calls',
+  stuck: 'Stuck calls and runs',
+  removed: 'Records removed that had to stay',
+  feed: 'Events that the feed skipped or repeated',
   unverified: 'Faults that `verify` finds',
   surprises: 'Errors that no fault excuses',
 };
 export type Violations = Record<keyof typeof CHECKS, string[]>;
-
-const OPEN: CallStatus[] = ['pending', 'approved', 'executing', 'unknown'];
 
 export function check(evidence: Evidence): Violations {
   const cases = casesOf(evidence);
@@ -24,13 +26,23 @@ export function check(evidence: Evidence): Violations {
     cases.flatMap((one) => [...new Set(find(one))].map((problem) => `${one.call.key}: ${problem}`));
   const planned = new Set(evidence.calls.map(({ key }) => key));
   const strays = evidence.writes.filter(({ key }) => !planned.has(key));
+  const [givers, { escalateMs }] = [giversAmong(cases), evidence];
   return {
     repeated: each(({ effects }) => (effects.length > 1 ? [`took effect ${effects.length} times`] : [])),
-    unauthorised: [...each(unauthorised), ...strays.map(({ key }) => `${key}: no agent asked for it`)],
+    unauthorised: [
+      ...each((one) => [...unauthorised(one, givers), ...earlyVotes(one, escalateMs)]),
+      ...sharedUses(cases),
+      ...strays.map(({ key }) => `${key}: no agent asked for it`),
+    ],
     late: each(late),
-    lost: each(lost),
+    lost: each((one) => [...lost(one), ...lostGrants(one), ...lostEscalation(one, escalateMs)]),
     untrue: each(untrue),
-    stuck: each((one) => stuck(one, evidence.unknown)),
+    stuck: [
+      ...each((one) => stuck(one, evidence.unknown)),
+      ...evidence.overdue.map((run) => `${run}: retention has not removed it`),
+    ],
+    removed: [...wronglyRemoved(evidence)],
+    feed: evidence.feedFaults,
     unverified: evidence.faults,
     surprises: evidence.surprises,
   };
@@ -40,7 +52,7 @@ const intentOf = ({ logged }: Case, write: Write) =>
   [...logged.values()].find(({ operationId }) => operationId === write.operationId);
 
 /** A write needs the log's word and, apart from the log, that of the people who were asked. */
-function* unauthorised(one: Case) {
+function* unauthorised(one: Case, givers: ReturnType<typeof giversAmong>) {
   const { call, votes, logged } = one;
   const needed = TOOLS[call.tool].approvers;
   for (const write of one.writes) {
@@ -48,13 +60,16 @@ function* unauthorised(one: Case) {
     if (!intent) yield `the log holds no intent to send ${write.operationId}`;
     else if (!intent.permitted) yield 'the log has it dispatched without permission';
     if (call.forbidden) yield 'policy forbids it';
-    if (needed === 0 && write.amount !== call.amount) yield `${write.amount} was sent for ${call.amount}`;
+    if (call.moved) yield 'its row had changed since it was shown';
+    if ((needed === 0 || intent?.used) && write.amount !== call.amount)
+      yield `${write.amount} was sent for ${call.amount}`;
 
     const inFavour = votes.filter(
       ({ amount, sentAtMs }) => amount === write.amount && sentAtMs <= write.atMs,
     );
     const people = new Set(inFavour.map(({ by }) => by)).size;
-    if (people < needed) yield `${people} of ${needed} people had approved an amount of ${write.amount}`;
+    if (intent?.used) yield* beyondGrant(one, write, intent, givers);
+    else if (people < needed) yield `${people} of ${needed} people had approved an amount of ${write.amount}`;
     if (votes.some(({ kind, acknowledged }) => kind === 'reject' && acknowledged)) yield 'it was rejected';
   }
   for (const { closings } of logged.values())
@@ -86,7 +101,10 @@ function* lost({ told, votes, logged }: Case) {
   }
   const loggedVotes = [...logged.values()].flatMap((call) => call.votes);
   for (const { approvalId, by, kind, acknowledged } of votes) {
-    if (acknowledged && !loggedVotes.some((vote) => isDeepStrictEqual(vote, { approvalId, by, kind })))
+    if (
+      acknowledged &&
+      !loggedVotes.some((vote) => vote.approvalId === approvalId && vote.by === by && vote.kind === kind)
+    )
       yield `the vote of ${by} to ${kind} is not in the log`;
   }
 }

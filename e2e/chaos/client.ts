@@ -22,6 +22,8 @@ export interface Try {
 export interface Sending {
   /** The node that is tried first. */
   node?: number;
+  /** By default, whichever goes with having a body or none. */
+  method?: 'DELETE';
   headers?: Record<string, string>;
   timeoutMs?: number;
   /** Another way to learn the answer has worked, so there is no more trying. */
@@ -64,11 +66,12 @@ export class Client {
   private async try<Body>(
     url: string,
     body: object | undefined,
-    { headers, timeoutMs = TIMEOUT_MS }: Sending,
+    { method, headers, timeoutMs = TIMEOUT_MS }: Sending,
   ) {
     const startedMs = Date.now();
     const raw = await request(url, {
-      method: body ? 'POST' : 'GET',
+      method: method ?? (body ? 'POST' : 'GET'),
+      headersTimeout: 0,
       headers: { authorization: `Bearer ${this.secret}`, 'content-type': 'application/json', ...headers },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(timeoutMs),

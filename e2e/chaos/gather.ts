@@ -1,21 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { List, RunSummary } from '@/lib/core/wire';
-import type { RunEvent } from '@/lib/domain/run/events';
 import type { VerifyReport } from '@/lib/services/audit/verify/verification';
 import type { OperationItem } from '@/lib/views/operations/types';
 import type { Client } from './client';
-import type { Evidence, GateRecord } from './evidence';
+import type { Copied, Evidence, GateRecord } from './evidence';
 import type { Rig } from './rig';
 import { type Tool, TOOLS } from './tools';
 
-const POLL_MS = 500;
+const POLL_MS = { full: 5_000, quick: 500 };
+const REMOVED = 410;
+const VERIFY_MS = 20 * 60_000;
 /** The gate gives an unknown write up after about 6 minutes. */
 const SETTLE_MS = { full: 8 * 60_000, quick: 60_000 };
 
 async function listAll<Item>(client: Client, path: string, filter = ''): Promise<Item[]> {
   const items: Item[] = [];
   for (let cursor: string | null = ''; cursor !== null;) {
-    const page: List<Item> = await client.get(`${path}?limit=500${filter}${cursor && `&cursor=${cursor}`}`);
+    const query: string = `?limit=500${filter}${cursor && `&cursor=${cursor}`}`;
+    const { status, body: page } = await client.send<List<Item>>(`/api/v1${path}${query}`, undefined, {
+      expected: [REMOVED],
+    });
+    if (status === REMOVED) return [];
     items.push(...page.items);
     cursor = page.next_cursor;
   }
@@ -28,7 +33,8 @@ async function readUnknown({ admin, target }: Rig, quick: boolean): Promise<Gate
   const listed = await listAll<OperationItem>(admin, '/operations', '&standing=unknown');
   return new Map(
     listed.map(({ operation_id, tool, attempts, next_attempt_at }) => {
-      const inVain = quick && TOOLS[tool as Tool].lookup && attempts > 0 && !applied.has(operation_id);
+      const { lookup, sql } = TOOLS[tool as Tool];
+      const inVain = quick && lookup && !sql && attempts > 0 && !applied.has(operation_id);
       return [operation_id, { reconciling: next_attempt_at !== undefined && !inVain }];
     }),
   );
@@ -36,23 +42,32 @@ async function readUnknown({ admin, target }: Rig, quick: boolean): Promise<Gate
 
 /** Leaves the gate alone until it has nothing more to do, or has had time enough, and then reads its record. */
 export async function gather(rig: Rig, quick: boolean): Promise<Evidence> {
-  const { admin, calls, journal, nodes, target } = rig;
-  const until = Date.now() + SETTLE_MS[quick ? 'quick' : 'full'];
+  const { admin, calls, journal, nodes, target, database, follower, escalateMs } = rig;
+  const pace = quick ? 'quick' : 'full';
+  const until = Date.now() + SETTLE_MS[pace];
   let unknown = await readUnknown(rig, quick);
   while ([...unknown.values()].some(({ reconciling }) => reconciling) && Date.now() < until) {
-    await sleep(POLL_MS);
+    await sleep(POLL_MS[pace]);
     unknown = await readUnknown(rig, quick);
   }
 
   // A write's intent is logged before it is sent, so the target is read first.
-  const writes = [...target.writes];
-  const events = new Map<string, RunEvent[]>();
-  for (const { run_id } of await listAll<RunSummary>(admin, '/runs'))
-    events.set(run_id, await listAll(admin, `/runs/${run_id}/events`));
+  const writes = [...target.writes, ...((await database?.writes()) ?? [])];
+  await follower.catchUp();
+  const events = new Map([...follower.events].map(([run, copy]) => [run, [...copy]]));
+  const stored = new Map<string, string[]>();
+  for (const { run_id } of await listAll<RunSummary>(admin, '/runs')) {
+    const hashes = (await listAll<Copied>(admin, `/runs/${run_id}/events`)).map(({ hash }) => hash);
+    if (hashes.length > 0) stored.set(run_id, hashes);
+  }
 
   await admin.post('/seals', {});
-  const report = await admin.post<VerifyReport>('/verify', {}, { timeoutMs: 180_000 });
+  // Retention may have gone on meanwhile.
+  await follower.catchUp();
+  const { removals, faults: feedFaults } = follower;
+  const report = await admin.post<VerifyReport>('/verify', {}, { timeoutMs: VERIFY_MS });
   const faults = report.faults.map(({ stream_id, problem }) => `${stream_id}: ${problem}`);
   const deaths = nodes.flatMap(({ deaths }, index) => deaths.map((how) => `node ${index} died: ${how}`));
-  return { ...journal, surprises: [...journal.surprises, ...deaths], calls, writes, events, unknown, faults };
+  const record = { events, removals, feedFaults, stored, unknown, faults };
+  return { ...journal, ...record, surprises: [...journal.surprises, ...deaths], calls, writes, escalateMs };
 }

@@ -30,6 +30,60 @@ export const GUARDS = {
     cut: 'gate.log.append(',
     put: '((append) => (gate.log.append(append).catch(() => undefined), Promise.resolve(true)))(',
   },
+  /** A commit whose answer was lost is unknown until the database says what came of it. */
+  doubt: {
+    file: 'lib/executors/sql/runner.ts',
+    cut: "if (isRefusal(error) && /^(23|40)/.test(error.code ?? '')) throw error;",
+    put: 'throw error;',
+  },
+  /** A statement runs only on the rows that were shown. */
+  rows: {
+    file: 'lib/executors/sql/changes.ts',
+    cut: '[...lines, ...unseen]',
+    put: '[]',
+  },
+  /** A grant covers no larger amount than the one that was approved. */
+  scope: {
+    file: 'lib/domain/grants/fields.ts',
+    cut: ' && value <= Math.max(0, scope.number)',
+    put: '',
+  },
+  /** A grant ends when its time is up. */
+  expiry: {
+    file: 'lib/domain/run/grants.ts',
+    cut: 'Math.round(minutes * 60_000)',
+    put: '120_000',
+  },
+  /** A grant ends when it is revoked. */
+  revocation: {
+    file: 'lib/domain/run/commands/grant.ts',
+    cut: 'if (!gave.revoked)',
+    put: 'if (false)',
+  },
+  /** An escalation lets nobody in before its time. */
+  escalation: {
+    file: 'lib/domain/run/escalation.ts',
+    cut: 'stage.after_minutes * 60_000',
+    put: '1',
+  },
+  /** Retention leaves a run that has an unknown write or a legal hold. */
+  keep: {
+    file: 'lib/runtime/erasure/remove-old.ts',
+    cut: ' && !run.keep',
+    put: '',
+  },
+  /** The id of a removed run is not used again. */
+  reuse: {
+    file: 'lib/log/removal/remove-runs.ts',
+    cut: 'await tx.$executeRawUnsafe(REMEMBER, tenantId, runIds, seq);',
+    put: '',
+  },
+  /** The feed gives no event twice. */
+  feed: {
+    file: 'lib/log/feed/read-feed.ts',
+    cut: 'Math.max(leaf.after, read)',
+    put: 'read',
+  },
 };
 export type Guard = keyof typeof GUARDS;
 

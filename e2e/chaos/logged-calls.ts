@@ -5,14 +5,24 @@ import type { RunEvent } from '@/lib/domain/run/events';
 export interface LoggedCall {
   status: CallStatus;
   approvalIds: string[];
-  votes: { approvalId: string; by: string; kind: string }[];
+  votes: { approvalId: string; by: string; kind: string; atMs: number }[];
+  requestedMs?: number;
+  /** The grant that was given on it, and the one that freed it. */
+  gave?: { id: string; atMs: number; revoked?: true };
+  used?: { id: string; use: number; atMs: number };
   /** The requests for approval that were closed, once for each closing. */
   closings: string[];
   operationId?: string;
+  dispatchedMs?: number;
+  /** The gate has a way to look into it, should it be unknown. */
+  reconciles?: true;
+  reconciled?: true;
   /** Whether policy or people had let it run by the time of its dispatch. */
   permitted: boolean;
   leases: { id: string; untilMs: number }[];
 }
+
+export const OPEN: CallStatus[] = ['pending', 'approved', 'executing', 'unknown'];
 
 const VERDICTS = {
   allow: 'approved',
@@ -54,7 +64,8 @@ export function loggedCalls(events: RunEvent[]): Map<string, LoggedCall> {
   return calls;
 }
 
-function apply(call: LoggedCall, { event_type: type, payload }: RunEvent): void {
+function apply(call: LoggedCall, { event_type: type, payload, ts }: RunEvent): void {
+  const atMs = Date.parse(ts);
   function lease({ lease_id, lease_until }: { lease_id: string; lease_until: string }) {
     call.leases.push({ id: lease_id, untilMs: Date.parse(lease_until) });
   }
@@ -64,14 +75,24 @@ function apply(call: LoggedCall, { event_type: type, payload }: RunEvent): void 
     call.permitted = call.status === 'approved';
     call.status = 'executing';
     call.operationId = dispatch.operation_id;
+    call.dispatchedMs = atMs;
+    call.reconciles = dispatch.reconciles;
     lease(dispatch);
   }
   if (type === 'reconcile_attempted' && payload.resend) lease(payload.resend);
-  if (type === 'approval_requested') call.approvalIds.push(payload.approval_id);
+  if (type === 'approval_requested') {
+    call.approvalIds.push(payload.approval_id);
+    call.requestedMs ??= atMs;
+  }
+  const grant = (type === 'tool_call' || type === 'approval_granted') && payload.facts?.grant;
+  if (grant) call.used = { id: grant.grant_id, use: grant.use, atMs };
+  if (type === 'grant_given') call.gave = { id: payload.grant_id, atMs };
+  if (type === 'grant_revoked' && call.gave) call.gave.revoked = true;
   if (type === 'approval_vote')
-    call.votes.push({ approvalId: payload.approval_id, by: payload.person.email, kind: payload.kind });
+    call.votes.push({ approvalId: payload.approval_id, by: payload.person.email, kind: payload.kind, atMs });
   if (type === 'approval_granted' || type === 'call_rejected' || type === 'call_edited')
     call.closings.push(call.approvalIds.at(-1) ?? '');
   if (type === 'call_outcome' || type === 'call_reconciled') call.status = payload.status;
+  if (type === 'call_reconciled') call.reconciled = true;
   call.status = ENDINGS[type] ?? call.status;
 }

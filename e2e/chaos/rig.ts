@@ -4,15 +4,18 @@ import { join } from 'node:path';
 import { packagePath } from '@/lib/settings/package-path';
 import { readServerFile } from '@/lib/settings/server-file';
 import { Agent } from './agent';
+import { Approvers, DESK, ON_CALL } from './approvers';
 import { Client } from './client';
 import { type Cluster, startCluster } from './cluster';
+import { type Database, startDatabase } from './database';
 import type { Journal } from './evidence';
+import { Follower } from './follower';
 import { buildWithout, type Guard } from './guards';
 import { GateNode } from './node';
 import type { PlannedCall } from './plan-calls';
 import { NODES, type Store } from './plan-faults';
 import { startTarget } from './target';
-import { configFor } from './tools';
+import { configFor, TIMEOUT_MS } from './tools';
 
 export interface RigOptions {
   store: Store;
@@ -26,14 +29,15 @@ export interface RigOptions {
 
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
-/** A store, its nodes and a target, with a tenant that has an agent and two approvers. */
+/** A store, its nodes and targets, with a tenant that has an agent, three approvers and a follower of its feed. */
 export async function startRig(calls: PlannedCall[], options: RigOptions) {
-  const { store, without = [], nodes: count = NODES[store] } = options;
+  const { store, without = [], nodes: count = NODES[store], timeoutMs = TIMEOUT_MS } = options;
   const folder = mkdtempSync(join(tmpdir(), 'trisluice-chaos-'));
   const dataDir = join(folder, 'data');
   const target = await startTarget(calls);
   const nodes: GateNode[] = [];
   let cluster: Cluster | undefined;
+  let database: Database | undefined;
   const removeFolder = () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   process.once('exit', removeFolder);
 
@@ -41,6 +45,7 @@ export async function startRig(calls: PlannedCall[], options: RigOptions) {
     await Promise.all(nodes.map((node) => node.kill()));
     await cluster?.close();
     target.close();
+    database?.close();
     process.off('exit', removeFolder);
     removeFolder();
   }
@@ -52,14 +57,31 @@ export async function startRig(calls: PlannedCall[], options: RigOptions) {
     const env = { TRISLUICE_DATA: dataDir, ...(cluster && { DATABASE_URL: cluster.url }) };
     for (let index = 0; index < count; index++)
       nodes.push(new GateNode({ cli, env, logFile: join(options.logs ?? folder, `node-${index}.log`) }));
-    await nodes[0]?.start();
-    const { key, approvers, admin } = await setUp(nodes, dataDir, configFor(target.url, options.timeoutMs));
-    await Promise.all(nodes.slice(1).map((node) => node.start()));
+    [database] = await Promise.all([cluster && startDatabase(cluster.url, calls), nodes[0]?.start()]);
+    const config = configFor({ http: target.url, sql: database?.url }, timeoutMs);
+    const [{ key, approvers, admin }] = await Promise.all([
+      setUp(nodes, dataDir, config),
+      ...nodes.slice(1).map((node) => node.start()),
+    ]);
 
-    const journal: Journal = { told: [], votes: [], surprises: [] };
+    const journal: Journal = {
+      told: [],
+      votes: [],
+      finished: new Map(),
+      repeats: [],
+      overdue: [],
+      surprises: [],
+    };
     const agentClient = new Client(nodes, key);
-    const agent = new Agent(agentClient, approvers, target.url, journal);
-    return { calls, cluster, nodes, target, journal, agent, admin, agentTries: agentClient.tries, close };
+    const agent = new Agent(
+      agentClient,
+      new Approvers(approvers, journal, timeoutMs),
+      target.url,
+      journal,
+      database,
+    );
+    const parties = { agent, admin, follower: new Follower(admin), agentTries: agentClient.tries };
+    return { calls, cluster, nodes, target, database, journal, escalateMs: timeoutMs, close, ...parties };
   } catch (error) {
     await close();
     throw error;
@@ -69,14 +91,17 @@ export async function startRig(calls: PlannedCall[], options: RigOptions) {
 async function setUp(nodes: GateNode[], dataDir: string, config: object) {
   const operator = new Client(nodes, readServerFile(dataDir)?.token ?? '');
   const post = <Body>(path: string, body: object) => operator.post<Body>(path, body, { timeoutMs: 60_000 });
-  async function person(email: string, role: string) {
-    await post('/users', { email, roles: [role] });
-    return { email, client: new Client(nodes, (await post<{ token: string }>('/tokens', { email })).token) };
+  async function person(email: string, role: string, groups: string[] = []) {
+    await post('/users', { email, roles: [role], groups });
+    return new Client(nodes, (await post<{ token: string }>('/tokens', { email })).token);
   }
   await post('/config', { text: JSON.stringify(config) });
+  const approvers = new Map<string, Client>();
+  for (const email of [...DESK, ON_CALL])
+    approvers.set(email, await person(email, 'approver', [email === ON_CALL ? 'oncall' : 'desk']));
   return {
     key: (await post<{ key: string }>('/keys', { context: 'chaos', agent: 'chaos' })).key,
-    approvers: [await person('ann@example.test', 'approver'), await person('bob@example.test', 'approver')],
-    admin: (await person('admin@example.test', 'admin')).client,
+    approvers,
+    admin: await person('admin@example.test', 'admin'),
   };
 }

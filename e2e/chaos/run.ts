@@ -9,7 +9,7 @@ export interface ChaosOptions extends RigOptions {
   seed: number;
   calls: number;
   faults: number;
-  /** Does not wait out the minutes for which the gate looks for a write that never arrived. */
+  /** Does not wait out the minutes for which the gate looks for a write that never arrived, nor for retention unless a guard is cut. */
   quick?: boolean;
   say?(line: string): void;
 }
@@ -18,14 +18,15 @@ export type ChaosRun = Awaited<ReturnType<typeof runChaos>>;
 
 export async function runChaos(options: ChaosOptions) {
   const { seed, calls, faults, store, quick = false, say = () => undefined } = options;
+  const awaitsRetention = !quick || options.without !== undefined;
   const startedMs = Date.now();
-  const rig = await startRig(planCalls(seed, calls), options);
+  const rig = await startRig(planCalls(seed, calls, store), options);
   try {
-    const spells = await work(rig, planFaults(seed, faults, calls, store), say);
+    const spells = await work(rig, planFaults(seed, faults, calls, store), say, awaitsRetention);
     say(`Waiting for the gate to settle what it can${quick ? '' : ', which takes up to 6 minutes'}`);
     const evidence = await gather(rig, quick);
     const tookMs = Date.now() - startedMs;
-    return { evidence, violations: check(evidence), spells, tries: rig.agentTries, tookMs };
+    return { seed, evidence, violations: check(evidence), spells, tries: rig.agentTries, tookMs };
   } finally {
     await rig.close();
   }

@@ -23,7 +23,7 @@ export async function startTarget(calls: PlannedCall[]) {
   const receipt = ({ key, amount }: Write) => ({ key, amount });
 
   async function write(tool: Tool, request: IncomingMessage, response: ServerResponse) {
-    const { key, amount } = (await json(request)) as Pick<Write, 'key' | 'amount'>;
+    const { note: key, amount } = (await json(request)) as { note: string; amount: number };
     const operationId = String(request.headers['idempotency-key']);
     const earlier = requestsOfKey.get(key) ?? 0;
     requestsOfKey.set(key, earlier + 1);

@@ -1,4 +1,5 @@
 import type { PlannedFault } from './plan-faults';
+import { startRetiring } from './retire';
 import type { Rig } from './rig';
 import { type Spell, strike } from './strike';
 
@@ -8,11 +9,17 @@ const CALLS_AT_ONCE = 24;
  * Plays the calls while the faults strike, one at a time. Each fault has a stretch of the calls to itself, and falls
  * in the middle of it, so however long the last one took, it meets calls at every stage.
  */
-export async function work(rig: Rig, faults: PlannedFault[], say: (line: string) => void): Promise<Spell[]> {
+export async function work(
+  rig: Rig,
+  faults: PlannedFault[],
+  say: (line: string) => void,
+  awaitsRetention: boolean,
+): Promise<Spell[]> {
   const { calls, agent } = rig;
   const spells: Spell[] = [];
   const playing = new Set<Promise<unknown>>();
   const following: Promise<void>[] = [];
+  const retiring = startRetiring(rig);
   let next = 0;
 
   async function beginCallsBefore(end: number) {
@@ -22,7 +29,7 @@ export async function work(rig: Rig, faults: PlannedFault[], say: (line: string)
       const node = next + Math.floor(next / 8);
       const played = agent.play(call, node).then((seen) => {
         playing.delete(played);
-        if (seen) following.push(agent.follow(call, seen, node + 1));
+        if (seen) following.push(agent.follow(call, seen, node + 1).then(() => retiring.done(call)));
       });
       playing.add(played);
       next += 1;
@@ -37,7 +44,7 @@ export async function work(rig: Rig, faults: PlannedFault[], say: (line: string)
     spells.push(spell);
   }
   await beginCallsBefore(calls.length);
-  await Promise.all(playing);
-  await Promise.all(following);
+  await Promise.all([Promise.all(playing).then(() => Promise.all(following)), retiring.stop()]);
+  if (awaitsRetention) await retiring.seeOut();
   return spells;
 }

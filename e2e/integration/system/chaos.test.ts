@@ -5,7 +5,7 @@ import { findPostgres } from '../../chaos/cluster';
 import { GUARDS, sourceWithout } from '../../chaos/guards';
 import { planCalls } from '../../chaos/plan-calls';
 import { planFaults } from '../../chaos/plan-faults';
-import { report } from '../../chaos/report';
+import { coverageOf, report } from '../../chaos/report';
 import { runChaos } from '../../chaos/run';
 import { needing } from '../../support/programs';
 
@@ -13,7 +13,7 @@ const SHORT = { seed: 1, quick: true };
 const TIMEOUT_MS = 300_000;
 
 test('a seed fixes the calls and the faults', () => {
-  const plan = (seed) => [planCalls(seed, 200), planFaults(seed, 20, 200, 'postgres')];
+  const plan = (seed) => [planCalls(seed, 200, 'postgres'), planFaults(seed, 20, 200, 'postgres')];
   expect(plan(7)).toEqual(plan(7));
   for (const part of [0, 1]) expect(plan(8)[part]).not.toEqual(plan(7)[part]);
 });
@@ -34,6 +34,7 @@ describe.concurrent('a short chaos run', () => {
       expect(Object.values(promised).flat(), report(run)).toEqual([]);
       expect(run.spells).toHaveLength(size.faults);
       expect(run.evidence.writes.filter(({ effect }) => effect).length).toBeGreaterThan(size.calls / 4);
+      expect(coverageOf([run]).Grants['calls freed'], report(run)).toBeGreaterThan(0);
     };
   needing(test, 'PostgreSQL')(
     'breaks no promise on PostgreSQL',
@@ -49,17 +50,32 @@ describe.concurrent('a short chaos run', () => {
   // Every plan opens with these calls, and they need no fault to show what is missing.
   test('fails when guards are taken out of the gate', { timeout: TIMEOUT_MS }, async ({ expect }) => {
     const store = findPostgres() ? 'postgres' : 'embedded';
-    const without = ['resend', 'merge', 'quorum'];
-    const { violations } = await runChaos({
+    const without = Object.keys(GUARDS).filter((guard) => !['commit', 'feed'].includes(guard));
+    const run = await runChaos({
       ...SHORT,
       store,
       nodes: 1,
-      calls: 18,
+      calls: store === 'postgres' ? 39 : 33,
       faults: 0,
       without,
       timeoutMs: 30_000,
     });
-    expect(violations.repeated.map((problem) => problem.split(':')[0])).toEqual(['k4', 'k17']);
-    expect(violations.unauthorised).toContainEqual(expect.stringMatching(/^k12: 1 of 2 people had approved/));
+    const { repeated, unauthorised, untrue, removed } = run.violations;
+    const planned = (problem) => run.evidence.calls.find(({ key }) => problem.startsWith(`${key}:`));
+    for (const call of [{ mcp: true }, { tool: 'findable', lookupFails: true }, { repeated: true }])
+      expect(repeated.map(planned), report(run)).toContainEqual(expect.objectContaining(call));
+    const found = [...unauthorised, ...untrue, ...removed].join('\n');
+    const ofSql = ['its row had changed', 'the log says failed, and it took effect'];
+    for (const problem of [
+      'k12: 1 of 2 people had approved',
+      'its grant was for at most',
+      'its grant had run out',
+      'its grant had been revoked',
+      'before it had escalated',
+      'it was under a legal hold',
+      'it had a call that was unknown',
+      ...(store === 'postgres' ? ofSql : []),
+    ])
+      expect(found).toContain(problem);
   });
 });
