@@ -38,7 +38,7 @@ export function PeriodsForm({ version, retention, mayConfigure }: PeriodsFormPro
                 type="number"
                 step="any"
                 min={0}
-                placeholder={t('periods.forever')}
+                placeholder={t(`periods.${key}.unset`)}
                 defaultValue={retention[key]}
                 readOnly={!mayConfigure}
               />

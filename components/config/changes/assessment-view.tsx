@@ -22,11 +22,14 @@ const JUDGE_NO_CALL = ['retention', 'channel', 'alert_rule'];
 const NEW_TOOLS_SHOWN = 20;
 const isNewTool = ({ kind, before }: ShownEdit) => kind === 'tool' && !before;
 
+export const whyReviewed = (widenings: Widening[]) =>
+  widenings.length > 0 && widenings.every(({ kind }) => kind === 'retention') ? 'retention' : 'access';
+
 function Widenings({ widenings, programs }: { widenings: Widening[]; programs: string[] }) {
   const t = useTranslations('changes.widens');
   if (widenings.length + programs.length === 0) return null;
   return (
-    <Part title={t('title')}>
+    <Part title={t('title', { why: whyReviewed(widenings) })}>
       <ul className={LIST}>
         {programs.map((name, at) => (
           <li key={at}>{t.rich('program', { ...TAGS, name })}</li>

@@ -5,7 +5,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
 import type { ProposedChange } from '@/lib/services/config/changes/propose-change';
-import { AssessmentView } from './assessment-view';
+import { AssessmentView, whyReviewed } from './assessment-view';
 
 interface ReviewDialogProps {
   change: ProposedChange;
@@ -31,7 +31,13 @@ export function ReviewDialog({ change, saving, reason, onReason, onSave, onClose
     requestAnimationFrame(() => opener?.focus());
   }
   return (
-    <Dialog open wide onOpenChange={close} title={t('title')} description={t(fate)}>
+    <Dialog
+      open
+      wide
+      onOpenChange={close}
+      title={t('title')}
+      description={t(fate, { why: whyReviewed(change.widenings) })}
+    >
       {/* It takes the first focus, so that the dialog opens at its top and not at its first field. */}
       <div tabIndex={0} className="flex flex-col gap-5 outline-none">
         {fate !== 'unchanged' && <AssessmentView change={change} />}
