@@ -50,13 +50,17 @@ async function sizesUnderLoad(serverUrl: string, retention?: Record<string, numb
     startDueWork(gate);
 
     const sizes: { bytes: number; runs: number }[] = [];
+    const running = new Set<Promise<void>>();
     const start = performance.now();
     for (let n = 1; sizes.length < MINUTES; n++) {
-      await oneRun(gate, agent);
+      // It does not wait for the run, so that a slow moment does not lighten the load.
+      const run = oneRun(gate, agent).then(() => void running.delete(run));
+      running.add(run);
       await sleep(Math.max(0, start + (n * 1000) / RUNS_A_SECOND - performance.now()));
       if (n % (60 * RUNS_A_SECOND) === 0)
         sizes.push(...(await ask<(typeof sizes)[number]>(store.url, SIZES)));
     }
+    await Promise.all(running);
     assert.deepEqual((await verifyStore(gate, OPERATOR)).faults, []);
     return { sizes, record: (await ask<{ bytes: number }>(store.url, RECORD))[0]?.bytes ?? NaN };
   } finally {
