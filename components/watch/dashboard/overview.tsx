@@ -84,7 +84,7 @@ export function Overview({ dashboard, search }: { dashboard: Dashboard; search: 
             {place < LEADING && now !== null && (
               <Sparkline values={dashboard.series.map((day) => valueOf(day, name))} />
             )}
-            {now !== null && name === 'pending_mean' && (
+            {current.pending_median !== null && name === 'pending_mean' && (
               <p>
                 {t('pending', {
                   median: seconds('pending_median'),

@@ -198,6 +198,8 @@ describe('a whole run', () => {
     });
     await desk.sweep();
     expect([await desk.runs(), await figures()]).toEqual([['young'], before]);
+    const median = async (days) => (await desk.get(`/dashboard?days=${days}`)).current.pending_median;
+    expect([await median(14), await median(4)]).toEqual([null, expect.any(Number)]);
   });
 
   test('that is long goes a page at a time, and the log verifies after each', async () => {

@@ -10,6 +10,8 @@ import { printForecasts } from './retention';
 
 export const WAITS_FOR = { admin: 'a second admin', operator: 'the operator' };
 
+const titleOf = ({ kind, name }: { kind: string; name: string }) =>
+  kind === 'retention' ? kind : `${kind} ${name}`;
 const pathOf = (id: string) => `/changes/${encodeURIComponent(id)}`;
 
 export async function list(options: GlobalOptions): Promise<void> {
@@ -20,12 +22,7 @@ export async function list(options: GlobalOptions): Promise<void> {
   printTable(
     ['ID', 'BY', 'WAITS FOR', 'CHANGES'],
     items.map(({ change_id, proposed_by, waits_for, diff }) => {
-      return [
-        change_id,
-        proposed_by,
-        WAITS_FOR[waits_for],
-        diff.map(({ kind, name }) => `${kind} ${name}`).join(', '),
-      ];
+      return [change_id, proposed_by, WAITS_FOR[waits_for], diff.map(titleOf).join(', ')];
     }),
   );
 }
@@ -36,7 +33,7 @@ export async function show(id: string, options: GlobalOptions): Promise<void> {
     `${change.change_id}, ${change.status}, by ${change.proposed_by}${change.reason ? `: ${change.reason}` : ''}`,
   );
   for (const { kind, name, before, after } of change.diff) {
-    print(`${kind} ${name}`);
+    print(titleOf({ kind, name }));
     const [was, is] = [before, after].map((entry) => (entry ? stringify(entry, { lineWidth: 0 }) : ''));
     for (const { added, removed, value } of diffLines(was ?? '', is ?? '')) {
       for (const line of value.trimEnd().split('\n')) print(`${added ? '+' : removed ? '-' : ' '} ${line}`);

@@ -71,6 +71,10 @@ const allReplaysIn = (slice: Slice, bounds: number[]) => sql`(
 
 const total = (condition: string) => verbatim(`coalesce(sum(n) FILTER (WHERE ${condition}), 0)::int`);
 
+/** The requests that retention spares are no fair sample, so a period that has lost any has no percentiles. */
+const waitAt = (share: number) =>
+  verbatim(`CASE WHEN count(own) = count(*) THEN percentile_cont(${share}) WITHIN GROUP (ORDER BY own) END`);
+
 const CALLS = sql`sum(calls)::float8 AS calls, sum(blocked)::float8 AS blocked, sum(recoveries)::float8 AS recoveries,
   sum(unknown)::float8 AS unknown, nullif(sum(tokens), 0) AS tokens,
   CASE WHEN sum(priced_tokens) > 0 THEN sum(cost_micros) / ${verbatim(String(MICROS))} END AS cost,
@@ -78,8 +82,7 @@ const CALLS = sql`sum(calls)::float8 AS calls, sum(blocked)::float8 AS blocked, 
 const REQUESTS = sql`${total(`status = 'approved'`)} AS approved, ${total(`status = 'rejected'`)} AS rejected,
   ${total(`status = 'edited'`)} AS edited, ${total(`status = 'expired'`)} AS expired,
   sum(waited) / sum(n) AS pending_mean, sum(allowed) / sum(n) AS sla_mean, sum(used) / sum(n) AS sla_used,
-  percentile_cont(0.5) WITHIN GROUP (ORDER BY own) AS pending_median,
-  percentile_cont(0.95) WITHIN GROUP (ORDER BY own) AS pending_p95`;
+  ${waitAt(0.5)} AS pending_median, ${waitAt(0.95)} AS pending_p95`;
 const REPLAYS = sql`sum(n)::int AS replays, ${total('ok')} AS replays_identical`;
 
 /** Raw: buckets and percentiles, from each bound up to the next. A call and its request count where the call was made. */
