@@ -67,7 +67,7 @@ export interface OldRun {
   is_due: boolean;
   is_sealed: boolean;
   keep: Keep | null;
-  /** A limit or a grant still counts one of its calls. */
+  /** A limit or a grant still counts one of its calls. This and the next are false unless content is sought. */
   counts: boolean;
   has_content: boolean;
 }
@@ -84,8 +84,8 @@ const describe = (what: Removable, runs: string) => `
     CASE ${Object.entries({ ...KEEPS_ALL, ...(what === 'runs' && KEEPS_EVENTS) })
       .map(([keep, holds]) => `WHEN ${holds} THEN '${keep}'`)
       .join(' ')} END AS keep,
-    ${KEEPS_EVENTS.counted} AS counts,
-    EXISTS (SELECT 1 FROM blobs WHERE tenant_id = $1 AND stream_id = s.stream_id AND erased_seq IS NULL OFFSET 0) AS has_content
+    ${what === 'content'} AND ${KEEPS_EVENTS.counted} AS counts,
+    ${what === 'content'} AND EXISTS (SELECT 1 FROM blobs WHERE tenant_id = $1 AND stream_id = s.stream_id AND erased_seq IS NULL OFFSET 0) AS has_content
   FROM (SELECT * FROM runs WHERE ${endedBy(what)} AND ${runs}) r,
     LATERAL (SELECT stream_id, seq, bytes, (state::json ->> 'active_at')::timestamptz AS active_at,
       json_array_length(state::json -> 'open') AS open_steps

@@ -19,7 +19,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { needsOf } from './needs';
 
 /** One step takes no more than this, unless a single run is more. */
-const A_STEP = { runs: 200, events: 1_000, bytes: 16 * 2 ** 20 };
+const A_STEP = { runs: 100, events: 1_000, bytes: 16 * 2 ** 20 };
 
 export const hasWork = (what: Removable, run: OldRun) =>
   run.is_due && !run.keep && (what === 'runs' || run.has_content || !run.counts);
