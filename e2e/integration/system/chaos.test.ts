@@ -65,7 +65,12 @@ describe.concurrent('a short chaos run', () => {
     for (const call of [{ mcp: true }, { tool: 'findable', lookupFails: true }, { repeated: true }])
       expect(repeated.map(planned), report(run)).toContainEqual(expect.objectContaining(call));
     const found = [...unauthorised, ...untrue, ...removed].join('\n');
-    const ofSql = ['its row had changed', 'the log says failed, and it took effect'];
+    // In the embedded plan, the unknown call is the one that is asked for again, which then settles it.
+    const onPostgres = [
+      'it had a call that was unknown',
+      'its row had changed',
+      'the log says failed, and it took effect',
+    ];
     for (const problem of [
       'k12: 1 of 2 people had approved',
       'its grant was for at most',
@@ -73,8 +78,7 @@ describe.concurrent('a short chaos run', () => {
       'its grant had been revoked',
       'before it had escalated',
       'it was under a legal hold',
-      'it had a call that was unknown',
-      ...(store === 'postgres' ? ofSql : []),
+      ...(store === 'postgres' ? onPostgres : []),
     ])
       expect(found).toContain(problem);
   });
