@@ -11,7 +11,7 @@ const ROWS = [
   ['proof'],
   ['replay'],
   ['sdk'],
-  ['settings'],
+  ['settings', 'threads'],
   ['db', 'network'],
   ['log', 'auth', 'outbound'],
   ['executors', 'channels'],

@@ -1,7 +1,7 @@
 export default {
   // Besides the programs themselves, the files that are started by path.
   entry: [
-    'lib/cli/{main,dev,hook/main}.ts',
+    'lib/cli/{main,dev,hook/main,launch/staff/main}.ts',
     'lib/sdk/{index,ai,openai-agents,langgraph,bedrock,replay}.ts',
     'lib/db/embedded/worker.js',
     'examples/*/main.ts',

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildCli } from './support/build-steps.js';
-import { SERVER_BUNDLE } from './support/bundle-options.js';
+import { SERVER_BUNDLE, STAFF_ENTRY } from './support/bundle-options.js';
 import { exitWith, ROOT, say } from './support/run.js';
 
 /*
@@ -45,7 +45,7 @@ await buildCli().catch(exitWith);
 const esbuild = await import('esbuild');
 const build = await esbuild.context({
   absWorkingDir: ROOT,
-  entryPoints: ['lib/cli/dev.ts'],
+  entryPoints: { dev: 'lib/cli/dev.ts', ...STAFF_ENTRY },
   outdir,
   ...SERVER_BUNDLE,
   splitting: false,

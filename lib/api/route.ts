@@ -47,6 +47,8 @@ interface AgentOptions<Path = string> {
 interface StaffOptions {
   /** The operator may name a tenant that does not exist yet, or none. */
   anyTenant?: boolean;
+  /** It is light, and must not wait for heavy work. So the thread that judges calls answers it. */
+  urgent?: true;
 }
 
 export type Route = Description<string> &

@@ -7,10 +7,11 @@ import { readTogether } from '@/lib/db/read-together';
 import type { GrantedAt } from '@/lib/domain/access';
 import type { Config } from '@/lib/domain/config/schema';
 import type { Agent, Person } from '@/lib/domain/permissions';
-import { compilePolicy, type Policy } from '@/lib/domain/policy/compile';
+import { compilePolicy, compilingPolicy, type Policy } from '@/lib/domain/policy/compile';
 import type { Definitions } from '@/lib/domain/policy/types';
 import { autonomyKey, type Authority } from '@/lib/domain/run/authority';
 import { standingOf } from '@/lib/domain/run/autonomy';
+import { inTurns } from '@/lib/threads/in-turns';
 import { withAbsences } from './absences';
 
 const AUTHORITY_VERSION = 'SELECT authority_version FROM tenants WHERE id = $1';
@@ -64,7 +65,9 @@ export class Authorities {
     const row = await this.db.prisma.configVersion.findUniqueOrThrow({
       where: { tenant_id_version: { tenant_id, version } },
     });
-    return compilePolicy(JSON.parse(row.config) as Config, JSON.parse(row.definitions) as Definitions);
+    return inTurns(
+      compilingPolicy(JSON.parse(row.config) as Config, JSON.parse(row.definitions) as Definitions),
+    );
   }
 
   // The version is read first, so the rest is never older than it says. If it is newer, appends fail and reload.

@@ -8,18 +8,17 @@ import { closeGate, createGate, type Gate } from '@/lib/runtime/gate';
 import { holdAfterRestore } from '@/lib/services/operations/set-stop';
 import { createSetupLink } from '@/lib/services/people/setup';
 import { startChatApps } from '@/lib/services/watch/chat/listen';
-import { startIndexing } from '@/lib/services/runs/search-index';
-import { startWatching } from '@/lib/services/watch/watch-tenants';
 import { readProofSettings } from '@/lib/settings/proof';
 import { removeServerFile, writeServerFile } from '@/lib/settings/server-file';
 import { readSettings } from '@/lib/settings/settings';
-import { readTraceSettings } from '@/lib/settings/traces';
 import { DEFAULT_PORT, isLoopback, localUrl, parsePublicUrl } from './launch/address';
-import { requireBuiltConsole, startConsole } from './launch/console';
+import { requireBuiltConsole } from './launch/console';
 import { listen } from './launch/http-server';
-import { createLogger } from './launch/logger';
+import { createLogger, logStrayErrors } from './launch/logger';
 import { createRouter } from './launch/router';
+import { StaffThread } from './launch/staff/staff-thread';
 import { stopOnSignal } from './launch/stop-on-signal';
+import { startTracing } from './launch/tracing';
 
 const DEFAULT_HOST = '127.0.0.1';
 
@@ -57,7 +56,9 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
   // On a machine with memory to spare, V8 lets garbage grow to three times the live heap before it collects.
   setFlagsFromString('--heap-growing-percent=50');
 
-  const logger = createLogger(settings.logLevel);
+  const onTerminal = Boolean(process.stderr.isTTY);
+  const logger = createLogger(settings.logLevel, onTerminal);
+  const staff = new StaffThread(logger);
   const db = await openDatabase({ url: settings.databaseUrl, dataDir, logger });
   const server = await listen(options.host ?? DEFAULT_HOST, options.port ?? DEFAULT_PORT).catch(
     async (error: unknown) => {
@@ -71,7 +72,9 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
 
   async function shutDown() {
     removeServerFile(dataDir, operatorToken);
+    void gate.background.waitFor(staff.settle());
     await server.close(() => closeGate(gate));
+    await staff.close();
     await db.close();
     releaseSignals();
   }
@@ -83,17 +86,23 @@ export async function serve(options: ServeOptions = {}): Promise<Serving> {
     await openGate(gate);
     await holdAfterRestore(gate);
     await options.prepare?.(gate);
-    const tracing = readTraceSettings();
-    if (tracing)
-      gate.traces = await (await import('@/lib/runtime/traces/open-traces')).openTraces(gate, tracing);
-    const pages = await startConsole(gate, url, options.fromSources ? server.socket : undefined);
+    await startTracing(gate);
+    const { startedAt, sampleData } = gate;
+    await staff.open(gate, db.share, {
+      node: { publicUrl: gate.publicUrl, dataDir, startedAt, sampleData },
+      localUrl: url,
+      operatorToken,
+      fromSources: options.fromSources ?? false,
+      onTerminal,
+    });
+    if (options.fromSources) server.socket.on('upgrade', staff.upgrade);
     const setupLink = options.setupLink === false ? undefined : await createSetupLink(gate);
     writeServerFile(dataDir, { url, token: operatorToken });
-    server.open(createRouter(gate, { operatorToken, onLoopback: isLoopback(server.address.address), pages }));
+    const onLoopback = isLoopback(server.address.address);
+    server.open(createRouter(gate, { operatorToken, onLoopback, staff: staff.answer }));
+    logStrayErrors(logger);
     startDueWork(gate);
-    startWatching(gate);
     startChatApps(gate);
-    startIndexing(gate);
 
     const store = settings.databaseUrl ? 'server' : 'embedded';
     logger.info({ version: APP_VERSION, url, store, data: dataDir }, 'Ready.');

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Logger } from 'pino';
 import { LIMITS } from '@/lib/core/limits';
 import type { Mask } from '@/lib/domain/config/credentials/mask';
+import { pacedText } from '@/lib/threads/paced';
 
 const HOUR_MS = 3_600_000;
 /** For the time, the level and the rest that the logger adds to each entry. */
@@ -50,13 +51,18 @@ export class Diagnostics {
 const LINE_CHARS = 65_536;
 
 /** Hands on whole lines, since a secret that two chunks share would be found in neither. A longer line is cut. */
-export function readMaskedLines(stream: Readable, mask: Mask, take: (line: string) => void): void {
+export async function readMaskedLines(
+  stream: Readable,
+  mask: Mask,
+  take: (line: string) => void,
+): Promise<void> {
   let unfinished = '';
   const line = (text: string) => `${mask(text.slice(0, LINE_CHARS), text.length > LINE_CHARS)}\n`;
-  stream.setEncoding('utf8').on('data', (chunk: string) => {
-    const lines = (unfinished + chunk).split('\n');
+  for await (const piece of pacedText(stream)) {
+    const lines = piece.split('\n');
+    lines[0] = unfinished + lines[0];
     unfinished = (lines.pop() ?? '').slice(0, LINE_CHARS + 1);
     for (const text of lines) take(line(text));
-  });
-  stream.once('end', () => unfinished && take(`${mask(unfinished, true)}\n`));
+  }
+  if (unfinished) take(`${mask(unfinished, true)}\n`);
 }

@@ -44,7 +44,7 @@ export interface Executors {
     list: List,
   ): Promise<Offers[List]>;
   onListChanged(hear: OnListChanged): void;
-  serverState(tenantId: string, server: Server): ServerState;
+  serverState(tenantId: string, server: Server): Promise<ServerState>;
   askModel(job: ModelJob): Promise<ModelReply>;
   close(): Promise<void>;
 }
@@ -155,7 +155,8 @@ export function createExecutors(logger: Logger, vault?: Vault, connections?: Con
       }
     },
     onListChanged: (hear) => void hearers.push(hear),
-    serverState: (tenantId, server) => answers.stateOf(tenantId, server, mcp.stateOf(tenantId, server.name)),
+    serverState: async (tenantId, server) =>
+      answers.stateOf(tenantId, server, mcp.stateOf(tenantId, server.name)),
     async close() {
       await Promise.all([...Object.values(runners).map((runner) => runner.close?.()), clients.close()]);
     },

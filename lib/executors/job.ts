@@ -8,7 +8,8 @@ import type { Credentials } from '@/lib/outbound/credentials';
 
 export interface Job {
   tenantId: string;
-  tool: CompiledTool;
+  /** Its data alone, since a job may be sent to another thread. */
+  tool: Omit<CompiledTool, 'checks' | 'scopeOf'>;
   params: JsonObject;
   /** The target's state as it was last read, for templates. */
   current?: Json;

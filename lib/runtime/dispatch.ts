@@ -18,16 +18,19 @@ export function startWhatIsDue(gate: Gate, ref: RunRef, draft: Draft, transact: 
   const fields = { tenant_id: ref.tenantId, run_id: ref.runId };
   for (const { event_type, step_id } of draft.events) {
     const step = event_type === 'approval_granted' && step_id !== null && draft.view.steps.get(step_id);
-    if (step && awaitsDispatch(step)) {
-      const command = { kind: 'dispatch', step_id: step.step_id } as const;
-      void gate.background.run('dispatch a call', fields, () => transact(command));
-    }
+    if (step && awaitsDispatch(step)) dispatchApproved(gate, ref, step.step_id, transact);
   }
   for (const send of draft.sends) {
     void gate.background.run('record an outcome', fields, () =>
       sendAndRecord(gate, ref, draft, send, transact),
     );
   }
+}
+
+export function dispatchApproved(gate: Gate, ref: RunRef, step_id: string, transact: Transact): void {
+  void gate.background.run<unknown>('dispatch a call', { tenant_id: ref.tenantId, run_id: ref.runId }, () =>
+    gate.dispatchElsewhere ? gate.dispatchElsewhere(ref, step_id) : transact({ kind: 'dispatch', step_id }),
+  );
 }
 
 async function sendAndRecord(

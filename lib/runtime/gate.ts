@@ -6,6 +6,7 @@ import { createExecutors, type Executors } from '@/lib/executors/executors';
 import { withBucket, type LogDatabase } from '@/lib/log/bucket';
 import { Clock } from '@/lib/log/clock';
 import { Log } from '@/lib/log/log';
+import type { RunRef } from '@/lib/log/read';
 import { SealKeys } from '@/lib/log/seals/seal-keys';
 import { Connections } from '@/lib/outbound/connections/connections';
 import { Vault } from '@/lib/outbound/vault';
@@ -58,6 +59,8 @@ export interface Gate {
   startedAt: Date;
   /** Set by the demo, whose history is made up. */
   sampleData?: boolean;
+  /** Set on the staff thread, where an approved call could wait for heavy work. */
+  dispatchElsewhere?: (ref: RunRef, stepId: string) => Promise<void>;
 }
 
 export function createGate(

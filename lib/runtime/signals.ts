@@ -23,6 +23,8 @@ export class Signals {
   private readonly timer = setInterval(() => void this.poll(), POLL_MS).unref();
   private polling = false;
   closed = false;
+  /** Set on the staff thread, since agents wait on the other. */
+  tellsOfEveryAppend = false;
 
   constructor(
     private readonly db: Database,
@@ -64,6 +66,7 @@ export class Signals {
 
   /** This node has appended `committed` after event `fromSeq`. `known` are some steps as that left them. */
   appended(ref: RunRef, fromSeq: number, committed: Draft, known: Map<string, StepState>): void {
+    if (this.tellsOfEveryAppend) this.tellOtherNodes(ref, committed.run.seq);
     const watchers = this.watched.get(runKey(ref))?.watchers;
     if (!watchers) return;
     const { seq } = committed.run;

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { join } from 'node:path';
 import { buildExamples } from './build-examples.js';
 import { buildSdk } from './build-sdk.js';
-import { HOOK_BUNDLE, SERVER_BUNDLE } from './bundle-options.js';
+import { CLI_BUNDLE, HOOK_BUNDLE, STAFF_ENTRY } from './bundle-options.js';
 import { install } from './install.js';
 import { must, ROOT, say } from './run.js';
 import { whenChanged } from './when-changed.js';
@@ -30,9 +30,9 @@ export async function buildCli() {
     const esbuild = await import('esbuild');
     const { outputFiles } = await esbuild.build({
       absWorkingDir: ROOT,
-      entryPoints: ['lib/cli/main.ts'],
+      entryPoints: { main: 'lib/cli/main.ts', ...STAFF_ENTRY },
       outdir: 'dist',
-      ...SERVER_BUNDLE,
+      ...CLI_BUNDLE,
       write: false,
     });
     const hook = await esbuild.build({

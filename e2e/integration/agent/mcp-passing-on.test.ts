@@ -1,6 +1,9 @@
+import { MessageChannel } from 'node:worker_threads';
 import { inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { lendServers, withLentServers } from '@/lib/executors/lent';
 import { readEvents, readStepPage } from '@/lib/log/read';
+import { answerCalls, callsTo } from '@/lib/threads/remote';
 import { startGate } from '../../support/gate';
 import { connectMcp, decidePending, GENERATIONS } from '../../support/mcp';
 import { startChangeling } from '../../support/mcp-changeling';
@@ -332,6 +335,24 @@ test('a stream that is asked for during a shutdown is refused', async () => {
     headers: { authorization: `Bearer ${agent.key}`, accept: 'text/event-stream' },
   });
   expect(stream.status).toBe(503);
+});
+
+test('another thread of a node uses that node’s session with a server, and gets its questions', async () => {
+  const up = await startEverything('http');
+  const { connect, question, answer } = await open(up, [echo, asking]);
+  await (await connect()).call('echo', { message: 'first' });
+  const sessions = up.servers.length;
+
+  const other = await node.anotherNode({ dueWork: false });
+  const { port1, port2 } = new MessageChannel();
+  onTestFinished(() => other.close().finally(() => port1.close()));
+  answerCalls(port1, lendServers(node.gate.executors));
+  other.gate.executors = withLentServers(other.gate.executors, callsTo(port2));
+
+  const called = (await connect('2025', {}, other.url)).call('ask');
+  await answer(await question(), '{"name": "Ada"}');
+  expect((await called).text).toContain('Ada');
+  expect(up.servers).toHaveLength(sessions);
 });
 
 describe('a 2026 server that asks', () => {

@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { unlessBeingCopied, withLiveCopy } from '@/lib/db/embedded/live-copy';
 import { keepUp } from '@/lib/db/embedded/open';
 import { isUnavailable } from '@/lib/db/errors';
-import { openDatabase } from '@/lib/db/open';
+import { joinDatabase, openDatabase } from '@/lib/db/open';
 import { openScratchDatabase, scratchStore } from '../../support/database';
 import { startGate } from '../../support/gate';
 import { needing } from '../../support/programs';
@@ -143,4 +143,34 @@ test('no checkpoint is taken while a backup copies the store, and upkeep removes
   mkdirSync(copy);
   await upkeep();
   expect([checkpoints, existsSync(copy)]).toEqual([2, false]);
+});
+
+test('another thread borrows the session for a whole transaction, and what it leaves open is rolled back', async () => {
+  const db = await openDatabase({ dataDir: await dataFolder() });
+  onTestFinished(db.close);
+  const shared = db.share();
+  const other = joinDatabase(shared);
+  const names = async () => (await db.prisma.installationValue.findMany()).map(({ name }) => name);
+  const insert = (name) => ({
+    name: 'insert',
+    text: 'INSERT INTO installation_values VALUES ($1, $1)',
+    values: [name],
+  });
+
+  await db.pool.query(insert('own'));
+  await other.pool.query(insert('borrowed'));
+  await expect(other.pool.query(insert('borrowed'))).rejects.toMatchObject({ code: '23505' });
+
+  const client = await other.pool.connect();
+  await client.query('BEGIN');
+  await client.query(insert('undone'));
+  const meanwhile = db.pool.query(insert('meanwhile'));
+  await client.query('ROLLBACK');
+  await meanwhile;
+
+  await client.query('BEGIN');
+  await client.query(insert('left open'));
+  shared.way.close();
+  expect((await names()).sort()).toEqual(['borrowed', 'meanwhile', 'own']);
+  expect(isUnavailable(await client.query('COMMIT').catch((error) => error))).toBe(true);
 });

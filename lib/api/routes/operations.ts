@@ -99,6 +99,7 @@ export const operationsRoutes = [
   staffRoute({
     method: 'POST',
     path: '/stops',
+    urgent: true,
     summary: 'Stop an agent, a tool or the tenant',
     input: SetStop,
     handle: ({ gate, who, body }) => setStop(gate, who, body),

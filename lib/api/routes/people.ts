@@ -100,6 +100,7 @@ export const peopleRoutes = [
   staffRoute({
     method: 'DELETE',
     path: '/keys/:id',
+    urgent: true,
     summary: 'Revoke a key',
     handle: ({ gate, who, path }) => revokeKey(gate, who, path),
   }),

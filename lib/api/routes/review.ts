@@ -35,6 +35,7 @@ export const reviewRoutes = [
   staffRoute({
     method: 'POST',
     path: '/approvals/:id/decisions',
+    urgent: true,
     summary: 'Approve, reject or edit a request',
     input: Decide,
     output: Approval,

@@ -1,7 +1,6 @@
 import type { LookupAddress } from 'node:dns';
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
-import { createTransport } from 'nodemailer';
 import { reachFor, type Send, TIMEOUT_MS, type Undelivered } from '@/lib/channels/channel';
 import { checkedLookup } from '@/lib/outbound/egress';
 
@@ -20,6 +19,7 @@ export const email: Send = async (to, { title, lines }) => {
   const auth = username
     ? { user: decodeURIComponent(username), pass: decodeURIComponent(password) }
     : undefined;
+  const { createTransport } = await import('nodemailer');
   const transport = createTransport({
     host,
     port: Number(port) || (secure ? 465 : 587),

@@ -4,6 +4,7 @@ import { NO_TENANT } from '@/lib/auth/operator';
 import { openDatabase } from '@/lib/db/open';
 import { withBucket } from '@/lib/log/bucket';
 import { SealKeys } from '@/lib/log/seals/seal-keys';
+import { FairShare } from '@/lib/runtime/fair-share';
 import type { Progress, VerifyReport } from '@/lib/services/audit/verify/verification';
 import { prepareVerification } from '@/lib/services/audit/verify/verify-store';
 import { readProofSettings } from '@/lib/settings/proof';
@@ -24,7 +25,7 @@ export async function verifyOffline(
   const proof = readProofSettings();
   const db = withBucket(await openDatabase({ url, dataDir }), proof.bucket);
   try {
-    const store = { db, sealKeys: new SealKeys(db, dataDir, proof) };
+    const store = { db, share: new FairShare(), sealKeys: new SealKeys(db, dataDir, proof) };
     const verify = await prepareVerification(store, { kind: 'operator', tenantId: NO_TENANT }, input);
     return await verify(onProgress);
   } finally {

@@ -10,14 +10,23 @@ export function requireBuiltConsole(): void {
 }
 
 /**
- * Starts Next on the built console, or with `liveServer` on its sources, sending edits to browsers through that server.
- * It is bundled apart from this code, so it finds the gate on `globalThis`.
+ * The built console, or with `liveServer` its sources, sending edits to browsers through that server.
+ * Next is loaded with the first page, so a node that only serves agents never pays for it.
  */
-export async function startConsole(
-  gate: Gate,
-  localUrl: string,
-  liveServer?: Server,
-): Promise<RequestListener> {
+export function consoleOf(gate: Gate, localUrl: string, liveServer?: Server): RequestListener {
+  let started: ReturnType<typeof startNext> | undefined;
+  return (request, response) => {
+    (started ??= startNext(gate, localUrl, liveServer))
+      .then((handle) => handle(request, response))
+      .catch((err: unknown) => {
+        gate.logger.error({ err }, 'The console failed to answer.');
+        response.destroy();
+      });
+  };
+}
+
+/** It is bundled apart from this code, so it finds the gate on `globalThis`. */
+async function startNext(gate: Gate, localUrl: string, liveServer?: Server) {
   Object.assign(globalThis, { [Symbol.for('trisluice.gate')]: gate });
   setConsoleEnvironment(gate.publicUrl, liveServer ? 'development' : 'production');
   const { default: next } = await import('next');
@@ -32,12 +41,5 @@ export async function startConsole(
     httpServer: liveServer ?? createServer(),
   });
   await app.prepare();
-
-  const handle = app.getRequestHandler();
-  return (request, response) => {
-    handle(request, response).catch((err: unknown) => {
-      gate.logger.error({ err }, 'The console failed to answer.');
-      response.destroy();
-    });
-  };
+  return app.getRequestHandler();
 }

@@ -17,9 +17,15 @@ function noteEntry(json: string): void {
 }
 
 /** JSON lines for a collector. A person at a terminal gets plain lines, and by default only what went wrong. */
-export function createLogger(level: Settings['logLevel']): Logger {
-  if (!process.stderr.isTTY)
+export function createLogger(level: Settings['logLevel'], onTerminal: boolean): Logger {
+  if (!onTerminal)
     return pino({ level: level ?? 'info', timestamp: stdTimeFunctions.isoTime }, destination(2));
   const formatters = { level: (name: string) => ({ level: name }) };
   return pino({ level: level ?? 'warn', base: null, timestamp: false, formatters }, { write: noteEntry });
+}
+
+/** An error that nothing was waiting for ends no other request. */
+export function logStrayErrors(logger: Logger): void {
+  for (const event of ['uncaughtException', 'unhandledRejection'])
+    process.on(event, (err: unknown) => logger.error({ err }, 'An error was not handled.'));
 }

@@ -1,41 +1,44 @@
-import { getRequestListener } from '@hono/node-server';
-import type { RequestListener, ServerResponse } from 'node:http';
-import { createApi } from '@/lib/api/app';
-import { ERROR_STATUS } from '@/lib/core/errors';
+import { escapeRegExp } from 'es-toolkit';
+import type { RequestListener } from 'node:http';
+import { routes } from '@/lib/api/routes/all';
 import { createMcpHandler } from '@/lib/mcp/handler';
 import type { Gate } from '@/lib/runtime/gate';
 import { isOwnHost } from './address';
+import { apiOf, listenerOf } from './api-listener';
+import { refuse } from './refuse';
 
-const API_PATH = /^\/(api\/(v1|health|metrics|oauth)|\.well-known)($|[/?])/;
+const AGENTS_PATH = /^\/(api\/(health|oauth)|\.well-known)($|[/?])/;
 const MCP_PATH = /^\/api\/mcp\/?($|\?)/;
 
-// Next shares this process, and relies on the global `Request` and `Response` being Node's.
-const ADAPTER = { overrideGlobalObjects: false };
+/** The method and address of each route that the thread that judges calls answers itself. */
+const JUDGED = new RegExp(
+  `^(${routes
+    .filter((route) => route.caller === 'agent' || route.urgent)
+    .map(({ method, path }) => `${method} /api/v1${escapeRegExp(path).replace(/:\w+/g, '[^/?]+')}`)
+    .join('|')})($|\\?)`,
+);
 
 interface RouterOptions {
   operatorToken: string;
   onLoopback: boolean;
-  pages: RequestListener;
+  staff: RequestListener;
 }
 
-/** Agents' requests go straight to their handlers, and never pay for Next. */
+/** Agents' requests go straight to their handlers. All else goes to `staff`, so that no call waits for it. */
 export function createRouter(
   gate: Gate,
-  { operatorToken, onLoopback, pages }: RouterOptions,
+  { operatorToken, onLoopback, staff }: RouterOptions,
 ): RequestListener {
-  const api = getRequestListener(createApi(gate, { operatorToken }).fetch, ADAPTER);
-  const mcp = getRequestListener(createMcpHandler(gate), ADAPTER);
+  const api = apiOf(gate, operatorToken);
+  const mcp = listenerOf(createMcpHandler(gate));
   return (request, response) => {
-    if (onLoopback && !isOwnHost(request.headers.host, gate.publicUrl)) return refuseHost(response);
+    if (onLoopback && !isOwnHost(request.headers.host, gate.publicUrl)) {
+      const detail =
+        'This server does not answer to that host name. If it should, start it with --public-url.';
+      return refuse(response, 'forbidden', detail);
+    }
     const path = request.url ?? '/';
-    if (API_PATH.test(path)) return api(request, response);
-    return MCP_PATH.test(path) ? mcp(request, response) : pages(request, response);
+    if (JUDGED.test(`${request.method} ${path}`) || AGENTS_PATH.test(path)) return api(request, response);
+    return MCP_PATH.test(path) ? mcp(request, response) : staff(request, response);
   };
-}
-
-function refuseHost(response: ServerResponse): void {
-  const status = ERROR_STATUS.forbidden;
-  const detail = 'This server does not answer to that host name. If it should, start it with --public-url.';
-  response.writeHead(status, { 'content-type': 'application/problem+json' });
-  response.end(JSON.stringify({ title: 'Forbidden', status, code: 'forbidden', detail }));
 }

@@ -14,7 +14,10 @@ const ENDS_A_REQUEST = new Set([STARTUP, 'Q', 'S', 'H']);
 export class EngineSocket extends Duplex {
   private request: Buffer[] = [];
 
-  constructor(private readonly engine: Promise<Engine>) {
+  constructor(
+    readonly engine: Promise<Pick<Engine, 'exchange'>>,
+    private readonly onEnd?: () => void,
+  ) {
     super();
   }
 
@@ -36,6 +39,11 @@ export class EngineSocket extends Duplex {
 
   override _read(): void {
     // Answers are pushed as they come.
+  }
+
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    this.onEnd?.();
+    done(error);
   }
 
   override _write(message: Buffer, _encoding: string, done: (error?: Error) => void): void {

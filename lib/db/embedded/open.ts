@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { Pool } from 'pg';
 import type { Store, Warn } from '@/lib/db/database';
-import { createPool } from '@/lib/db/pool';
 import { prepareDataFolder } from '@/lib/settings/data-folder';
 import { Engine } from './engine';
 import { EngineSocket } from './engine-socket';
 import { createBackupLocks, unlessBeingCopied } from './live-copy';
 import { lockDataFolder } from './lock';
+import { createSessionPool } from './session-pool';
 
 /** Autovacuum's own default thresholds. */
 const DUE = `SELECT relid::regclass::text AS name, n_dead_tup > 50 + 0.2 * n_live_tup AS bloated
@@ -20,8 +20,6 @@ export async function keepUp(pool: Pool): Promise<void> {
   await pool.query('CHECKPOINT');
 }
 
-/** Everyone queues for the one connection, so the wait may be long; but a deadlock must end in an error. */
-const QUEUE_TIMEOUT_MS = 60_000;
 const UPKEEP_MS = 60_000;
 
 export async function openEmbeddedStore(dataDir: string, warn: Warn): Promise<Store> {
@@ -41,19 +39,7 @@ export async function openEmbeddedStore(dataDir: string, warn: Warn): Promise<St
   }
   const runningEngine = () => (engine = engine.then((last) => (last.stopped ? restart() : last), restart));
 
-  // PGlite is one session: a second connection would share its transaction and get its answers.
-  const pool = createPool(
-    {
-      max: 1,
-      idleTimeoutMillis: 0,
-      connectionTimeoutMillis: QUEUE_TIMEOUT_MS,
-      stream: () => new EngineSocket(runningEngine()),
-      user: 'postgres',
-      database: 'postgres',
-      ssl: false,
-    },
-    warn,
-  );
+  const pool = createSessionPool({ stream: () => new EngineSocket(runningEngine()) }, warn);
   const upkeep = setInterval(() => {
     unlessBeingCopied(dataDir, () => keepUp(pool)).catch((error: unknown) =>
       warn(error, 'Upkeep of the embedded store failed.'),

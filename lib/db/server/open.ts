@@ -17,7 +17,8 @@ const SESSION = `SET TIME ZONE 'UTC';
   SET idle_in_transaction_session_timeout = '60s';
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
 
-export async function openServerStore(url: string, warn: Warn): Promise<Store> {
+/** It connects when it is first used. */
+export function openServerPool(url: string, size: number, warn: Warn) {
   const config: ClientConfig = {
     connectionString: url,
     fallback_application_name: 'trisluice',
@@ -25,8 +26,14 @@ export async function openServerStore(url: string, warn: Warn): Promise<Store> {
     keepAlive: true,
     keepAliveInitialDelayMillis: KEEP_ALIVE_MS,
   };
-  const { host, port, database } = new Client(config);
   const watch = new SilenceWatch(config, warn);
+  const onConnect = (client: ClientBase) => client.query(SESSION).then(() => watch.identify(client));
+  return { config, watch, pool: createPool({ ...config, Client: watch.Client, max: size, onConnect }, warn) };
+}
+
+export async function openServerStore(url: string, warn: Warn): Promise<Store> {
+  const { config, watch, pool } = openServerPool(url, POOL_SIZE, warn);
+  const { host, port, database } = new Client(config);
   const notifications = new Notifications(() => new watch.Client(config), warn);
   try {
     await notifications.connect();
@@ -36,8 +43,6 @@ export async function openServerStore(url: string, warn: Warn): Promise<Store> {
     throw new Error(`Cannot connect to the database "${database}" at ${host}:${port}: ${reason}.`, { cause });
   }
 
-  const onConnect = (client: ClientBase) => client.query(SESSION).then(() => watch.identify(client));
-  const pool = createPool({ ...config, Client: watch.Client, max: POOL_SIZE, onConnect }, warn);
   return {
     pool,
     notify: (message) => notifications.send(message),

@@ -51,7 +51,21 @@ function byName(tools: CompiledTool[]): Map<string, CompiledTool> {
 
 /** Never throws for a configuration that loaded: a definition that cannot be used costs that one tool. */
 export function compilePolicy(config: Config, definitions: Definitions): Policy {
-  const tools = config.tools.map((spec) => compileTool(spec, config, definitions));
+  return policyOf(
+    config,
+    definitions,
+    config.tools.map((spec) => compileTool(spec, config, definitions)),
+  );
+}
+
+/** The same, with a pause after each tool. */
+export function* compilingPolicy(config: Config, definitions: Definitions): Generator<void, Policy> {
+  const tools = [];
+  for (const spec of config.tools) yield void tools.push(compileTool(spec, config, definitions));
+  return policyOf(config, definitions, tools);
+}
+
+function policyOf(config: Config, definitions: Definitions, tools: CompiledTool[]): Policy {
   const awaited = tools.flatMap(({ spec, upstream }) => {
     const { served } = abilitiesOf(spec.executor);
     return served?.name && !upstream ? [served.server] : [];

@@ -1,4 +1,4 @@
-import { Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import {
   isJSONRPCRequest,
   type JSONRPCRequest,
@@ -14,6 +14,7 @@ import { Agent, type buildConnector, type Dispatcher, request } from 'undici';
 import { markNumbers, rewriteJson } from '@/lib/core/exact-numbers';
 import { LIMITS } from '@/lib/core/limits';
 import { orAbort } from '@/lib/executors/job';
+import { paced } from '@/lib/threads/paced';
 
 const ENDPOINT_MS = 10_000;
 
@@ -58,10 +59,23 @@ export async function sendOnce(
     name,
     String(value),
   ]);
-  const body = Readable.toWeb(answer.body) as ReadableStream;
+  const body = pacedBody(answer.body);
   return new Response([204, 205, 304].includes(answer.statusCode) ? null : body, {
     status: answer.statusCode,
     headers,
+  });
+}
+
+function pacedBody(body: Readable): ReadableStream<Uint8Array> {
+  // Its reader learns of a failure from the next piece that it asks for.
+  const pieces = paced(body.on('error', () => undefined));
+  return new ReadableStream({
+    async pull(output) {
+      const { done, value } = await pieces.next();
+      if (done) output.close();
+      else output.enqueue(value);
+    },
+    cancel: () => void body.destroy(),
   });
 }
 

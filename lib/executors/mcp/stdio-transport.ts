@@ -1,6 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import {
   deserializeMessage,
   type JSONRPCMessage,
@@ -12,6 +13,7 @@ import { LIMITS } from '@/lib/core/limits';
 import type { Mask } from '@/lib/domain/config/credentials/mask';
 import { readMaskedLines, type SourceLog } from '@/lib/executors/diagnostics';
 import { childEnvironment } from '@/lib/settings/child-environment';
+import { pacedText } from '@/lib/threads/paced';
 
 const STDERR_CHARS = 2000;
 
@@ -60,18 +62,23 @@ export class ChildTransport implements Transport {
     this.reap = () => reaper.stdin.destroy();
 
     for (const part of [reaper, child, child.stdin]) part.on('error', (error) => this.onerror?.(error));
-    child.stdout.setEncoding('utf8').on('data', (chunk: string) => this.receive(chunk));
-    readMaskedLines(child.stderr, this.mask, (text) => {
+    const hearErrors = (text: string) => {
       this.lastWords = (this.lastWords + text).slice(-STDERR_CHARS);
       this.log('info', { stderr: text.trimEnd() }, 'An MCP server wrote to standard error');
-    });
+    };
+    // Each fails if its pipe is destroyed.
+    const read = Promise.allSettled([
+      this.readMessages(child.stdout),
+      readMaskedLines(child.stderr, this.mask, hearErrors),
+    ]);
     child.once('exit', () => {
       this.reap?.();
       // A process that the server left behind may hold the pipes open.
       setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), 500).unref();
     });
     this.closed = new Promise((resolve) => {
-      child.once('close', (code, signal) => {
+      child.once('close', async (code, signal) => {
+        await read;
         this.lastWords = `${this.lastWords.trimEnd()}\nIt exited with ${signal ?? `code ${code}`}.`;
         this.onclose?.();
         resolve();
@@ -94,8 +101,14 @@ export class ChildTransport implements Transport {
     await this.closed;
   }
 
+  private async readMessages(output: Readable): Promise<void> {
+    for await (const piece of pacedText(output)) this.receive(piece);
+  }
+
   private receive(chunk: string): void {
-    for (const part of chunk.split(/(?<=\n)/)) {
+    for (let from = 0, to; from < chunk.length; from = to) {
+      to = chunk.indexOf('\n', from) + 1 || chunk.length;
+      const part = chunk.slice(from, to);
       const text = this.unfinished.text + part;
       const bytes = this.unfinished.bytes + Buffer.byteLength(part);
       this.unfinished = { text: '', bytes: 0 };
@@ -108,10 +121,11 @@ export class ChildTransport implements Transport {
   }
 
   private deliver(line: string): void {
+    // Many servers print a banner, or their log, on the wrong stream.
+    if (!line.trimStart().startsWith('{')) return;
     try {
       this.onmessage?.(deserializeMessage(markNumbers(line)));
     } catch (error) {
-      // Many servers print a banner on the wrong stream.
       if (!(error instanceof SyntaxError)) this.onerror?.(error as Error);
     }
   }

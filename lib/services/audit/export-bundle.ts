@@ -59,43 +59,46 @@ export const exportBundle = service(
     const { ref, run } = await authoriseRun(gate, who, runId);
     await authoriseWholeRun(gate, who, run);
     const asked = parseInput(ExportBundleInput, input);
-
-    const heads = await leavesUpTo(gate, ref, run.seq);
-    const leaf = heads.at(-1);
-    if (!leaf || leaf.seq < run.seq) throw damaged(`event ${run.seq} lies beyond its stream’s head`);
-    const events: string[] = [];
-    const fault = await walkChain(gate.db, ref, { toSeq: leaf.seq, heads }, ({ body }) => events.push(body));
-    if (fault) throw damaged(`at event ${fault.seq} of this run, ${fault.problem}`);
-
-    const seal = await readLatestSeal(gate.db, ref.tenantId);
-    const { keys, signer } = await gate.sealKeys.current();
-    const anchor = await anchorOf(gate, ref, { leaf, seal, keys }, await linkedSizes(gate, leaf, asked.seal));
-    const parsed = events.map((body) => JSON.parse(body) as RunEvent);
-    const { version, ...stored } = await contentOf(gate, ref);
-    const contents = {
-      configs: await configsOf(gate, ref.tenantId, parsed),
-      events,
-      ...stored,
-      erasures: await readRunErasures(gate.db, ref),
-    };
-    const said = {
-      format: 'trisluice.export' as const,
-      version: 1 as const,
-      tenant_id: ref.tenantId,
-      run_id: ref.runId,
-      seq: leaf.seq,
-      hash: leaf.hash,
-      ...attestedDigests({ ...anchor, ...contents }),
-      exported_at: new Date(gate.clock.now()).toISOString(),
-      key_id: signer.key_id,
-    };
-    const attestation = { ...said, signature: signer.sign(said) };
-    const bundle: Bundle = { format: 'trisluice.bundle', version, ...anchor, attestation, ...contents };
-    try {
-      checkBundle(bundle);
-    } catch (error) {
-      throw damaged(`its bundle would not verify (${messageOf(error)})`);
-    }
-    return bundle;
+    return gate.share.heavy(ref.tenantId, () => bundleOf(gate, ref, run.seq, asked.seal));
   },
 );
+
+async function bundleOf(gate: Gate, ref: RunRef, seq: number, keptSeal?: number): Promise<Bundle> {
+  const heads = await leavesUpTo(gate, ref, seq);
+  const leaf = heads.at(-1);
+  if (!leaf || leaf.seq < seq) throw damaged(`event ${seq} lies beyond its stream’s head`);
+  const events: string[] = [];
+  const fault = await walkChain(gate.db, ref, { toSeq: leaf.seq, heads }, ({ body }) => events.push(body));
+  if (fault) throw damaged(`at event ${fault.seq} of this run, ${fault.problem}`);
+
+  const seal = await readLatestSeal(gate.db, ref.tenantId);
+  const { keys, signer } = await gate.sealKeys.current();
+  const anchor = await anchorOf(gate, ref, { leaf, seal, keys }, await linkedSizes(gate, leaf, keptSeal));
+  const parsed = events.map((body) => JSON.parse(body) as RunEvent);
+  const { version, ...stored } = await contentOf(gate, ref);
+  const contents = {
+    configs: await configsOf(gate, ref.tenantId, parsed),
+    events,
+    ...stored,
+    erasures: await readRunErasures(gate.db, ref),
+  };
+  const said = {
+    format: 'trisluice.export' as const,
+    version: 1 as const,
+    tenant_id: ref.tenantId,
+    run_id: ref.runId,
+    seq: leaf.seq,
+    hash: leaf.hash,
+    ...attestedDigests({ ...anchor, ...contents }),
+    exported_at: new Date(gate.clock.now()).toISOString(),
+    key_id: signer.key_id,
+  };
+  const attestation = { ...said, signature: signer.sign(said) };
+  const bundle: Bundle = { format: 'trisluice.bundle', version, ...anchor, attestation, ...contents };
+  try {
+    checkBundle(bundle);
+  } catch (error) {
+    throw damaged(`its bundle would not verify (${messageOf(error)})`);
+  }
+  return bundle;
+}

@@ -12,11 +12,11 @@ import { loadConfigFile } from '@/lib/domain/config/load';
 import { planApply } from '@/lib/domain/config/plan-apply';
 import { actorOf } from '@/lib/domain/permissions';
 import { compilePolicy } from '@/lib/domain/policy/compile';
-import { changeTenant } from '@/lib/log/change-tenant';
 import { readConfigVersion, type StoredConfig } from '@/lib/log/config-versions';
 import { askServers } from '@/lib/runtime/ask-servers';
 import { type Forecast, forecastRetention } from '@/lib/runtime/erasure/forecast';
 import { assess, type BacktestReport, refuseMasks, runBacktest } from '@/lib/services/config/changes/assess';
+import { changeConfig } from '@/lib/services/config/changes/change-config';
 import { configInForce } from '@/lib/services/config/changes/load-change';
 import { submit, type Submitted } from '@/lib/services/config/changes/submit';
 import { service } from '@/lib/services/service';
@@ -109,8 +109,7 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
   const toAsk = serversInUse(config).filter(({ name }) => !barred.includes(name));
   const { answered, silent } = await askServers(gate, tenant, toAsk);
   const removes = await forecastRetention(gate, config, seen.config);
-  const plan = async (tx: Transaction) => {
-    const current = await configInForce(tx, tenant);
+  const plan = async (current: StoredConfig, tx: Transaction) => {
     const draft = { config, definitions: planApply(current, file, answered).definitions };
     const assessment = assess(current, draft);
     if (!force && !backtest) await refuseTakeovers(tx, tenant, assessment.diff);
@@ -125,9 +124,10 @@ export const applyConfig = service('configure', async (gate, who, input: unknown
   const change = { tenantId: tenant, actor: actorOf(who), create: who.kind === 'operator' };
   const { current, draft, assessment, submitted } =
     dry_run || backtest
-      ? await plan(gate.db.prisma)
-      : await changeTenant(gate, change, async (tx, now) => {
-          const planned = await plan(tx);
+      ? await plan(await configInForce(gate.db.prisma, tenant), gate.db.prisma)
+      : await changeConfig(gate, change, plan, async (tx, now, planned) => {
+          // A channel can be made with no new version of the configuration.
+          if (!force) await refuseTakeovers(tx, tenant, planned.assessment.diff);
           const { events, value } = await submit(tx, { ...planned, gate, who, source: 'apply', now });
           return { events, value: { ...planned, submitted: value } };
         });

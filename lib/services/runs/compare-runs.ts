@@ -10,7 +10,7 @@ import { service } from '@/lib/services/service';
 import type { Comparison } from '@/lib/views/runs/comparison';
 import { byLikeness } from '@/lib/views/runs/likeness';
 import { authoriseRun } from './access';
-import { inTurns } from './in-turns';
+import { inTurns } from '@/lib/threads/in-turns';
 import { authoriseWholeRun, seesWholeRun } from './masks';
 import { readSoundRecording } from './replay-run';
 

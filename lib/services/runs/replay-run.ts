@@ -9,7 +9,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { checkOneRun, faultInWords } from '@/lib/services/audit/verify/check-one-run';
 import { service } from '@/lib/services/service';
 import { authoriseRun } from './access';
-import { inTurns } from './in-turns';
+import { inTurns } from '@/lib/threads/in-turns';
 
 const EVENTS_A_PAGE = 2_000;
 
@@ -47,6 +47,8 @@ export const replayStoredRun = service(
   'read_runs',
   async (gate, who, runId: string): Promise<ReplayReport> => {
     const { ref, run } = await authoriseRun(gate, who, runId);
-    return inTurns(replaySteps(await readSoundRecording(gate, ref, run.seq)));
+    return gate.share.heavy(ref.tenantId, async () =>
+      inTurns(replaySteps(await readSoundRecording(gate, ref, run.seq))),
+    );
   },
 );

@@ -80,6 +80,7 @@ async function treeProblem(check: Verification, tenant: string, latest: number, 
         return `the sealed heads do not give the root of seal ${seal.number}`;
       check.checked.seals += 1;
       previous = seal;
+      await check.endPage();
     }
   }
   return undefined;

@@ -66,7 +66,7 @@ export class Verification {
   constructor(
     readonly db: LogDatabase,
     readonly tenant: string | undefined,
-    private readonly onProgress?: (progress: Progress) => void,
+    private readonly afterPage?: (progress: Progress) => Promise<void>,
   ) {
     this.authorities = new Authorities(db);
     this.erasures = new Erasures(db);
@@ -104,8 +104,12 @@ export class Verification {
   async *pages<Row>(table: Walk<Row>, tenant = this.tenant): AsyncGenerator<Row[]> {
     for await (const rows of walk(this.db, table, tenant)) {
       if (rows.length > 0) yield rows;
-      this.onProgress?.({ stage: this.stage, checked: this.checked });
+      await this.endPage();
     }
+  }
+
+  async endPage(): Promise<void> {
+    await this.afterPage?.({ stage: this.stage, checked: this.checked });
   }
 
   report(trusted_key: VerifyReport['trusted_key']): VerifyReport {

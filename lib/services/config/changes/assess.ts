@@ -81,6 +81,12 @@ export function draftOf(current: Setup, edits: Edit[], answered?: Definitions): 
   });
 }
 
+/** The edits on top of `current`, and what they come to. */
+export function planEdits<Current extends Setup>(current: Current, edits: Edit[], answered: Definitions) {
+  const draft = draftOf(current, edits, answered);
+  return { current, draft, assessment: assess(current, draft) };
+}
+
 /** Asks the servers that have yet to define a tool of the draft. A program that the operator has not allowed is not started. */
 export async function askForDefinitions(
   gate: Gate,

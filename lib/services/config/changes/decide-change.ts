@@ -10,7 +10,8 @@ import { keepingAdmins } from '@/lib/services/people/member';
 import { confirmPasskey, witnessOf } from '@/lib/services/people/passkeys/confirm';
 import { service } from '@/lib/services/service';
 import { applicableEdit, applyAccess } from './access';
-import { askForDefinitions, assess, draftOf } from './assess';
+import { askForDefinitions, draftOf, planEdits } from './assess';
+import { changeConfig } from './change-config';
 import { ACCESS, describeAccess, PASSKEY } from './hold-change';
 import {
   type Change,
@@ -35,25 +36,32 @@ export const confirmChange = service(
     const seen = await configInForce(prisma, who.tenantId);
     const answered = await askForDefinitions(gate, seen, draftOf(seen, diff), who.kind === 'operator');
 
-    return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
-      const row = await loadWaitingChange(tx, who, changeId);
-      const current = await configInForce(tx, who.tenantId);
-      const draft = draftOf(current, diff, answered);
-      const assessment = assess(current, draft);
-      const by = await standing(tx, who, row, assessment.waits_for);
-      const review = { by, change_id: row.change_id, proposed_by: row.proposed_by };
-      const events = await storeDraft(
-        tx,
-        { gate, who, current, draft, assessment, source: row.source as ConfigSource, now },
-        review,
-      );
-      const closed = await closeChange(tx, row, who, {
-        status: 'applied',
-        closed_at: now,
-        version: current.version + 1,
-      });
-      return { events, value: presentChange(who, closed) };
-    });
+    const change = { tenantId: who.tenantId, actor: actorOf(who) };
+    return changeConfig(
+      gate,
+      change,
+      async (current, store) => {
+        // If it has been confirmed meanwhile, that is the reason to give, and not the conflict with itself.
+        await loadWaitingChange(store, who, changeId);
+        return planEdits(current, diff, answered);
+      },
+      async (tx, now, { current, draft, assessment }) => {
+        const row = await loadWaitingChange(tx, who, changeId);
+        const by = await standing(tx, who, row, assessment.waits_for);
+        const review = { by, change_id: row.change_id, proposed_by: row.proposed_by };
+        const events = await storeDraft(
+          tx,
+          { gate, who, current, draft, assessment, source: row.source as ConfigSource, now },
+          review,
+        );
+        const closed = await closeChange(tx, row, who, {
+          status: 'applied',
+          closed_at: now,
+          version: current.version + 1,
+        });
+        return { events, value: presentChange(who, closed) };
+      },
+    );
   },
 );
 

@@ -6,7 +6,6 @@ import { ENTRY_KINDS, entryOf, type Edit } from '@/lib/domain/config/change/edit
 import { RETENTION_ENTRY } from '@/lib/domain/config/retention';
 import { Pinned } from '@/lib/domain/config/servers/drift';
 import { actorOf } from '@/lib/domain/permissions';
-import { changeTenant } from '@/lib/log/change-tenant';
 import { readConfigVersion } from '@/lib/log/config-versions';
 import { type Forecast, forecastRetention } from '@/lib/runtime/erasure/forecast';
 import { service } from '@/lib/services/service';
@@ -14,10 +13,12 @@ import {
   askForDefinitions,
   assess,
   draftOf,
+  planEdits,
   runBacktest,
   type Assessment,
   type BacktestReport,
 } from './assess';
+import { changeConfig } from './change-config';
 import { configInForce, isSoleAdmin } from './load-change';
 import { submit, type Submitted } from './submit';
 
@@ -78,21 +79,14 @@ export const proposeChange = service(
         sole_admin,
       };
     }
-    return changeTenant(gate, { tenantId: who.tenantId, actor: actorOf(who) }, async (tx, now) => {
-      const current = await configInForce(tx, who.tenantId);
-      const draft = draftOf(current, edits, answered);
-      const assessment = assess(current, draft);
-      const { events, value } = await submit(tx, {
-        gate,
-        who,
-        current,
-        draft,
-        assessment,
-        source: 'console',
-        reason,
-        now,
-      });
-      return { events, value: { ...value, ...assessment, sole_admin } };
-    });
+    return changeConfig(
+      gate,
+      { tenantId: who.tenantId, actor: actorOf(who) },
+      (current) => planEdits(current, edits, answered),
+      async (tx, now, planned) => {
+        const { events, value } = await submit(tx, { ...planned, gate, who, source: 'console', reason, now });
+        return { events, value: { ...value, ...planned.assessment, sole_admin } };
+      },
+    );
   },
 );

@@ -26,7 +26,11 @@ export interface ServerDetail extends ServerItem {
 /** From the record alone: the server is not asked. */
 export const getServer = service('read_config', async (gate, who, name: string): Promise<ServerDetail> => {
   const { policy, version, server, pins } = await loadServer(gate, who, name);
-  const item = { ...presentServer(gate, who, policy, server), version, instructions: pins?.instructions };
+  const item = {
+    ...(await presentServer(gate, who, policy, server)),
+    version,
+    instructions: pins?.instructions,
+  };
   const drift = pins?.drift;
   if (!drift) return item;
   const tools = pins.tools

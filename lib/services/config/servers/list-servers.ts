@@ -18,6 +18,9 @@ export const listServers = service(
   async (gate, who, input: unknown): Promise<List<ServerItem>> => {
     const { policy } = await gate.authorities.current(who.tenantId);
     const page = await pageByName(input, policy.config.servers);
-    return { ...page, items: page.items.map((server) => presentServer(gate, who, policy, server)) };
+    return {
+      ...page,
+      items: await Promise.all(page.items.map((server) => presentServer(gate, who, policy, server))),
+    };
   },
 );

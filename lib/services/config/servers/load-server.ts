@@ -47,11 +47,11 @@ export async function askServer(
   return listing;
 }
 
-export type ServerItem = ReturnType<typeof presentServer>;
+export type ServerItem = Awaited<ReturnType<typeof presentServer>>;
 
-export function presentServer(gate: Gate, who: Staff, policy: Policy, server: Server) {
+export async function presentServer(gate: Gate, who: Staff, policy: Policy, server: Server) {
   const tools = toolsOn(policy, server.name).map(({ spec }) => spec.tool);
-  const { state, retry_at, error } = gate.executors.serverState(who.tenantId, server);
+  const { state, retry_at, error } = await gate.executors.serverState(who.tenantId, server);
   const trusted = can(who, 'configure');
   return {
     name: server.name,

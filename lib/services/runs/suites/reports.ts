@@ -8,7 +8,7 @@ import { compareSides } from '@/lib/replay/compare/compare-runs';
 import { changeOf } from '@/lib/replay/eval/report';
 import type { Gate } from '@/lib/runtime/gate';
 import { authoriseRun } from '@/lib/services/runs/access';
-import { inTurns } from '@/lib/services/runs/in-turns';
+import { inTurns } from '@/lib/threads/in-turns';
 import { authoriseWholeRun } from '@/lib/services/runs/masks';
 import { readSoundRecording } from '@/lib/services/runs/replay-run';
 import { service } from '@/lib/services/service';

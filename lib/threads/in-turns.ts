@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 
-const TURN_MS = 20;
+/** A call takes several turns of the event loop, and may wait this long for each. */
+const TURN_MS = 4;
 
 /** Takes pure work to its end, and lets other requests in where it pauses. */
 export async function inTurns<Value>(work: Generator<void, Value>): Promise<Value> {
