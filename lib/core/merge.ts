@@ -1,7 +1,10 @@
-/** `{ ...base, ...changes }`, for the path of every call: Node 20 takes ten times as long over a literal that starts with a spread. */
+/**
+ * `{ ...base, ...changes }`, for the path of every call. Node 20 can take ten times as long over a literal that starts
+ * with a spread, and `Object.assign` turns an object as large as a step into a slow dictionary.
+ */
 export function merge<Base extends object, Changes extends object>(
   base: Base,
   changes: Changes,
 ): Base & Changes {
-  return Object.assign({}, base, changes);
+  return { __proto__: Object.prototype, ...base, ...changes };
 }
