@@ -1,20 +1,16 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { decideMany } from '@/e2e/support/long-run';
-import { reportOutcome } from '@/lib/domain/run/commands/outcome';
-import { propose } from '@/lib/domain/run/commands/propose';
 import { sealAll } from '@/lib/runtime/keep-log';
 import { Trisluice } from '@/lib/sdk/index';
 import { openRun } from '@/lib/services/agent/open-run';
 import { packagePath } from '@/lib/settings/package-path';
 import { readServerFile } from '@/lib/settings/server-file';
-import { writeHistory } from '../scale/history';
+import { addCalls, CALLS_A_RUN, writeHistory } from '../scale/history';
 import { signIn } from '../scale/site';
 import { scratch } from '../scratch';
 import { startServer } from '../server';
-import { openNode, PERSON, setUpTenant, TENANT } from '../tenant';
-import { payload } from '../workload';
+import { openNode, PERSON, setUpTenant } from '../tenant';
 
 export const HISTORY_EVENTS = 10_000;
 export const LONG_RUN = { id: 'long', calls: 5_000 };
@@ -30,12 +26,8 @@ async function writeRecord(store: Parameters<typeof openNode>[0]): Promise<void>
     const all = agents.map(({ agent }) => agent);
     assert(all[0]);
     await openRun(gate, all[0], { run_id: LONG_RUN.id });
-    await decideMany(gate, { tenantId: TENANT, runId: LONG_RUN.id }, LONG_RUN.calls, (draft, agent, n) => {
-      const step_id = `s${n}`;
-      propose(draft, { agent, step_id, tool: 'pay', params: payload(n), claim_id: 'claim' });
-      const outcome = { status: 'succeeded', resultJson: JSON.stringify(payload(n)) } as const;
-      reportOutcome(draft, { agent, step_id, lease_id: 'claim', outcome });
-    });
+    for (let from = 0; from < LONG_RUN.calls; from += CALLS_A_RUN)
+      await addCalls(gate, all[0], LONG_RUN.id, from);
     await writeHistory(gate, all, person, { events: HISTORY_EVENTS, pending: 0 });
     await sealAll(gate);
   } finally {

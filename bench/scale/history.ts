@@ -18,7 +18,7 @@ import { payload } from '../workload';
 
 const DAYS = 14;
 const WAIT_MS = 5 * 60_000;
-const CALLS_A_RUN = 20;
+export const CALLS_A_RUN = 20;
 const RUNS_AT_ONCE = 20;
 /** Its start and end, two for a call less the one that is blocked, and the four or five of its request. */
 const EVENTS_A_RUN = 2 + 2 * CALLS_A_RUN - 1 + 4;
@@ -33,9 +33,9 @@ export interface Pending {
 const pick = <Item>(items: readonly Item[], n: number) => items[n % items.length] as Item;
 
 /** The real core decides them, all in one commit. The first is over the tool's bound, and is blocked. */
-async function addCalls(gate: Gate, agent: Agent, runId: string): Promise<void> {
+export async function addCalls(gate: Gate, agent: Agent, runId: string, from = 0): Promise<void> {
   const ref = { tenantId: TENANT, runId };
-  const ids = Array.from({ length: CALLS_A_RUN }, (_, n) => `call-${n}`);
+  const ids = Array.from({ length: CALLS_A_RUN }, (_, n) => `call-${from + n}`);
   const basis = { ...(await loadBasis(gate, ref, ids)), assumed: {} };
   const facts = new LiveFacts(gate, ref, basis, { targetReads: new Map() });
   facts.now = gate.clock.now();

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { packagePath } from '@/lib/settings/package-path';
-import { SERVER_BUNDLE } from '@/scripts/support/bundle-options.js';
+import { SERVER_BUNDLE, STAFF_ENTRY } from '@/scripts/support/bundle-options.js';
 
 /** The product has no switch for a guard. Each of these is cut out of a copy of its source. */
 export const GUARDS = {
@@ -114,7 +114,7 @@ export async function buildWithout(guards: Guard[], folder: string): Promise<str
   writeFileSync(join(outdir, 'package.json'), '{ "type": "module" }');
   await build({
     absWorkingDir: packagePath(),
-    entryPoints: ['lib/cli/main.ts'],
+    entryPoints: { main: 'lib/cli/main.ts', ...STAFF_ENTRY },
     outdir,
     plugins: [cutGuards],
     ...(SERVER_BUNDLE as BuildOptions),

@@ -31,7 +31,7 @@ export type TestServer = Awaited<ReturnType<typeof startServer>>;
 export function spawnCli(args: string[], { stdin = '', env, cwd }: CliOptions = {}) {
   const child = spawn(process.execPath, [packagePath('bin/trisluice.js'), ...args], {
     cwd,
-    env: { ...childEnvironment(), ...env } as NodeJS.ProcessEnv,
+    env: { ...childEnvironment(), ...env },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

@@ -48,8 +48,12 @@ export function callsTo<Of extends Methods<Of>>(port: MessagePort): Remote<Of> {
   });
   return (name, ...args) =>
     new Promise((resolve, reject) => {
-      if (isClosed) throw ended();
       const ports = (args as unknown[]).filter((arg) => arg instanceof MessagePort);
+      if (isClosed) {
+        // Their other ends would wait for ever, and hold the process open.
+        for (const unsent of ports) unsent.close();
+        throw ended();
+      }
       port.postMessage({ id: ++lastId, name, args }, ports);
       waiting.set(lastId, { resolve, reject });
     });

@@ -66,7 +66,7 @@ export class StaffThread {
   /** While there is no thread, a connection ends at once. */
   private connect(): Duplex {
     const { port1, port2 } = new MessageChannel();
-    this.call('connect', port2).catch(() => port1.close());
+    this.call('connect', port2).catch(unheeded);
     return new PortSocket(port1);
   }
 
