@@ -2,7 +2,7 @@ import type { Transaction } from '@/lib/db/database';
 import { ADMIN_STREAM } from '@/lib/domain/admin-events';
 import { changeTenant } from '@/lib/log/change-tenant';
 import { readTextRows, readTextTables, type TextRow, type TextTable } from '@/lib/queries/audit/content';
-import { inTurns } from '@/lib/services/runs/in-turns';
+import { inTurns } from '@/lib/threads/in-turns';
 import { Findings, type Place, type Stays } from '@/lib/views/audit/erasure/findings';
 import type { Sweep } from './sweep';
 

@@ -6,7 +6,7 @@ import { readLayouts } from '@/lib/log/layouts';
 import { blobFieldsIn } from '@/lib/proof/named-blobs';
 import { blobsIn, type ContentRow, eventsIn, type RunRange } from '@/lib/queries/audit/content';
 import type { Gate } from '@/lib/runtime/gate';
-import { inTurns } from '@/lib/services/runs/in-turns';
+import { inTurns } from '@/lib/threads/in-turns';
 import { Findings, placeOf } from '@/lib/views/audit/erasure/findings';
 import type { Ends, Sought } from '@/lib/views/audit/erasure/sought';
 
