@@ -85,7 +85,7 @@ export const WORKS: Record<string, Work> = {
       fetch(site.url + path, { headers: { cookie: site.loudCookie }, redirect: 'manual' });
     const api = `/api/console/runs/${run_id}`;
     type Detail = { step: { result_digest: string; dispatch: { operation_id: string } } };
-    const { step } = (await (await load(`${api}/steps/call`)).json()) as Detail;
+    const { step } = ((await (await load(`${api}/steps/call`)).json()) as { value: Detail }).value;
     const pages = [
       `/operations/${step.dispatch.operation_id}`,
       `/runs/${run_id}`,
