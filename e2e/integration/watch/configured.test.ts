@@ -38,7 +38,7 @@ async function open() {
 }
 
 test('a channel of the file keeps its messages until its credential is set, and follows a rotation and a revocation', async () => {
-  const { admin, apply, call, channels, deliver, desk, faults, set } = await open();
+  const { admin, apply, auditor, call, channels, deliver, desk, faults, set } = await open();
   expect(await apply({ channels: [desk] })).toMatchObject({
     changes: ['channel desk added'],
     warnings: expect.arrayContaining([
@@ -63,6 +63,9 @@ test('a channel of the file keeps its messages until its credential is set, and 
     ['/config', '/channels', '/deliveries', '/credentials'].map((path) => admin.get(path)),
   );
   expect(JSON.stringify(shown.map(({ body }) => body))).not.toContain('-secret');
+
+  const { body: bundle } = await auditor.http.get('/runs/r/bundle');
+  expect(bundle.configs.map(({ config }) => JSON.parse(config).channels)).toEqual([undefined, undefined]);
 
   await admin.delete('/credentials/hook');
   await call('c', 'pay', { amount: 3 });

@@ -408,7 +408,7 @@ export function validRequests(world: World): Record<string, () => Asking | Promi
       return admin({ run }, { digests: [payload.brief_digest], reason });
     },
     'POST /erasures': () =>
-      admin({}, { containing: 'nobody@example.test', whole_word: true, dry_run: true, reason }),
+      operator({}, { containing: 'nobody@example.test', whole_word: true, dry_run: true, reason }),
     'POST /alert-rules': () =>
       admin(
         {},
