@@ -12,7 +12,7 @@ export default {
     'bench/{main,hook,shell/main,flags/main,flags/sets/*,eval/main,verifier,speed/worker}.ts',
     'bench/{peers/*,eval/agent,neighbour/loud-server}.js',
     'e2e/chaos/{main,node}.ts',
-    'e2e/support/{frameworks/*.js,manual/mine/*.js,mcp-upstream-server.ts,store-writer.ts}',
+    'e2e/support/{frameworks/*.js,manual/mine/*.js,end-first-thread.js,mcp-upstream-server.ts,store-writer.ts}',
   ],
   include: ['files', 'dependencies', 'unlisted', 'unresolved', 'exports', 'types', 'cycles'],
   rules: { cycles: 'error', optionalPeerDependencies: 'off' },

@@ -5,7 +5,7 @@ import { packagePath } from '@/lib/settings/package-path';
 import type { AnyStore } from './scratch';
 
 /** The built `trisluice serve`, in a process of its own, on a free loopback port. */
-export async function startServer({ url: databaseUrl, dataDir }: AnyStore) {
+export async function startServer({ url: databaseUrl, dataDir }: AnyStore, logLevel = 'warn') {
   const child = spawn(
     process.execPath,
     [...process.execArgv, packagePath('bin/trisluice.js'), 'serve', '--port', '0'],
@@ -15,7 +15,7 @@ export async function startServer({ url: databaseUrl, dataDir }: AnyStore) {
         NODE_ENV: 'production',
         DATABASE_URL: databaseUrl,
         TRISLUICE_DATA: dataDir,
-        TRISLUICE_LOG_LEVEL: 'warn',
+        TRISLUICE_LOG_LEVEL: logLevel,
       },
       stdio: ['ignore', 'pipe', 'inherit'],
     },

@@ -40,7 +40,8 @@ export async function openSite(serverUrl: string, isEmbedded: boolean) {
   const { remove, ...made } = await scratch(serverUrl);
   const store = isEmbedded ? { dataDir: made.dataDir } : made;
   await writeRecord(store);
-  const server = await startServer(store);
+  // Each line of a flood is a warning, up to the bound on diagnostics.
+  const server = await startServer(store, 'error');
   const overHttp = spawn(process.execPath, [LOUD_SERVER, '--http'], { stdio: ['pipe', 'pipe', 'ignore'] });
   const host = `127.0.0.1:${Number(await once(overHttp.stdout, 'data'))}`;
 

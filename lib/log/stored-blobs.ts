@@ -11,14 +11,15 @@ const BLOBS_A_PAGE = 200;
 /** All of a run's content as it is stored, with nothing joined. It is read in pages, so the store stays free for others. */
 export async function readStoredBlobs(db: LogDatabase, ref: RunRef) {
   const stream = { tenant_id: ref.tenantId, stream_id: runStream(ref.runId) };
-  const rows = await db.prisma.blob.findMany({
-    where: { ...stream, erased_seq: null },
-    select: { digest: true, salt: true, layout: true },
-    orderBy: { digest: 'asc' },
-  });
   const blobs: (Blob | JoinedBlob)[] = [];
-  for (let from = 0; from < rows.length; from += BLOBS_A_PAGE) {
-    const wanted = rows.slice(from, from + BLOBS_A_PAGE);
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const wanted: { digest: string; salt: string; layout: number | null }[] = await db.prisma.blob.findMany({
+      where: { ...stream, digest: { gt: after }, erased_seq: null },
+      select: { digest: true, salt: true, layout: true },
+      orderBy: { digest: 'asc' },
+      take: BLOBS_A_PAGE,
+    });
+    after = wanted[BLOBS_A_PAGE - 1]?.digest;
     const whole = wanted.flatMap(({ digest, layout }) => (layout === null ? digest : []));
     const page = await readRunBlobs(db, ref, whole);
     for (const { digest, salt, layout } of wanted) {

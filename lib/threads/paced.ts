@@ -2,7 +2,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Small enough that a piece of nothing but lines that cannot be parsed is soon dealt with. */
-const PIECE_BYTES = 4_096;
+const PIECE_BYTES = 1_024;
 const BURST_MS = 4;
 const LONGEST_REST_MS = 20;
 

@@ -6,7 +6,10 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { scratchStore } from '../../support/database';
 import { startServer } from '../../support/server';
 
-const server = await startServer({ args: ['--public-url', 'https://gate.example.com'] });
+const server = await startServer({
+  args: ['--public-url', 'https://gate.example.com'],
+  env: { NODE_OPTIONS: `--import ${new URL('../../support/end-first-thread.js', import.meta.url)}` },
+});
 afterAll(() => server.stop());
 const { port } = new URL(server.url);
 const serverFile = join(server.dataDir, 'server.json');
@@ -50,6 +53,15 @@ test('a port in use gets one line', async () => {
   const { code, stderr } = await server.cli(['serve', '--port', port, '--data', other.dataDir]);
   expect(code).toBe(1);
   expect(stderr.trim().split('\n')).toEqual([expect.stringContaining(`Port ${port} on 127.0.0.1 is in use`)]);
+});
+
+test('while the staff thread is down agents are still answered, and another takes its place', async () => {
+  const askStaff = () => statusOf('/api/v1/keys', { authorization: 'Bearer none' });
+  void server.signal('SIGUSR2');
+  await expect.poll(askStaff).toBe(503);
+  expect([await statusOf('/api/health'), await statusOf('/api/v1/tools')]).toEqual([200, 401]);
+  await expect.poll(askStaff).toBe(401);
+  expect(await statusOf('/sign-in')).toBe(200);
 });
 
 test('it starts again after SIGKILL, and stops cleanly on SIGTERM', async () => {
