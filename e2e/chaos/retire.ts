@@ -9,8 +9,8 @@ import { TOOLS } from './tools';
 
 const ROUND_MS = 200;
 const HOLD_ONE_IN = 7;
-/** A node that dies in the middle of a sweep puts the next off by a minute. */
-const REMOVE_MS = 150_000;
+
+const REMOVE_MS = 90_000;
 /** It ends last, and retention takes the oldest first. So once it has gone, every other run has been looked at. */
 const LAST_RUN = 'last';
 

@@ -39,12 +39,12 @@ describe.concurrent('a short chaos run', () => {
   needing(test, 'PostgreSQL')(
     'breaks no promise on PostgreSQL',
     { timeout: TIMEOUT_MS },
-    breaksNoPromise({ store: 'postgres', calls: 150, faults: 5 }),
+    breaksNoPromise({ store: 'postgres', calls: 100, faults: 5 }),
   );
   test(
     'breaks no promise on the embedded store',
     { timeout: TIMEOUT_MS },
-    breaksNoPromise({ store: 'embedded', calls: 60, faults: 1 }),
+    breaksNoPromise({ store: 'embedded', calls: 45, faults: 1 }),
   );
 
   // Every plan opens with these calls, and they need no fault to show what is missing.

@@ -7,7 +7,7 @@ import type { Gate } from '@/lib/runtime/gate';
 import { pruneWorkingTables } from './prune';
 import { removeOld } from './remove-old';
 
-const CLAIM_MS = 60_000;
+const CLAIM_MS = 10_000;
 
 /** Each sweep that removes something adds to the tenant's stream for good, so a long period is swept seldom. */
 const pauseFor = (days: number) => clamp(msOfDays(days) / 20, 1_000, 3_600_000);
