@@ -35,6 +35,8 @@ const { rigs, ...options } = new Command('npm run chaos --')
   .parse()
   .opts<ChaosOptions & { rigs: number }>();
 
+// Each rig has a few listeners that clean up after it.
+process.setMaxListeners(10 * rigs);
 // Exiting, unlike dying of the signal, ends the processes that the run started.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130));
 
