@@ -8,7 +8,10 @@ import { paramsOf, TIMEOUT_MS, TOOLS } from './tools';
 export const DESK = ['ann@example.test', 'bob@example.test'];
 export const ON_CALL = 'cat@example.test';
 
-const [FORBIDDEN, CLOSED] = [403, 409];
+const [FORBIDDEN, CLOSED, EDIT_BLOCKED] = [403, 409, 422];
+/** An edit of SQL is previewed, and is refused with one of these while its database is down. */
+const UNREAD = ['target_unreadable', 'target_moved'];
+const GIVE_UP_MS = 60_000;
 const ASK_AGAIN_MS = 400;
 
 /** The people who decide requests. They note all that they do. */
@@ -67,14 +70,20 @@ export class Approvers {
       grant: grants && TOOLS[call.tool].grant,
     };
     const path = `/api/v1/approvals/${approvalId}/decisions`;
-    const expected = by === ON_CALL ? [CLOSED, FORBIDDEN] : [CLOSED];
+    const expected = [CLOSED, by === ON_CALL ? FORBIDDEN : EDIT_BLOCKED];
     // Whoever is on call tries from the start, and goes on until one try was sent well after the escalation.
     for (let turn = node; (cast.refusedAtMs ?? 0) < cast.sentAtMs + this.escalateMs + ASK_AGAIN_MS; turn++) {
       const sentAtMs = Date.now();
-      const { status } = await this.clientOf(by).send(path, decision, { node: turn, expected });
+      const { status, body } = await this.clientOf(by).send<{ call_code?: string }>(path, decision, {
+        node: turn,
+        expected,
+      });
+      const code = body.call_code ?? body.code ?? '';
+      const mayPass = UNREAD.includes(code) && sentAtMs < cast.sentAtMs + GIVE_UP_MS;
       cast.acknowledged = status === 200;
-      if (status !== FORBIDDEN) return;
-      cast.refusedAtMs = sentAtMs;
+      if (status === FORBIDDEN) cast.refusedAtMs = sentAtMs;
+      else if (status === 200 || (status === CLOSED && !UNREAD.includes(code))) return;
+      else if (!mayPass) throw new Error(`${path} answered ${status} ${code}`);
       await sleep(ASK_AGAIN_MS);
     }
   }
