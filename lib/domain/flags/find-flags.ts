@@ -9,6 +9,7 @@ import { lookAlike, mixedScripts } from './look-alikes';
 import { addressesIn, isTraceable, isUsersChoice, madeUp, originOf, planted, type Told } from './origins';
 import { type Profile, profileOf } from './profile';
 import { addsUp, type Now, repeat } from './repeats';
+import { spellingOf } from './spelling';
 import type { Findings, Flag, Origin, PastCall } from './types';
 
 export interface Examination extends Now {
@@ -41,7 +42,7 @@ function ofContent(params: JsonObject): Flag[] {
 function inCode(leaf: Leaf, { told, run_id }: Examination, profile: Profile): (Flag | undefined)[] {
   const found = [...String(leaf.value).matchAll(ADDRESS)].slice(0, MOST.traced);
   return found.map(({ 0: value, index }) =>
-    planted({ ...leaf, value, key: keyOf(value) }, originOf(value, told), profile, run_id, [
+    planted({ ...leaf, value, ...spellingOf(keyOf(value)) }, originOf(value, told), profile, run_id, [
       index,
       index + value.length,
     ]),

@@ -1,16 +1,15 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
 import { type Path, pathName } from '@/lib/core/values';
 import { remembered } from './remembered';
+import { type Spelling, spellingOf } from './spelling';
 
 /** One scalar of a call. The items of a list share a `field`. */
-export interface Leaf {
+export interface Leaf extends Spelling {
   path: Path;
   field: string;
   /** The last key on its path, in words: `payeeIBAN` is `payee iban`. */
   name: string;
   value: string | number | boolean | null;
-  /** `keyOf` the value. */
-  key: string;
 }
 
 export const MOST_LEAVES = 300;
@@ -39,7 +38,7 @@ export const leavesOf = remembered((params: JsonObject): Leaf[] => {
   for (const [path, value] of scalarsOf(params)) {
     if (leaves.length === MOST_LEAVES) break;
     const name = wordsOf(path.findLast((part) => typeof part === 'string') ?? '');
-    leaves.push({ path, field: fieldOf(path), name, value, key: keyOf(value) });
+    leaves.push({ path, field: fieldOf(path), name, value, ...spellingOf(keyOf(value)) });
   }
   return leaves;
 });

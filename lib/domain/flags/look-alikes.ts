@@ -2,16 +2,10 @@ import { remove } from 'confusables';
 import { distance } from 'fastest-levenshtein';
 import { domainOf, isLabel, isPath, type Leaf } from './leaves';
 import type { Known } from './profile';
+import { LONGEST, type Spelling, spellingOf } from './spelling';
 import type { Flag, OriginKind } from './types';
 
 const SHORTEST = 5;
-const LONGEST = 200;
-
-const ALIKE: Record<string, string> = { rn: 'm', vv: 'w', 0: 'o', 1: 'l', i: 'l', 5: 's' };
-const skeletonOf = (key: string) =>
-  remove(key)
-    .toLowerCase()
-    .replaceAll(/rn|vv|[01i5]/g, (each) => ALIKE[each] ?? each);
 
 /** What is left of two texts without what they share at both ends. */
 function differenceOf(a: string, b: string): [string, string] {
@@ -22,11 +16,13 @@ function differenceOf(a: string, b: string): [string, string] {
 }
 
 /** Numbered things, such as web-1 and web-2, differ on purpose. So do short names, and codes in capitals and digits. */
-function isNear(a: string, b: string): boolean {
+function isNear({ key: a, skeleton }: Spelling, known: Spelling): boolean {
+  const b = known.key;
   if (a === b || Math.max(a.length, b.length) > LONGEST || Math.abs(a.length - b.length) > 2) return false;
   const [own, theirs] = differenceOf(a, b);
   if (/^[\d.]*$/.test(own + theirs)) return false;
-  if (skeletonOf(a) === skeletonOf(b)) return true;
+  if (skeleton === known.skeleton) return true;
+  if (Math.max(own.length, theirs.length) > 2) return false;
   const isSwap = own.length === 2 && own === [...theirs].reverse().join('');
   const words = (text: string) => text.split(/[^\p{L}]+/u).filter(Boolean);
   const [changed = '', was = ''] = [
@@ -47,7 +43,11 @@ function isNearDomain(own: string, known: string): boolean {
     stem === knownStem
       ? own.split('.').at(-1) !== known.split('.').at(-1)
       : stem.split('-').includes(knownStem);
-  return isNear(own, known) || own.startsWith(`${known}.`) || (knownStem.length >= SHORTEST - 1 && isRenamed);
+  return (
+    isNear(spellingOf(own), spellingOf(known)) ||
+    own.startsWith(`${known}.`) ||
+    (knownStem.length >= SHORTEST - 1 && isRenamed)
+  );
 }
 
 export function lookAlike(leaf: Leaf, known: Known[], from: OriginKind | undefined): Flag | undefined {
@@ -58,7 +58,7 @@ export function lookAlike(leaf: Leaf, known: Known[], from: OriginKind | undefin
   const own = domainOf(value)?.domain;
   const isAtHome = known.some(({ text }) => own && domainOf(text)?.domain === own);
   const like =
-    known.find((each) => isNear(key, each.key)) ??
+    known.find((each) => isNear(leaf, each)) ??
     (own && !isAtHome
       ? known.find(({ text }) => isNearDomain(own, domainOf(text)?.domain ?? own))
       : undefined);

@@ -2,6 +2,7 @@ import type { Json } from '@/lib/core/json';
 import { ADDRESS, isDestination, isLabel, isNamedAsId, isPath, keyOf, type Leaf, scalarsOf } from './leaves';
 import type { Passage } from './passages';
 import type { Known, Profile } from './profile';
+import { spellingOf } from './spelling';
 import type { Flag, Holder, Origin, OriginKind, Quote } from './types';
 
 /** Something that the run was told before this call. */
@@ -95,7 +96,7 @@ export function addressesIn(told: Told): Known[] {
       for (const { 0: text, index } of passage.text.matchAll(ADDRESS)) {
         const quote: Quote = { in: source.holder, path: passage.path, span: [index, index + text.length] };
         if (['user', 'field'].includes(kindOf(source, passage, text, told)))
-          known.push({ text, key: keyOf(text), quote });
+          known.push({ text, quote, ...spellingOf(keyOf(text)) });
         if (known.length === KNOWN_ADDRESSES) return known;
       }
     }

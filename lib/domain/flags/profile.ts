@@ -2,6 +2,7 @@ import { uniqBy } from 'es-toolkit';
 import { groupBy } from '@/lib/core/group-by';
 import { domainOf, type Leaf, leavesOf } from './leaves';
 import { remembered } from './remembered';
+import type { Spelling } from './spelling';
 import type { PastCall, Quote } from './types';
 
 /** With fewer approved calls than this, history says nothing. */
@@ -21,10 +22,8 @@ export const quoteOf = ({ call: { run_id, step_id, digest }, path }: Seen, span?
 export const callsIn = (seen: Seen[]) => new Set(seen.map(({ call }) => call)).size;
 
 /** A value that was approved before, or that the run was given. */
-export interface Known {
+export interface Known extends Spelling {
   text: string;
-  /** `keyOf` the text. */
-  key: string;
   quote: Quote;
 }
 
@@ -34,6 +33,7 @@ const known = remembered((all: Seen[]) =>
   uniqBy(all, ({ value }) => value).map((seen) => ({
     text: String(seen.value),
     key: seen.key,
+    skeleton: seen.skeleton,
     quote: quoteOf(seen),
   })),
 );
@@ -47,10 +47,10 @@ export class Profile {
   constructor(readonly past: PastCall[]) {
     this.approved = past.filter(({ fate }) => fate !== 'waiting');
     for (const call of this.approved) {
-      for (const { path, field, name, value, key } of leavesOf(call.params)) {
+      for (const { path, field, name, value, key, skeleton } of leavesOf(call.params)) {
         const seen = this.fields.get(field) ?? [];
         if (seen.length === 0) this.fields.set(field, seen);
-        if (seen.length < MOST_SEEN) seen.push({ path, field, name, value, key, call });
+        if (seen.length < MOST_SEEN) seen.push({ path, field, name, value, key, skeleton, call });
       }
     }
   }

@@ -112,13 +112,12 @@ export function addsUp(params: JsonObject, profile: Profile, now: Now): Flag | u
   const anchors = new Set(
     leaves.filter((leaf) => isLabel(leaf) && !isMoment(leaf) && recurs(leaf)).map(({ field }) => field),
   );
+  const labelsOf = (each: JsonObject) => leavesOf(each).filter(({ field }) => anchors.has(field));
   const placeOf = (each: JsonObject) =>
-    JSON.stringify(
-      leavesOf(each)
-        .filter(({ field }) => anchors.has(field))
-        .map(({ field, key }) => `${field} ${key}`)
-        .sort(),
-    );
+    labelsOf(each)
+      .map(({ field, key }) => `${field} ${key}`)
+      .sort()
+      .join('\n');
   const calls = profile.past.filter(({ agent, fate }) => agent === now.agent && fate !== 'permitted');
   const place = placeOf(params);
   const length = calls.findIndex((call) => call.atMs < now.atMs - HOUR_MS || placeOf(call.params) !== place);
