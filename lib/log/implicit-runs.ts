@@ -22,7 +22,7 @@ const IMPLICIT_RUNS = `
       UNION ALL SELECT tenant_id, run_id, started_at FROM runs WHERE former_key = $2) r,
     LATERAL (SELECT state::json AS run, ${ROLLOVER_BYTES} AS bytes FROM streams WHERE tenant_id = $1 AND stream_id = 'run:' || r.run_id LIMIT 1) s
     WHERE r.tenant_id || '' = $1) AS runs, (
-    SELECT json_object_agg(wanted, t) FROM unnest($3::text[]) wanted, LATERAL (
+    SELECT json_object_agg(wanted, t) FROM unnest((SELECT $3::text[])) wanted, LATERAL (
       SELECT run_id, state::json AS step FROM steps
       WHERE fingerprint = wanted AND kind = 'call' AND tenant_id || '' = $1 ORDER BY created_at DESC, seq DESC LIMIT 1) t) AS twins`;
 

@@ -68,12 +68,14 @@ export async function keepPlace(db: Database, { tenantId, runId }: RunRef, at: P
   await db.pool.query({ name: 'keep_place', text: KEEP_PLACE, values });
 }
 
+// With `min`, statistics from a time when nobody waited would have the planner read the whole table.
+const lineAfter = (bucket: string) =>
+  `(SELECT awaited_lock FROM steps WHERE tenant_id = $1 AND awaited_lock > ${bucket} ORDER BY awaited_lock LIMIT 1)`;
+
 // It steps from line to line, so its time does not grow with their lengths.
 const NEXT_IN_LINE = `
   WITH RECURSIVE lines (bucket) AS (
-    SELECT min(awaited_lock) FROM steps WHERE tenant_id = $1 AND awaited_lock IS NOT NULL
-    UNION ALL SELECT (SELECT min(awaited_lock) FROM steps WHERE tenant_id = $1 AND awaited_lock > bucket)
-    FROM lines WHERE bucket IS NOT NULL)
+    SELECT ${lineAfter("''")} UNION ALL SELECT ${lineAfter('bucket')} FROM lines WHERE bucket IS NOT NULL)
   SELECT f.run_id, f.step_id, f.place_until IS NOT NULL AS claims FROM lines, LATERAL (${firstInLine('lines.bucket')}) f
   WHERE (SELECT holds FROM (${lastTurn('lines.bucket')}) l) IS NOT TRUE`;
 

@@ -76,8 +76,9 @@ export class Blobs {
   }
 }
 
+/** The subqueries hide the lists' lengths from the planner, which would else plan it anew each time. */
 const BLOBS = `
-  SELECT b.* FROM unnest($2::text[], $3::text[]) AS r (stream_id, digest), LATERAL (
+  SELECT b.* FROM unnest((SELECT $2::text[]), (SELECT $3::text[])) AS r (stream_id, digest), LATERAL (
     SELECT tenant_id, stream_id, digest, salt, layout, erased_seq IS NOT NULL AS erased,
       coalesce(octet_length(content), bucket_bytes, joined_bytes) AS bytes,
       CASE WHEN octet_length(content) <= $4 THEN content END AS content

@@ -35,9 +35,10 @@ export async function readHead(
     now: Date;
   }>({
     name: 'read_head',
+    // Were the length of the list known to the planner, it would plan the statement anew each time.
     text: `SELECT s.state, s.head, s.salt, t.authority_version, clock_timestamp() AS now,
         ARRAY(SELECT (SELECT state FROM steps p WHERE p.tenant_id = $1 AND p.run_id = $3 AND p.step_id = wanted)
-              FROM unnest($4::text[]) AS wanted) AS steps
+              FROM unnest((SELECT $4::text[])) AS wanted) AS steps
       FROM tenants t LEFT JOIN streams s ON s.tenant_id = $1 AND s.stream_id = $2 WHERE t.id = $1`,
     values: [tenantId, runStream(runId), runId, stepIds],
   });

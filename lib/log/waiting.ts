@@ -21,7 +21,7 @@ export async function countWaiting(
 ): Promise<number> {
   const values = [tenantId, context, agent, new Date(now)];
   const { rows } = await readTogether(db, ['waiting', tenantId, context, agent], () =>
-    db.pool.query<{ waiting: string }>(WAITING, values),
+    db.pool.query<{ waiting: string }>({ name: 'waiting', text: WAITING, values }),
   );
   return Number(rows[0]?.waiting);
 }
