@@ -5,6 +5,7 @@ import type { Server } from '@/lib/domain/config/schema';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
 import type { Draft } from '@/lib/domain/run/draft';
 import { SignInNeeded } from '@/lib/outbound/connections/bearer';
+import { usesOAuth } from '@/lib/outbound/connections/terms';
 import { notSent } from '@/lib/outbound/refused';
 import type { Gate } from './gate';
 import { recordListing } from './record-listing';
@@ -91,7 +92,9 @@ export class DriftCheck {
     return server && this.findings.get(keyOf(this.tenantId, server));
   }
 
+  /** Under OAuth the listing also finds a token that has been withdrawn, in time to renew it. A call is sent only once. */
   private stands({ server }: CompiledTool): boolean {
+    if (usesOAuth(server)) return false;
     const last = server && comparisonsOf(this.gate).get(keyOf(this.tenantId, server));
     return performance.now() < (last?.standsUntil ?? 0);
   }

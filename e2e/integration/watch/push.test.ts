@@ -84,7 +84,8 @@ test('a push leads to the card, in the device’s language, and holds nothing th
   expect(auditors.tries).toBe(0);
 
   const stored = await gate.db.prisma.channel.findMany({ where: { tenant_id: tenant.id } });
-  expect(JSON.stringify(stored)).not.toContain(phone.subscription.keys.auth);
+  const text = JSON.stringify(stored, (_, value) => (typeof value === 'bigint' ? String(value) : value));
+  expect(text).not.toContain(phone.subscription.keys.auth);
   for (const list of ['/channels', '/deliveries'])
     expect((await admin.http.get(list)).body.items).toEqual([]);
   expect((await verifyStore(gate, tenant.operator, { tenant: tenant.id })).faults).toEqual([]);

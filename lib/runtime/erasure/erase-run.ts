@@ -29,12 +29,16 @@ export class NotErasable extends GateError {
   }
 }
 
-/** What would go from the run and from its copies. It throws `NotErasable` or `UnderHold` if any of that has to stay. */
-export async function planErasure(gate: Gate, ref: RunRef, wanted: Wanted): Promise<RunErasure[]> {
+export async function refuseOpen(gate: Gate, ref: RunRef): Promise<void> {
   const run = await readRun(gate.db, ref);
   const where = { tenant_id: ref.tenantId, run_id: ref.runId, due_at: { not: null } };
   if (run?.status === 'running' || run?.open.length || (await gate.db.prisma.step.count({ where })) > 0)
     throw new NotErasable('open', ref.runId);
+}
+
+/** What would go from the run and from its copies. It throws `NotErasable` or `UnderHold` if any of that has to stay. */
+export async function planErasure(gate: Gate, ref: RunRef, wanted: Wanted): Promise<RunErasure[]> {
+  await refuseOpen(gate, ref);
   const erasures = await surveyErasure(gate, ref, wanted);
   const busy = erasures.find((one) => one.busy);
   if (busy) throw new NotErasable('copy_in_use', busy.ref.runId);

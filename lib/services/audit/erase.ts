@@ -7,7 +7,7 @@ import { wholly } from '@/lib/domain/run/erasure/plan';
 import { runStream } from '@/lib/domain/run/state';
 import type { RunRef } from '@/lib/log/read';
 import { Hex32 } from '@/lib/proof/signing';
-import { eraseInRun } from '@/lib/runtime/erasure/erase-run';
+import { eraseInRun, refuseOpen } from '@/lib/runtime/erasure/erase-run';
 import type { Gate } from '@/lib/runtime/gate';
 import { authoriseRun } from '@/lib/services/runs/access';
 import { service } from '@/lib/services/service';
@@ -35,6 +35,7 @@ export const eraseBlobs = service(
   async (gate, who, runId: unknown, input: unknown): Promise<Erased> => {
     const { ref } = await authoriseRun(gate, who, runId);
     const { steps, digests, reason } = parseInput(EraseBlobsInput, input);
+    await refuseOpen(gate, ref);
     await refuseAbsent(gate, ref, steps, digests);
     const wanted = { digests, losses: wholly(steps) };
     const erasures = await eraseInRun(gate, ref, wanted, { actor: actorOf(who), reason });
