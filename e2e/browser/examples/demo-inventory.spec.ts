@@ -150,8 +150,11 @@ test('an admin adds a channel and tests it, sets a threshold, and follows the ch
   await expect(page.getByText('Error 310000: sign not match')).toBeVisible();
   await look(page, 'channels');
   target.on('/hook', () => ({ errcode: 0 }));
-  await press(page, 'Send a test');
-  await expect(page.getByText('The test was delivered.')).toBeVisible();
+  // Within half a second of the first, a press is taken for a double one.
+  await expect(async () => {
+    await press(page, 'Send a test');
+    await expect(page.getByText('The test was delivered.')).toBeVisible({ timeout: 2_000 });
+  }).toPass();
 
   await visit(page, `${demo.url}/alerts?tab=rules`);
   await press(page.getByRole('listitem').filter({ hasText: 'near its SLA' }), 'Edit');
