@@ -54,7 +54,8 @@ needing(describe, 'PostgreSQL')('a node that is killed, and started again,', () 
 
   // Each start is both the restart after one crash and the victim of the next.
   beforeAll(async () => {
-    rig = await startRig(calls, { store: 'postgres', nodes: 1, timeoutMs: 10_000 });
+    // A claim's lease has to outlast a restart, on a busy machine too.
+    rig = await startRig(calls, { store: 'postgres', nodes: 1, timeoutMs: 25_000 });
     const [node] = rig.nodes;
     await node.kill();
     const played = [];

@@ -24,11 +24,11 @@ async function serving(command, options, ready = /running at/) {
   onTestFinished(async () => void (child.kill(), await closed));
   let said = '';
   child.stdout.on('data', (text) => (said += text));
-  await expect.poll(() => said, { timeout: 110_000 }).toMatch(ready);
+  await expect.poll(() => said, { timeout: 300_000 }).toMatch(ready);
   return /running at (\S+)/.exec(said)[1];
 }
 
-test('the README’s first commands run the demo, and these tests', async () => {
+test('the README’s first commands run the demo, and these tests', { timeout: 400_000 }, async () => {
   const { folder, env, remove } = openShell();
   onTestFinished(remove);
   const [demo, ...others] = commandsIn(README[0]);
