@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { remembered } from '@/lib/core/remembered';
 import type { Database } from './database';
 
 interface Group {
@@ -6,7 +7,7 @@ interface Group {
   answer: Promise<unknown>;
 }
 
-const waiting = new WeakMap<object, Map<string, Group>>();
+const groupsOf = remembered<object, Map<string, Group>>(() => new Map());
 
 /**
  * One read for all who ask under one key within a turn of the event loop. It begins after each of them has asked, so its
@@ -18,8 +19,7 @@ export function readTogether<Answer, Item = undefined>(
   read: (items: Item[]) => Promise<Answer>,
   item?: Item,
 ): Promise<Answer> {
-  const groups = waiting.get(pool) ?? new Map<string, Group>();
-  waiting.set(pool, groups);
+  const groups = groupsOf(pool);
   const name = JSON.stringify(key);
   let group = groups.get(name);
   if (!group) {

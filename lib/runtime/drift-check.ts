@@ -1,6 +1,7 @@
 import { messageOf } from '@/lib/core/errors';
 import { digestOf } from '@/lib/core/hash';
 import type { Outcome } from '@/lib/core/outcome';
+import { remembered } from '@/lib/core/remembered';
 import type { Server } from '@/lib/domain/config/schema';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
 import type { Draft } from '@/lib/domain/run/draft';
@@ -36,17 +37,10 @@ interface Comparison {
   ended?: true;
 }
 
-const comparisons = new WeakMap<Gate, Map<string, Comparison>>();
-const digests = new WeakMap<Server, string>();
+const comparisonsOf = remembered<Gate, Map<string, Comparison>>(() => new Map());
+const digestOfServer = remembered<Server, string>(digestOf);
 
-function comparisonsOf(gate: Gate): Map<string, Comparison> {
-  return comparisons.get(gate) ?? (comparisons.set(gate, new Map()).get(gate) as Map<string, Comparison>);
-}
-
-function keyOf(tenantId: string, server: Server): string {
-  if (!digests.has(server)) digests.set(server, digestOf(server));
-  return `${tenantId} ${digests.get(server)}`;
-}
+const keyOf = (tenantId: string, server: Server) => `${tenantId} ${digestOfServer(server)}`;
 
 /** The server has said that its tools have changed. */
 export function forgetComparison(gate: Gate, tenantId: string, server: Server): void {

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/core/remembered';
 import type { Draft } from '@/lib/domain/run/draft';
 import { awaitsDispatch, type StepState } from '@/lib/domain/run/state';
 import { keepPlace, readNextInLine } from '@/lib/log/locks';
@@ -51,7 +52,7 @@ export function movesALine({ steps }: Basis, draft: Draft): boolean {
 }
 
 /** By tenant: whether the lines have moved again since the reading that is under way. */
-const reading = new WeakMap<Gate, Map<string, boolean>>();
+const readingOf = remembered<Gate, Map<string, boolean>>(() => new Map());
 
 /** Sends the first call in each line whose lock is free, or tells its agent to claim it. */
 export function callNextInLine(
@@ -59,8 +60,7 @@ export function callNextInLine(
   tenantId: string,
   dispatch: (ref: RunRef, stepId: string) => Promise<unknown>,
 ): void {
-  const tenants = reading.get(gate) ?? new Map<string, boolean>();
-  reading.set(gate, tenants);
+  const tenants = readingOf(gate);
   if (tenants.has(tenantId)) return void tenants.set(tenantId, true);
   const fields = { tenant_id: tenantId };
   void gate.background.run('call the next in line', fields, async () => {

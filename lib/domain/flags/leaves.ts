@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { type Path, pathName } from '@/lib/core/values';
-import { remembered } from './remembered';
 import { type Spelling, spellingOf } from './spelling';
 
 /** One scalar of a call. The items of a list share a `field`. */

@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { groupBy } from '@/lib/core/group-by';
+import { remembered } from '@/lib/core/remembered';
 import { domainOf, type Leaf, leavesOf } from './leaves';
-import { remembered } from './remembered';
 import type { Spelling } from './spelling';
 import type { PastCall, Quote } from './types';
 

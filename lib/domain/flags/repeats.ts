@@ -1,10 +1,10 @@
 import { maxBy, sumBy } from 'es-toolkit';
 import { groupBy } from '@/lib/core/group-by';
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { pathName } from '@/lib/core/values';
 import { isAmount, isDocument, isLabel, isMoment, isProse, type Leaf, leavesOf } from './leaves';
 import { ENOUGH, type Profile, quoteOf, type Seen } from './profile';
-import { remembered } from './remembered';
 import type { Flag, PastCall } from './types';
 
 const HOUR_MS = 3_600_000;

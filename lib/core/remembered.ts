@@ -1,4 +1,4 @@
-/** What is worked out from an object is kept with it, since a past call is compared many times. */
+/** What is worked out from an object is kept for as long as the object is. */
 export function remembered<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
   return (key) => {
