@@ -8,6 +8,8 @@ const BATCH_APPENDS = 64;
 const BATCH_BYTES = 1024 * 1024;
 /** One batch fills while another commits. */
 const BATCHES_IN_FLIGHT = 2;
+/** A statement costs the store about as much as this many appends, so fewer are not split over two. */
+const SMALLEST_SHARE = 8;
 /** A unique index refused a row, or the server broke a deadlock: another append got there first. */
 const LOST_RACE = ['23505', '40P01'];
 
@@ -67,13 +69,17 @@ export class Log {
   private takeBatch(): Map<string, Stretch> {
     const batch = new Map<string, Stretch>();
     const passedOver = new Set(this.committing);
+    // Were all callers in one batch, the node and the store would each wait while the other worked.
+    const callers = this.committing.size + new Set(this.queue.map(({ stream }) => stream)).size;
+    const mostStreams = Math.max(SMALLEST_SHARE, callers / BATCHES_IN_FLIGHT);
     let [count, bytes] = [0, 0];
     this.queue = this.queue.filter((waiting) => {
       const { stream, append } = waiting;
       if (count >= BATCH_APPENDS || passedOver.has(stream)) return true;
       const size = append.rows.blobs.reduce((sum, { content }) => sum + (content?.length ?? 0), 0);
       const stretch = batch.get(stream);
-      if ((count > 0 && bytes + size > BATCH_BYTES) || (stretch && !canJoin(stretch.joined, append))) {
+      const fits = stretch ? canJoin(stretch.joined, append) : batch.size < mostStreams;
+      if (!fits || (count > 0 && bytes + size > BATCH_BYTES)) {
         passedOver.add(stream);
         return true;
       }
