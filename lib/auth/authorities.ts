@@ -19,6 +19,8 @@ const AUTHORITY_VERSION = 'SELECT authority_version FROM tenants WHERE id = $1';
 /** Each tenant's configuration, keys, people and autonomy, cached by authority version. */
 export class Authorities {
   private readonly latest = new Map<string, Authority>();
+  /** A change fails every append that is under way, and all of them then ask for the same version. */
+  private readonly loading = new Map<string, Promise<Authority>>();
   private readonly policies = new LRUCache<string, Promise<Policy>>({ max: 200 });
 
   constructor(private readonly db: Database) {}
@@ -43,7 +45,10 @@ export class Authorities {
   async atLeast(tenantId: string, version: number): Promise<Authority> {
     const known = this.latest.get(tenantId);
     if (known && known.version >= version) return known;
-    const loaded = await this.load(tenantId);
+    const key = `${version} ${tenantId}`;
+    const loading = this.loading.get(key) ?? this.load(tenantId).finally(() => this.loading.delete(key));
+    this.loading.set(key, loading);
+    const loaded = await loading;
     if (loaded.version > (this.latest.get(tenantId)?.version ?? -1)) this.latest.set(tenantId, loaded);
     return loaded;
   }

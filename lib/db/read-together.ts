@@ -33,3 +33,15 @@ export function readTogether<Answer, Item = undefined>(
   group.items.push(item);
   return group.answer as Promise<Answer>;
 }
+
+/** The same, where `read` gives one answer for each item, in order. */
+export async function readEach<Answer, Item>(
+  db: Pick<Database, 'pool'>,
+  key: string[],
+  read: (items: Item[]) => Promise<Answer[]>,
+  item: Item,
+): Promise<Answer> {
+  const answered = async (items: Item[]) => ({ items, answers: await read(items) });
+  const { items, answers } = await readTogether(db, key, answered, item);
+  return answers[items.indexOf(item)] as Answer;
+}

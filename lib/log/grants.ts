@@ -20,7 +20,7 @@ const GRANTS = `
   SELECT s.run_id, r.context, s.agent, s.state, (
     SELECT coalesce(max(turn), 0) FROM limit_charges
     WHERE tenant_id = $1 AND bucket = $5::text || (s.state::json #>> '{gave,grant_id}')) AS uses
-  FROM (SELECT * FROM steps WHERE tenant_id = $1 AND grant_until > $2 OFFSET 0) s,
+  FROM (SELECT * FROM steps WHERE tenant_id = (SELECT $1::text) AND grant_until > (SELECT $2::timestamptz) OFFSET 0) s,
     LATERAL (SELECT context FROM runs WHERE tenant_id = $1 AND run_id = s.run_id LIMIT 1) r
   WHERE ($3::text IS NULL OR (s.agent = $3 AND s.tool = $4)) ORDER BY s.grant_until DESC LIMIT ${MOST_GRANTS}`;
 

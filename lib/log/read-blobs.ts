@@ -1,7 +1,8 @@
-import { sortBy } from 'es-toolkit';
+import { keyBy, sortBy, uniq, uniqBy } from 'es-toolkit';
 import { LRUCache } from 'lru-cache';
 import { GateError } from '@/lib/core/errors';
 import type { Json } from '@/lib/core/json';
+import { readTogether } from '@/lib/db/read-together';
 import { joinParts } from '@/lib/domain/parts/join';
 import type { Layouts } from '@/lib/domain/parts/layouts';
 import { isSound } from '@/lib/domain/run/blobs';
@@ -84,6 +85,8 @@ const BLOBS = `
       CASE WHEN octet_length(content) <= $4 THEN content END AS content
     FROM blobs WHERE tenant_id = $1 AND stream_id = r.stream_id AND digest = r.digest LIMIT 1) b`;
 
+const nameOf = ({ stream_id, digest }: Omit<BlobKey, 'tenant_id'>) => `${stream_id} ${digest}`;
+
 const ANY_SIZE = 2 ** 31 - 1;
 const KEPT_PART_CHARS = 32 * 2 ** 20;
 
@@ -154,14 +157,15 @@ export class BlobReader {
   }
 
   private async rowsOf(keys: Omit<BlobKey, 'tenant_id'>[], maxBytes: number): Promise<BlobRow[]> {
-    const wanted = [...new Map(keys.map((key) => [key.digest, key])).values()];
-    if (wanted.length === 0) return [];
-    const { rows } = await this.db.pool.query<BlobRow>({
-      name: 'read_blobs',
-      text: BLOBS,
-      values: [this.tenantId, wanted.map((key) => key.stream_id), wanted.map((key) => key.digest), maxBytes],
-    });
-    return rows;
+    if (keys.length === 0) return [];
+    const read = async (asked: (typeof keys)[]) => {
+      const all = uniqBy(asked.flat(), nameOf);
+      const values = [this.tenantId, all.map((key) => key.stream_id), all.map((key) => key.digest), maxBytes];
+      const { rows } = await this.db.pool.query<BlobRow>({ name: 'read_blobs', text: BLOBS, values });
+      return keyBy(rows, nameOf);
+    };
+    const found = await readTogether(this.db, ['blobs', this.tenantId, String(maxBytes)], read, keys);
+    return uniq(keys.flatMap((key) => found[nameOf(key)] ?? []));
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Database } from '@/lib/db/database';
+import { readEach } from '@/lib/db/read-together';
 import type { RunEvent, StepRef } from '@/lib/domain/run/events';
 import { runStream, type CallStep, type RunState, type StepState } from '@/lib/domain/run/state';
 import type { Envelope } from '@/lib/proof/chain';
@@ -20,29 +21,33 @@ export interface RunHead {
   databaseMs: number;
 }
 
+const HEADS = `
+  SELECT s.state, s.head, s.salt, t.authority_version, clock_timestamp() AS now,
+    to_json(ARRAY(SELECT (SELECT state FROM steps p WHERE p.tenant_id = $1 AND p.run_id = r.run_id AND p.step_id = wanted)
+      FROM unnest(r.step_ids) AS wanted)) AS steps
+  FROM tenants t, ROWS FROM (json_to_recordset($2) AS (run_id text, step_ids text[])) WITH ORDINALITY AS r
+  LEFT JOIN LATERAL (
+    SELECT state, head, salt FROM streams WHERE tenant_id = $1 AND stream_id = '${runStream('')}' || r.run_id LIMIT 1) s ON true
+  WHERE t.id = $1 ORDER BY r.ordinality`;
+
+interface HeadRow {
+  state: string | null;
+  head: string | null;
+  salt: string | null;
+  steps: string[];
+  authority_version: number;
+  now: Date;
+}
+
 /** A run's head and some of its steps, as of one moment. */
 export async function readHead(
   db: Database,
   { tenantId, runId }: RunRef,
   stepIds: string[] = [],
 ): Promise<RunHead> {
-  const { rows } = await db.pool.query<{
-    state: string | null;
-    head: string | null;
-    salt: string | null;
-    steps: string[];
-    authority_version: number;
-    now: Date;
-  }>({
-    name: 'read_head',
-    // Were the length of the list known to the planner, it would plan the statement anew each time.
-    text: `SELECT s.state, s.head, s.salt, t.authority_version, clock_timestamp() AS now,
-        ARRAY(SELECT (SELECT state FROM steps p WHERE p.tenant_id = $1 AND p.run_id = $3 AND p.step_id = wanted)
-              FROM unnest((SELECT $4::text[])) AS wanted) AS steps
-      FROM tenants t LEFT JOIN streams s ON s.tenant_id = $1 AND s.stream_id = $2 WHERE t.id = $1`,
-    values: [tenantId, runStream(runId), runId, stepIds],
-  });
-  const [row] = rows;
+  const read = async (runs: object[]): Promise<(HeadRow | undefined)[]> =>
+    (await db.pool.query({ name: 'read_heads', text: HEADS, values: [tenantId, JSON.stringify(runs)] })).rows;
+  const row = await readEach(db, ['heads', tenantId], read, { run_id: runId, step_ids: stepIds });
   if (!row) throw new Error(`tenant ${tenantId} does not exist`);
   return {
     run: row.state ? (JSON.parse(row.state) as RunState) : undefined,

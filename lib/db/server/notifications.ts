@@ -1,8 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Client } from 'pg';
 import { randomHex } from '@/lib/core/ids';
 import type { Warn } from '@/lib/db/database';
 
 const CHANNEL = 'trisluice';
+const NOTIFY = 'SELECT pg_notify($1, message) FROM unnest((SELECT $2::text[])) AS message';
 const RECONNECT_MS = 1_000;
 const MAX_UNSENT = 10_000;
 
@@ -54,14 +56,15 @@ export class Notifications {
     await client?.end();
   }
 
-  // Whatever gathers during one statement goes in the next, so a busy node sends few.
+  // Whatever gathers in one turn, or during one statement, goes in the next, so a busy node sends few.
   private async flush(): Promise<void> {
     this.sending = true;
+    await nextTurn();
     while (this.client && this.unsent.size > 0) {
       const batch = [...this.unsent];
       this.unsent.clear();
       await this.client
-        .query('SELECT pg_notify($1, message) FROM unnest($2::text[]) AS message', [CHANNEL, batch])
+        .query({ name: 'notify', text: NOTIFY, values: [CHANNEL, batch] })
         .catch((error: unknown) => this.closed || this.warn(error, 'Other nodes were not notified.'));
     }
     this.sending = false;

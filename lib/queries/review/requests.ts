@@ -1,4 +1,5 @@
 import type { Database } from '@/lib/db/database';
+import { readEach } from '@/lib/db/read-together';
 import type { RunEvent, StepRef } from '@/lib/domain/run/events';
 import { type CallStep, type HeldStep, runStream } from '@/lib/domain/run/state';
 import { parseStep } from '@/lib/log/read';
@@ -6,9 +7,15 @@ import { holds, member } from '@/lib/queries/json-text';
 import { rows } from '@/lib/queries/sql';
 
 /** Raw: it is prepared once, since each vote and each poll of a card starts here. */
-export async function locateRequest({ pool }: Database, tenantId: string, approvalId: string) {
-  const text = 'SELECT run_id, step_id FROM approvals WHERE tenant_id = $1 AND approval_id = $2';
-  return (await pool.query<StepRef>({ name: 'find_approval', text, values: [tenantId, approvalId] })).rows[0];
+export function locateRequest(db: Database, tenantId: string, approvalId: string) {
+  const text = `SELECT (SELECT json_build_object('run_id', run_id, 'step_id', step_id) FROM approvals
+    WHERE tenant_id = $1 AND approval_id = wanted.id) AS step
+    FROM unnest((SELECT $2::text[])) WITH ORDINALITY AS wanted (id, place) ORDER BY place`;
+  const read = async (ids: string[]) => {
+    const query = { name: 'find_approvals', text, values: [tenantId, ids] };
+    return (await db.pool.query<{ step: StepRef | null }>(query)).rows.map(({ step }) => step ?? undefined);
+  };
+  return readEach(db, ['approvals', tenantId], read, approvalId);
 }
 
 /**
