@@ -3,29 +3,32 @@ import type { StepRef } from '@/lib/domain/run/events';
 import type { StepState } from '@/lib/domain/run/state';
 import { parseStep, type RunRef } from './read';
 
-/** How many of a tool's latest calls and closed requests are looked through, and how many of each kind are taken. */
+/** How far each kind of call is looked for, and how many of it are taken. */
 const LOOKED = 600;
 const TAKEN = 100;
 
+/** As subqueries, they tell the planner nothing that would make it plan the statement anew each time. */
+const [TENANT, TOOL, ENVIRONMENT] = [1, 2, 3].map((place) => `(SELECT $${place}::text)`);
+
+const latest = (looked: string, taken: string) => `(
+  SELECT run_id, step_id, agent, status, created_at FROM (
+    SELECT * FROM steps WHERE tenant_id = ${TENANT} AND ${looked} ORDER BY created_at DESC LIMIT ${LOOKED}) s
+  WHERE environment = ${ENVIRONMENT} AND ${taken} ORDER BY created_at DESC LIMIT ${TAKEN})`;
+
 /**
- * Each branch walks one index for a bounded way, so the cost does not follow the history. Approved requests have a
- * branch of their own, so that a flood of blocked calls cannot wash them out.
+ * Each branch walks one index for a bounded way, so the cost does not follow the history. Waiting and approved requests
+ * have branches of their own, so that a flood of blocked calls cannot wash them out.
  */
 const PAST = `
-  WITH latest AS MATERIALIZED (
-    SELECT run_id, step_id, agent, status, created_at, environment, ledger, risk_level FROM steps
-    WHERE tenant_id = $1 AND tool = $2 ORDER BY created_at DESC LIMIT ${LOOKED}),
-  approved AS (
+  ${latest(`tool = ${TOOL}`, `(ledger IS NOT NULL OR status = 'approved')`)}
+  UNION ${latest(`status = 'pending'`, `tool = ${TOOL}`)}
+  UNION (
     SELECT s.run_id, s.step_id, s.agent, s.status, s.created_at
-    FROM (SELECT run_id, step_id, status FROM approvals WHERE tenant_id = $1 AND tool = $2 AND closed_at IS NOT NULL
+    FROM (SELECT run_id, step_id, status FROM approvals WHERE tenant_id = ${TENANT} AND tool = ${TOOL} AND closed_at IS NOT NULL
       ORDER BY closed_at DESC LIMIT ${LOOKED}) a,
-      LATERAL (SELECT * FROM steps WHERE tenant_id = $1 AND run_id = a.run_id AND step_id = a.step_id LIMIT 1) s
-    WHERE a.status = 'approved' AND s.environment = $3 LIMIT ${TAKEN})
-  (SELECT run_id, step_id, agent, status, created_at FROM latest
-    WHERE environment = $3 AND (ledger IS NOT NULL OR status = 'approved') ORDER BY created_at DESC LIMIT ${TAKEN})
-  UNION (SELECT run_id, step_id, agent, status, created_at FROM latest
-    WHERE environment = $3 AND status = 'pending' ORDER BY created_at DESC LIMIT ${TAKEN})
-  UNION SELECT * FROM approved ORDER BY created_at DESC, step_id DESC`;
+      LATERAL (SELECT * FROM steps WHERE tenant_id = ${TENANT} AND run_id = a.run_id AND step_id = a.step_id LIMIT 1) s
+    WHERE a.status = 'approved' AND s.environment = ${ENVIRONMENT} LIMIT ${TAKEN})
+  ORDER BY created_at DESC, step_id DESC`;
 
 export type PastRow = StepRef & { agent: string; status: StepState['status']; created_at: Date };
 

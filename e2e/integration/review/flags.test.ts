@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { MASK } from '@/lib/core/vocabulary';
+import { readPastCalls } from '@/lib/log/past-calls';
 import { explainCall } from '@/lib/services/audit/explain-call';
 import { getCard } from '@/lib/services/review/get-card';
 import { listInbox } from '@/lib/services/review/list-inbox';
@@ -47,6 +48,15 @@ test('a short history, another tenant’s and a kind that is turned off raise no
   expect(await second.flags(await second.pay({ amount: 90_000 }))).toEqual([]);
   await first.reconfigure({ ignore_flags: ['unusual_number'] });
   expect(await first.flags(await first.pay({ amount: 91_000 }))).toEqual([]);
+});
+
+test('a waiting call stays in a tool’s history behind 600 that were blocked', async () => {
+  const shop = await shops.open();
+  await shop.call('waits', 'pay', { amount: 1 });
+  const flood = Array.from({ length: 600 }, (_, n) => shop.call(`s${n}`, 'pay', { amount: 9_000 }));
+  expect(new Set((await Promise.all(flood)).map(({ status }) => status))).toEqual(new Set(['blocked']));
+  const past = (tool) => readPastCalls(shops.node.gate.db, shop.first.who.tenantId, tool, 'prod');
+  expect([await past('pay'), await past('note')]).toMatchObject([[{ step_id: 'waits' }], []]);
 });
 
 test('an account that only outsiders’ text gave is flagged, and each value’s step is named', async () => {

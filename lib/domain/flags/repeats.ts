@@ -1,5 +1,4 @@
-import { maxBy, sumBy } from 'es-toolkit';
-import { groupBy } from '@/lib/core/group-by';
+import { maxBy, sortBy, sumBy, windowed } from 'es-toolkit';
 import { isJsonObject, type JsonObject } from '@/lib/core/json';
 import { remembered } from '@/lib/core/remembered';
 import { pathName } from '@/lib/core/values';
@@ -30,13 +29,12 @@ function earlier(
   own: JsonObject,
   keyOf: (params: JsonObject) => string | undefined,
 ): PastCall | undefined {
-  const groups = groupBy(
-    past.filter(({ fate }) => fate !== 'permitted'),
-    ({ params }) => keyOf(params),
-  );
-  const count = sumBy([...groups.values()], ({ length }) => length);
-  const repeats = count - groups.size;
-  return repeats > 1 && repeats >= count * ORDINARY ? undefined : groups.get(keyOf(own) ?? '')?.[0];
+  const [calls, key] = [past.filter(({ fate }) => fate !== 'permitted'), keyOf(own)];
+  const same = key === undefined ? undefined : calls.find(({ params }) => keyOf(params) === key);
+  if (!same) return undefined;
+  const keys = calls.flatMap(({ params }) => keyOf(params) ?? []);
+  const repeats = keys.length - new Set(keys).size;
+  return repeats > 1 && repeats >= keys.length * ORDINARY ? undefined : same;
 }
 
 const exactly = (leaves: Leaf[]) => JSON.stringify(leaves.map(({ path, value }) => [path, value]).sort());
@@ -105,6 +103,8 @@ export function repeat(
     : undefined;
 }
 
+const sortedLeavesOf = remembered((params: JsonObject) => sortBy(leavesOf(params), ['field', 'key']));
+
 /** Calls in a row to one place, more of them than ever before, that together pass the largest single one. */
 export function addsUp(params: JsonObject, profile: Profile, now: Now): Flag | undefined {
   const leaves = leavesOf(params);
@@ -112,22 +112,21 @@ export function addsUp(params: JsonObject, profile: Profile, now: Now): Flag | u
   const anchors = new Set(
     leaves.filter((leaf) => isLabel(leaf) && !isMoment(leaf) && recurs(leaf)).map(({ field }) => field),
   );
-  const labelsOf = (each: JsonObject) => leavesOf(each).filter(({ field }) => anchors.has(field));
-  const placeOf = (each: JsonObject) =>
-    labelsOf(each)
-      .map(({ field, key }) => `${field} ${key}`)
-      .sort()
-      .join('\n');
+  const labelsOf = (each: JsonObject) => sortedLeavesOf(each).filter(({ field }) => anchors.has(field));
+  const isAlike = (one: Leaf[], other: Leaf[]) =>
+    one.length === other.length &&
+    one.every(({ field, key }, at) => other[at]?.field === field && other[at].key === key);
   const calls = profile.past.filter(({ agent, fate }) => agent === now.agent && fate !== 'permitted');
-  const place = placeOf(params);
-  const length = calls.findIndex((call) => call.atMs < now.atMs - HOUR_MS || placeOf(call.params) !== place);
+  const place = labelsOf(params);
+  const length = calls.findIndex(
+    (call) => call.atMs < now.atMs - HOUR_MS || !isAlike(labelsOf(call.params), place),
+  );
   if (length + 1 < STREAK.calls) return undefined;
 
-  const places = calls.map((call) => placeOf(call.params));
   let [longest, run] = [1, 1];
-  for (let at = length + 1; at < calls.length; at++) {
-    const isClose = (calls[at - 1]?.atMs ?? 0) - (calls[at]?.atMs ?? 0) < HOUR_MS;
-    run = places[at] === places[at - 1] && isClose ? run + 1 : 1;
+  for (const [later, call] of windowed(calls.slice(length), 2) as [PastCall, PastCall][]) {
+    const isClose = later.atMs - call.atMs < HOUR_MS;
+    run = isClose && isAlike(labelsOf(call.params), labelsOf(later.params)) ? run + 1 : 1;
     longest = Math.max(longest, run);
   }
   const streak = calls.slice(0, length);
