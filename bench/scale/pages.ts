@@ -17,6 +17,7 @@ export const PAGES: Record<string, (site: Site) => Promise<void>> = {
     await load(`/api/console/runs/${finishedRun}/steps?seqs=${FIRST_STEPS}`, 'payee19');
   },
   'Audit search': ({ load }) => load('/audit?agent=clerk-2&tool=pay&verdict=blocked', 'payee0'),
+  'Search for a rare text': ({ load }) => load('/runs?q=invoice+1999', 'Settle invoice 1999'),
   Dashboard: ({ load }) => load('/dashboard', 'deposit'),
 };
 

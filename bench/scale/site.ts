@@ -52,9 +52,10 @@ export async function openSite(serverUrl: string, size: { events: number; pendin
   async function count(from: string): Promise<number> {
     return (await ask<{ count: number }>(store.url, `SELECT count(*)::int FROM ${from}`))[0]?.count ?? NaN;
   }
-  /** Until then the server is still checking the history that it found. */
+  /** Until then the server is still checking and indexing the history that it found. */
   const hasCaughtUp = async () =>
-    (await count('watches WHERE verified_leaves >= (SELECT max(size) FROM seals)')) > 0;
+    (await count('watches WHERE verified_leaves >= (SELECT max(size) FROM seals)')) > 0 &&
+    (await count('(SELECT FROM search_entries WHERE due_at IS NOT NULL LIMIT 1) due')) === 0;
 
   return {
     ...history,
