@@ -1,3 +1,4 @@
+import { groupBy } from '@/lib/core/group-by';
 import type { Evidence, Told, Vote, Write } from './evidence';
 import { type LoggedCall, loggedCalls } from './logged-calls';
 import type { PlannedCall } from './plan-calls';
@@ -14,8 +15,7 @@ export interface Case {
 }
 
 function byKey<Item extends { key: string }>(items: Item[]): (key: string) => Item[] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(item.key, [...(groups.get(item.key) ?? []), item]);
+  const groups = groupBy(items, ({ key }) => key);
   return (key) => groups.get(key) ?? [];
 }
 

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { hasPortablePatterns, listedSchema } from './listed-schema';
 
 /* Some clients show their model only the structured content when there is any, so the gate's notes go there too. */
@@ -10,17 +11,15 @@ const NOTES_SCHEMA = {
   description: 'What the gate has to say about this call, such as that a person edited it.',
 };
 
-const promised = new WeakMap<JsonObject, JsonObject | undefined>();
+const withRoomForNotes = remembered((schema: JsonObject) => {
+  const properties = isJsonObject(schema.properties) ? schema.properties : {};
+  const withRoom = { ...schema, properties: { ...properties, [NOTES]: NOTES_SCHEMA } };
+  return hasPortablePatterns(schema) ? listedSchema(withRoom) : undefined;
+});
 
 /** The tool's output schema, with room for the notes. To a 2025 client, structured content is always an object. */
 export function promisedSchema(schema: JsonObject | undefined): JsonObject | undefined {
-  if (schema?.type !== 'object') return undefined;
-  if (!promised.has(schema)) {
-    const properties = isJsonObject(schema.properties) ? schema.properties : {};
-    const withRoom = { ...schema, properties: { ...properties, [NOTES]: NOTES_SCHEMA } };
-    promised.set(schema, hasPortablePatterns(schema) ? listedSchema(withRoom) : undefined);
-  }
-  return promised.get(schema);
+  return schema?.type === 'object' ? withRoomForNotes(schema) : undefined;
 }
 
 /** They come first, since a client may cut a long result. A gate behind this one keeps its own. */

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/core/remembered';
 import type { Server } from '@/lib/domain/config/schema';
 import { askServers } from './ask-servers';
 import { forgetComparison } from './drift-check';
@@ -14,7 +15,7 @@ interface Attempt {
   followed?: boolean;
 }
 
-const attempts = new WeakMap<Gate, Map<string, Attempt>>();
+const attemptsOf = remembered<Gate, Map<string, Attempt>>(() => new Map());
 const keyOf = (tenantId: string, server: Server) => `${tenantId} ${server.name}`;
 
 async function discover(gate: Gate, tenantId: string, server: Server): Promise<void> {
@@ -28,8 +29,7 @@ async function discover(gate: Gate, tenantId: string, server: Server): Promise<v
 }
 
 function attempt(gate: Gate, tenantId: string, server: Server): Promise<void> {
-  const known = attempts.get(gate) ?? new Map<string, Attempt>();
-  attempts.set(gate, known);
+  const known = attemptsOf(gate);
   const key = keyOf(tenantId, server);
   const last = known.get(key);
   if (last && gate.clock.now() < last.retryAt) return last.done;
@@ -46,7 +46,7 @@ function attempt(gate: Gate, tenantId: string, server: Server): Promise<void> {
 
 /** An attempt that began before the news may have missed the change. */
 async function attemptAfterNews(gate: Gate, tenantId: string, server: Server): Promise<void> {
-  const last = attempts.get(gate)?.get(keyOf(tenantId, server));
+  const last = attemptsOf(gate).get(keyOf(tenantId, server));
   if (last) {
     if (last.followed) return;
     last.followed = true;

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/core/remembered';
 import { startAutonomySweep } from './autonomy';
 import { startDeliveries } from './deliver';
 import { startAppSweep } from './end-apps';
@@ -43,13 +44,13 @@ export async function doDueWork(gate: Gate): Promise<boolean> {
 }
 
 /** A row comes due again while its target is still being read. One node need not read it twice. */
-const underWay = new WeakMap<Gate, Set<string>>();
+const underWayOn = remembered<Gate, Set<string>>(() => new Set());
 
 async function moveOn(gate: Gate, row: DueRow): Promise<void> {
-  const busy = underWay.get(gate) ?? new Set<string>();
+  const busy = underWayOn(gate);
   const key = JSON.stringify(row);
   if (busy.has(key)) return;
-  underWay.set(gate, busy.add(key));
+  busy.add(key);
   const ref = { tenantId: row.tenant_id, runId: row.run_id };
   await gate.background.run<unknown>('move on due work', row, () =>
     row.step_id ? followUpStep(gate, ref, row.step_id) : transact(gate, ref, { kind: 'tick' }),

@@ -13,6 +13,7 @@ import {
 } from 'yaml';
 import { messageOf } from '@/lib/core/errors';
 import { LIMITS } from '@/lib/core/limits';
+import { remembered } from '@/lib/core/remembered';
 import { parseYaml, TOO_DEEP } from './parse-yaml';
 import { invalidConfig, type LineProblem, type Path } from './problems';
 import { yamlTraps } from './yaml-traps';
@@ -49,21 +50,18 @@ function checkExpansion(root: unknown): void {
   measure(root, 1);
 }
 
-const pairs = new WeakMap<YAMLMap, Map<unknown, Pair>>();
-
 /** Each of a mapping's keys may have a problem, so they are not searched anew for each. */
-function pairIn(map: YAMLMap, name: unknown): Pair | undefined {
-  if (!pairs.has(map))
-    pairs.set(map, new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.value, pair])));
-  return pairs.get(map)?.get(name);
-}
+const pairsOf = remembered(
+  ({ items }: YAMLMap) =>
+    new Map<unknown, Pair>(items.map((pair) => [isScalar(pair.key) && pair.key.value, pair])),
+);
 
 function offsetOf(document: Document, path: Path): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const part of path) {
     if (isAlias(node)) node = node.resolve(document);
-    const pair = isMap(node) ? pairIn(node, part) : undefined;
+    const pair = isMap(node) ? pairsOf(node).get(part) : undefined;
     const item = isSeq(node) ? node.items[Number(part)] : undefined;
     const start = pair?.key ?? item;
     if (!isNode(start)) break;

@@ -1,6 +1,7 @@
 import { isCelError, parse, plan, type CelInput } from '@bufbuild/cel';
 import { LRUCache } from 'lru-cache';
 import type { Json } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { spend, weightOf, withBudget } from './budget';
 import { addMeters } from './cel-cost';
 import { environment } from './cel-env';
@@ -43,7 +44,6 @@ export type Scope = Readonly<Partial<Record<CelVariable, Json>>>;
 const ERROR_CHARS = 500;
 
 const programs = new LRUCache<string, ReturnType<typeof compile>>({ max: 20_000, memoMethod: compile });
-const converted = new WeakMap<Scope, Record<string, CelInput>>();
 
 function compile(source: string) {
   const parsed = parse(source);
@@ -51,15 +51,10 @@ function compile(source: string) {
   return plan(environment, parsed);
 }
 
-function bindingsOf(scope: Scope): Record<string, CelInput> {
-  let bindings = converted.get(scope);
-  if (!bindings) {
-    const present = Object.entries(scope).filter(([, value]) => value !== undefined);
-    bindings = Object.fromEntries(present.map(([name, value]) => [name, toCel(value)]));
-    converted.set(scope, bindings);
-  }
-  return bindings;
-}
+const bindingsOf = remembered((scope: Scope): Record<string, CelInput> => {
+  const present = Object.entries(scope).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(present.map(([name, value]) => [name, toCel(value)]));
+});
 
 /** A loop can make an error on every turn, and taking its stack would cost more than all the rest. */
 function withoutStacks<Value>(work: () => Value): Value {

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/core/remembered';
 import type { Config } from '@/lib/domain/config/schema';
 import { can, type Staff } from '@/lib/domain/permissions';
 import { readMarkingVersions } from '@/lib/queries/config/versions';
@@ -6,13 +7,12 @@ import { Marks } from '@/lib/views/runs/masking/marks';
 
 const VERSIONS_A_PAGE = 20;
 
-const known = new WeakMap<Gate, Map<string, { version: number; marks: Marks }>>();
+const knownTo = remembered<Gate, Map<string, { version: number; marks: Marks }>>(() => new Map());
 
 /** The marks that bind this reader. Versions never change, so a node reads each one once. */
 export async function marksFor(gate: Gate, who: Staff): Promise<Marks> {
   if (can(who, 'read_sensitive')) return new Marks();
-  const tenants = known.get(gate) ?? new Map<string, { version: number; marks: Marks }>();
-  known.set(gate, tenants);
+  const tenants = knownTo(gate);
   let { version, marks } = tenants.get(who.tenantId) ?? { version: 0, marks: new Marks() };
   for (;;) {
     const rows = await readMarkingVersions(gate.db, who.tenantId, version, VERSIONS_A_PAGE);

@@ -1,4 +1,5 @@
 import { type JsonObject, listOf, objectOf } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { schemasIn, without } from '@/lib/domain/policy/schemas/walk';
 import { convertSchema } from './convert-schema';
 import type { References } from './references';
@@ -18,14 +19,14 @@ export function partOf(schema: JsonObject): Part {
   return { schema, chars: JSON.stringify(schema).length, refers };
 }
 
-const known = new WeakMap<References, Map<string, JsonObject>>();
+const convertedOf = remembered<References, Map<string, JsonObject>>(() => new Map());
 
 function convertedAt(key: string, references: References): JsonObject {
-  const schemas = known.get(references) ?? new Map<string, JsonObject>();
+  const schemas = convertedOf(references);
   // A chain that leads only to itself would never end at a value.
   references.follow({ $ref: key });
   const schema = schemas.get(key) ?? convertSchema(objectOf(references.target(key)), references);
-  known.set(references, schemas.set(key, schema));
+  schemas.set(key, schema);
   return schema;
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/core/remembered';
 import type { Say } from '@/lib/domain/effects/sentences';
 import type { Call } from './call';
 import type { Access } from './paths';
@@ -53,19 +54,16 @@ export interface Entry {
   program: Program;
 }
 
-const indexes = new WeakMap<Table, Map<string, Entry>>();
+const indexOf = remembered((table: Table): Map<string, Entry> => {
+  const entries = Object.entries(table).flatMap(([key, program]) =>
+    key
+      .trim()
+      .split(/\s+/)
+      .map((spellings) => ({ names: spellings.split('|'), program })),
+  );
+  return new Map(entries.flatMap((entry) => entry.names.map((each) => [each, entry])));
+});
 
 export function lookUp(table: Table, name: string): Entry | undefined {
-  let index = indexes.get(table);
-  if (!index) {
-    const entries = Object.entries(table).flatMap(([key, program]) =>
-      key
-        .trim()
-        .split(/\s+/)
-        .map((spellings) => ({ names: spellings.split('|'), program })),
-    );
-    index = new Map(entries.flatMap((entry) => entry.names.map((each) => [each, entry])));
-    indexes.set(table, index);
-  }
-  return index.get(name);
+  return indexOf(table).get(name);
 }

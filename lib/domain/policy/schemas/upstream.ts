@@ -1,5 +1,6 @@
 import { messageOf } from '@/lib/core/errors';
 import type { JsonObject } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { compileSchema, schemaErrors } from '@/lib/domain/policy/json-schema';
 import type { UpstreamTool } from '@/lib/domain/policy/types';
 import { inKnownDialect } from './dialects';
@@ -11,8 +12,6 @@ export interface ReadSchema {
   schema: JsonObject;
   fault?: string;
 }
-
-const readings = new WeakMap<JsonObject, ReadSchema>();
 
 function read(written: JsonObject): ReadSchema {
   try {
@@ -27,11 +26,7 @@ function read(written: JsonObject): ReadSchema {
 }
 
 /** A server's schema, as the gate checks by it and lists it. The pin keeps it as it was written. */
-export function readUpstreamSchema(written: JsonObject): ReadSchema {
-  const reading = readings.get(written) ?? read(written);
-  readings.set(written, reading);
-  return reading;
-}
+export const readUpstreamSchema = remembered(read);
 
 export function readInputSchema({ inputSchema }: UpstreamTool): ReadSchema {
   const reading = readUpstreamSchema(inputSchema);

@@ -2,24 +2,24 @@ import { messageOf } from '@/lib/core/errors';
 import { isJsonObject, type Json, type JsonObject } from '@/lib/core/json';
 import { LIMITS } from '@/lib/core/limits';
 import type { Outcome } from '@/lib/core/outcome';
+import { remembered } from '@/lib/core/remembered';
 import { answersInMcp } from '@/lib/domain/executors/kinds';
 import { weightOf, withBudget } from '@/lib/domain/policy/budget';
 import { shown } from '@/lib/domain/policy/check-params';
 import type { CompiledTool } from '@/lib/domain/policy/compile';
-import { compileSchema, type Validator } from '@/lib/domain/policy/json-schema';
+import { compileSchema } from '@/lib/domain/policy/json-schema';
 
 const REASON_CHARS = 1_000;
 /** A result cannot be sent again smaller, so its budget grows with it. */
 const STEPS_A_VALUE = 16;
 
-const validators = new WeakMap<JsonObject, Validator>();
+const validatorOf = remembered(compileSchema);
 
 /** How the value fails the schema, if it does. */
 export function misfit(schema: JsonObject, value: Json | undefined): string | undefined {
   if (value === undefined) return 'it has no structured content';
   try {
-    const validate = validators.get(schema) ?? compileSchema(schema);
-    validators.set(schema, validate);
+    const validate = validatorOf(schema);
     const issues = withBudget(
       () => validate(value as JsonObject),
       LIMITS.judgingSteps + STEPS_A_VALUE * weightOf(value),

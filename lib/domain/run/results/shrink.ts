@@ -1,17 +1,15 @@
 import type { Json, JsonObject } from '@/lib/core/json';
+import { remembered } from '@/lib/core/remembered';
 import { Shape } from './shape';
 
 /** A value this short is never cut: it is likely an id or a code, and half of one would mislead. */
 const SHORT_CHARS = 120;
 
-const sizes = new WeakMap<object, number>();
+const sizeOfWhole = remembered((value: object) => JSON.stringify(value).length);
 
 /** In characters of JSON. */
 export function sizeOf(value: Json): number {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value).length;
-  const size = sizes.get(value) ?? JSON.stringify(value).length;
-  sizes.set(value, size);
-  return size;
+  return typeof value === 'object' && value !== null ? sizeOfWhole(value) : JSON.stringify(value).length;
 }
 
 /** A place at or just before `at` that splits no surrogate pair. */

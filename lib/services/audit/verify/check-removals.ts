@@ -1,5 +1,6 @@
 import { chunk } from 'es-toolkit';
 import { isGateError } from '@/lib/core/errors';
+import { remembered } from '@/lib/core/remembered';
 import { ADMIN_STREAM, type AdminEvent } from '@/lib/domain/admin-events';
 import { runStream } from '@/lib/domain/run/state';
 import { names, parsed } from '@/lib/log/erasures';
@@ -146,12 +147,12 @@ class Removals {
   }
 }
 
-const read = new WeakMap<Verification, Map<string, Removals>>();
+const readBy = remembered<Verification, Map<string, Removals>>(() => new Map());
 
 export function removalsOf(check: Verification, tenant: string): Removals {
-  const tenants = read.get(check) ?? new Map<string, Removals>();
+  const tenants = readBy(check);
   const removals = tenants.get(tenant) ?? new Removals(check, tenant);
-  read.set(check, tenants.set(tenant, removals));
+  tenants.set(tenant, removals);
   return removals;
 }
 
