@@ -85,13 +85,12 @@ test('an embedded store is backed up under load, restored on another, verifies, 
 });
 
 needing(test, 'a PostgreSQL server')(
-  'the manual’s database role serves a call, and cannot alter the log',
+  'the manual’s database role serves a call, cannot alter the log, and keeps a retention period once it may delete',
   async () => {
     const [owner, target, role] = [await openScratchDatabase(), await startTarget(), `gate_${randomHex(4)}`];
-    const [, grants] = /```sql\n(.*?)```/s.exec(
-      readFileSync(packagePath('docs/guides/production.md'), 'utf8'),
-    );
-    await owner.pool.query(grants.replaceAll(/\bgate\b/g, role));
+    const guide = readFileSync(packagePath('docs/guides/production.md'), 'utf8');
+    const follow = (sql) => owner.pool.query(sql.exec(guide)[1].replaceAll(/\bgate\b/g, role));
+    await follow(/```sql\n(.*?)```/s);
     const url = Object.assign(new URL(owner.store.url), { username: role, password: 'choose-one' }).href;
     const server = await startServer({ store: { ...owner.store, url, remove: async () => undefined } });
     const client = new Client(url);
@@ -102,7 +101,11 @@ needing(test, 'a PostgreSQL server')(
     });
 
     const operator = httpAs(server.url, server.operatorToken);
-    await operator.post('/config', { text: JSON.stringify({ tenant: 'acme', ...shopConfig(target) }) });
+    const apply = (retention) =>
+      operator.post('/config', {
+        text: JSON.stringify({ tenant: 'acme', retention, ...shopConfig(target) }),
+      });
+    await apply(undefined);
     const agent = httpAs(
       server.url,
       (await operator.post('/keys', { context: 'shop', agent: 'bot' })).body.key,
@@ -115,5 +118,20 @@ needing(test, 'a PostgreSQL server')(
     await client.connect();
     for (const attempt of ['ALTER TABLE events DISABLE TRIGGER ALL', 'DELETE FROM events', 'TRUNCATE blobs'])
       await expect(client.query(attempt)).rejects.toMatchObject({ code: '42501' });
+
+    await agent.post('/runs/r/finish', { status: 'completed' });
+    await operator.post('/seals');
+    const SOON = 0.000001;
+    const kept = () => owner.prisma.blob.count({ where: { stream_id: 'run:r', erased_seq: null } });
+    expect(await kept()).toBeGreaterThan(0);
+    await apply({ content_days: SOON });
+    await expect.poll(kept).toBe(0);
+    await apply({ days: SOON });
+    await expect.poll(async () => (await server.cli(['retention'])).code).toBe(1);
+    expect((await operator.get('/runs/r/events')).status).toBe(200);
+    await follow(/`(GRANT DELETE .*?)`/);
+    await apply({ days: 2 * SOON });
+    await expect.poll(async () => (await operator.get('/runs/r/events')).status).toBe(410);
+    expect((await server.cli(['verify'])).code).toBe(0);
   },
 );
