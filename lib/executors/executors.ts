@@ -18,7 +18,7 @@ import type { Vault } from '@/lib/outbound/vault';
 import { Commands } from './command/runner';
 import { Diagnostics } from './diagnostics';
 import { HttpTargets } from './http/runner';
-import { inDoubt, type Job, orAbort, type Runner } from './job';
+import { inDoubt, type Job, orAbort, OUT_OF_TIME, type Runner } from './job';
 import type { OnListChanged } from './mcp/connection';
 import { McpConnections, type ServerState } from './mcp/connections';
 import { listMcpTools } from './mcp/list';
@@ -105,6 +105,7 @@ export function createExecutors(logger: Logger, vault?: Vault, connections?: Con
       logger.warn({ err: error, operation_id }, 'Credentials could not be fetched');
       return notSent('credential_unavailable', 'The gate could not fetch its credentials in time.');
     }
+    if (msLeft() === 0) return OUT_OF_TIME;
     try {
       const outcome = await runner.execute(job, executor, { credentials, signal, msLeft });
       if (outcome.httpStatus === 401) credentials.forgetTokens();

@@ -5,6 +5,7 @@ import type { CompiledTool } from '@/lib/domain/policy/compile';
 import type { QuestionBlob } from '@/lib/domain/run/blobs';
 import type { Caller } from '@/lib/outbound/caller';
 import type { Credentials } from '@/lib/outbound/credentials';
+import { notSent } from '@/lib/outbound/refused';
 
 export interface Job {
   tenantId: string;
@@ -44,8 +45,14 @@ export interface InFlight {
 export interface Attempt {
   credentials: Credentials;
   signal: AbortSignal;
+  /** A process that was paused may go on before its timers run, so this is asked again before a send, whatever `signal` says. */
   msLeft(): number;
 }
+
+export const OUT_OF_TIME = notSent(
+  'target_unreachable',
+  'The tool’s time ran out before the call could leave.',
+);
 
 /** The half of a kind of executor that reaches the target. It sends at most once. */
 export interface Runner<Executor> {

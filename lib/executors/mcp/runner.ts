@@ -12,7 +12,7 @@ import { isHttpRefusal, isMcpRefusal, statusOfMcpResult } from '@/lib/core/doubt
 import { LIMITS } from '@/lib/core/limits';
 import type { Outcome } from '@/lib/core/outcome';
 import { abilitiesOf, type Executor } from '@/lib/domain/executors/kinds';
-import { type Attempt, inDoubt, type Job, type Progress } from '@/lib/executors/job';
+import { type Attempt, inDoubt, type Job, OUT_OF_TIME, type Progress } from '@/lib/executors/job';
 import { resultOfValue } from '@/lib/executors/result';
 import { notSent, refusalIn } from '@/lib/outbound/refused';
 import type { McpConnection } from './connection';
@@ -57,6 +57,7 @@ export async function callMcpServer(
   const { maxSeconds = timeout_seconds } = abilitiesOf(spec.executor);
 
   const call = async (client: Client, { askers }: McpConnection): Promise<Outcome> => {
+    if (msLeft() === 0) return OUT_OF_TIME;
     const serverVersion = client.getServerVersion()?.version;
     const time = new KeepAlive(timeout_seconds * 1000, msLeft(), maxSeconds * 1000, job.inFlight);
     const asker = new Asker(job, time, credentials.mask);

@@ -78,7 +78,7 @@ async function commit(session: Session, job: Job, receipt: Receipt, attempt: Att
     () => true,
     () => false,
   );
-  if (!kept || !session.isOpen)
+  if (!kept || !session.isOpen || attempt.msLeft() === 0)
     return notApplied('The gate could not record the write in time, so it did not commit it.');
   try {
     await session.run('COMMIT');
