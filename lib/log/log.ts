@@ -8,7 +8,7 @@ const BATCH_APPENDS = 64;
 const BATCH_BYTES = 1024 * 1024;
 /** One batch fills while another commits. */
 const BATCHES_IN_FLIGHT = 2;
-/** A statement costs the store about as much as this many appends, so fewer are not split over two. */
+/** Each statement has a cost of its own, so this many streams or fewer are not split over two. */
 const SMALLEST_SHARE = 8;
 /** A unique index refused a row, or the server broke a deadlock: another append got there first. */
 const LOST_RACE = ['23505', '40P01'];
